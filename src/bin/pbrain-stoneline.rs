@@ -1,0 +1,5 @@
+//! The brain for Piskvork and other managers.
+
+fn main() -> std::process::ExitCode {
+    stoneline::protocol::main(std::env::args_os())
+}

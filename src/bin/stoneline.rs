@@ -1,0 +1,5 @@
+//! The command for people and scripts.
+
+fn main() -> std::process::ExitCode {
+    stoneline::cli::main()
+}

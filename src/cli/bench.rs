@@ -1,0 +1,86 @@
+//! `stoneline bench`
+
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+
+use super::options::{GameKind, NetOption, count};
+use super::output::{progress_bar, say};
+use crate::dosa::baseline::Baseline;
+use crate::engine::{DEFAULT_TABLE_BYTES, Isa, Limits, MAX_THREADS, Unwatched, random};
+use crate::game::{Game, Player};
+use crate::renju::{Rule, Size};
+use crate::{dosa, renju};
+
+/// Level middlegames from self-play, a move list each.
+const POSITIONS: &str = include_str!("bench_positions.txt");
+
+/// Search fixed positions. With one thread the node count is the same on every machine
+#[derive(Args)]
+pub(super) struct Bench {
+    /// Whose positions to search
+    #[arg(long, value_enum, ignore_case = true, default_value_t = GameKind::Renju)]
+    game: GameKind,
+    /// The depth of each search [default: 14 for renju, 9 for DOSA]
+    #[arg(long, value_parser = count::<u32>(60))]
+    depth: Option<u32>,
+    /// Search threads
+    #[arg(long, default_value_t = 1, value_parser = count::<usize>(MAX_THREADS as u64))]
+    threads: usize,
+    #[command(flatten)]
+    net: NetOption,
+    /// Print the totals as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn renju_games() -> anyhow::Result<Vec<Game>> {
+    let size = Size::STANDARD;
+    let game = |moves: &str| {
+        Ok(Game::Renju(renju::Position::from_moves(Rule::Renju, size, &size.parse_points(moves)?)?))
+    };
+    POSITIONS.lines().map(game).collect()
+}
+
+/// Every third ply of a game between two careful racers on the usual board.
+fn dosa_games() -> anyhow::Result<Vec<Game>> {
+    let (mut position, random) =
+        (dosa::Position::new(12, dosa::Layout::Mirrored, dosa::Color::Red)?, &mut random(0, 0));
+    let mut games = Vec::new();
+    while games.len() < 12 {
+        games.push(Game::Dosa(position.clone()));
+        for _ in 0..3 {
+            Baseline::Racer { vigilance: 3 }
+                .choose(&position, random)
+                .map(|turn| position.play(turn))
+                .transpose()?;
+        }
+    }
+    Ok(games)
+}
+
+impl Bench {
+    pub fn run(self) -> anyhow::Result<()> {
+        let (games, depth) =
+            if self.game == GameKind::Dosa { (dosa_games()?, 9) } else { (renju_games()?, 14) };
+        let mut player = Player::new(self.net.network()?);
+        player.configure(self.threads, DEFAULT_TABLE_BYTES);
+        let (bar, mut nodes, mut time) = (progress_bar(0, games.len() as u64), 0, Duration::ZERO);
+        for game in bar.wrap_iter(games.iter()) {
+            player.clear();
+            let report =
+                player.search(game, Limits::default().depth(self.depth.unwrap_or(depth)), &mut Unwatched);
+            (nodes, time) = (nodes + report.nodes, time + report.elapsed);
+        }
+        let (speed, kernels) = ((nodes as f64 / time.as_secs_f64().max(1e-9)) as u64, Isa::detect().name());
+        if self.json {
+            return Ok(say!(
+                "{}",
+                json!({ "nodes": nodes, "nps": speed, "seconds": time.as_secs_f64(), "kernels": kernels })
+            )?);
+        }
+        say!("{} positions of {}, {kernels} kernels", games.len(), games[0].title())?;
+        Ok(say!("{nodes} nodes {speed} nps")?)
+    }
+}

@@ -1,0 +1,107 @@
+//! `stoneline train`
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use serde_json::json;
+
+use super::options::count;
+use super::output::{progress_bar, say};
+use crate::renju::eval::Network;
+use crate::store;
+use crate::train::data;
+use crate::train::gradient::Loss;
+use crate::train::trainer::{Settings, Trainer};
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
+
+/// Train a network on self-play games. Run it again to go on from its checkpoint
+#[derive(Args)]
+pub(super) struct Train {
+    /// Files from `stoneline selfplay`
+    #[arg(required = true, value_name = "GAMES")]
+    data: Vec<PathBuf>,
+    /// The network to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Start from this network, not from nothing
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Passes over the games
+    #[arg(long, default_value_t = 2, value_parser = count::<u32>(10_000))]
+    epochs: u32,
+    /// The first learning rate, which then falls in a straight line
+    #[arg(long, default_value_t = 0.003, value_parser = rate)]
+    rate: f32,
+    /// Learn one row for each pair of line shapes only, which needs few games
+    #[arg(long)]
+    shapes_only: bool,
+    /// Decides the first weights and the order of the games
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Print each epoch's losses as a line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn rate(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&rate| rate > 0.0 && rate <= 0.1)
+        .ok_or("write a number above 0 and at most 0.1")
+}
+
+impl Train {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.data.iter().try_for_each(|input| store::ensure_distinct(input, &self.out))?;
+        let start = self.from.as_deref().map(Network::open).transpose()?;
+        let mut games = Vec::new();
+        self.data.iter().try_for_each(|path| data::read(path, |game| games.push(game)))?;
+        let settings =
+            Settings { epochs: self.epochs, rate: self.rate, seed: self.seed, shapes_only: self.shapes_only };
+        let mut trainer = Trainer::new(settings, start.as_deref(), games)?;
+        let checkpoint = store::beside(&self.out, ".checkpoint");
+        if checkpoint.exists() {
+            trainer.resume(&checkpoint)?;
+        }
+        // A folder that cannot be written shows now, not after the work.
+        trainer.save(&checkpoint)?;
+        let (bar, mut saved) = (progress_bar(trainer.rounds_done(), trainer.rounds()), Instant::now());
+        while trainer.rounds_done() < trainer.rounds() {
+            trainer.train_round();
+            bar.inc(1);
+            let epoch_ended = trainer.rounds_done().is_multiple_of(trainer.rounds_per_epoch());
+            if epoch_ended || saved.elapsed() >= CHECKPOINT_INTERVAL {
+                trainer.save(&checkpoint)?;
+                saved = Instant::now();
+            }
+            if epoch_ended {
+                let epoch = trainer.rounds_done() / trainer.rounds_per_epoch();
+                let (training, held_out) = trainer.losses();
+                bar.suspend(|| self.print_epoch(epoch, training, held_out))?;
+            }
+        }
+        store::replace(&self.out, &trainer.network().to_bytes())?;
+        Ok(std::fs::remove_file(checkpoint)?)
+    }
+
+    fn print_epoch(&self, epoch: u64, training: Loss, held_out: Option<Loss>) -> std::io::Result<()> {
+        if self.json {
+            let fields = |loss: Loss| json!({ "value": loss.value(), "policy": loss.policy(), "accuracy": loss.accuracy() });
+            return say!(
+                "{}",
+                json!({ "epoch": epoch, "training": fields(training), "held_out": held_out.map(fields) })
+            );
+        }
+        let text = |loss: Loss| {
+            format!(
+                "value {:.4}, policy {:.3} ({:.1}% first)",
+                loss.value(),
+                loss.policy(),
+                100.0 * loss.accuracy()
+            )
+        };
+        say!("epoch {epoch}: {}; held out: {}", text(training), held_out.map_or("no game".into(), text))
+    }
+}

@@ -1,0 +1,22 @@
+//! DOSA: each side has stones numbered 1 to N, which move exactly as far as their number. The
+//! first to gather them all in one row or column wins.
+
+mod assignment;
+pub(crate) mod baseline;
+mod board;
+mod cell;
+mod error;
+mod geometry;
+mod position;
+mod race;
+#[cfg(feature = "cli")]
+pub(crate) mod retrograde;
+mod routes;
+mod search;
+pub(crate) mod small;
+mod solved;
+
+pub use cell::{Cell, Color, Layout, MAX_SIZE, MIN_SIZE, Move};
+pub use error::Error;
+pub use position::{Outcome, Position};
+pub use search::Engine;

@@ -1,0 +1,117 @@
+//! Iterative deepening over the moves at the root.
+
+use super::eval::PROGRESS;
+use super::node::{DRAW, MAX_PLY, Searcher};
+use crate::dosa::Move;
+use crate::dosa::board::Step;
+use crate::engine::{Line, Report, Score, value};
+
+/// For a move that wins by force unless the opponent blocks one move before it seems necessary.
+const TRAP_BONUS: i32 = 450;
+/// Reported scores are this many times smaller: a lead in the race seldom wins.
+const MODESTY: i32 = 6;
+
+struct RootMove {
+    /// Starts with the move.
+    line: Vec<Step>,
+    /// The search expects the best defence, under which most moves come to the same. This favours
+    /// those that ask a question now.
+    bonus: i32,
+    /// With the bonus, unless the result is forced.
+    score: i32,
+}
+
+fn is_forced(score: i32) -> bool {
+    score.abs() >= -DRAW
+}
+
+impl Searcher<'_, '_> {
+    pub fn run(mut self, steps: &[Step]) -> Report<Move> {
+        let (level, [own, _]) = self.judge();
+        let mut moves: Vec<RootMove> = steps.iter().map(|&step| self.first_look(step, own.effort)).collect();
+        moves.sort_by_key(|root| -root.score);
+        let wanted = moves.len().min(self.control.limits().extra_lines + 1);
+        for depth in 1 + self.control.thread() as u32 % 2.. {
+            for rank in 0..wanted {
+                self.search_root(&mut moves[rank..], depth as i32);
+            }
+            if self.control.stopped() {
+                return self.report(&moves[..wanted], level, depth - 1);
+            }
+            let report = self.report(&moves[..wanted], level, depth);
+            if !self.control.finish_depth(&report, moves.len()) || depth as usize >= MAX_PLY {
+                return report;
+            }
+        }
+        unreachable!("the depth is limited")
+    }
+
+    fn first_look(&mut self, step: Step, effort_before: u8) -> RootMove {
+        let us = self.board.to_move;
+        let from = self.board.play(step);
+        let (eval, [_, goal]) = self.judge();
+        let progress = (i32::from(effort_before) - i32::from(goal.effort.max(2))).clamp(-2, 1);
+        let bonus = progress * PROGRESS[0] / 2
+            + if goal.effort == 2 && self.has_hidden_win() { TRAP_BONUS } else { 0 };
+        let score = match (self.board.has_line(us), self.board.finish(!us)) {
+            (true, _) => value::win_at(1),
+            (_, Some(_)) => value::loss_at(2),
+            _ => bonus - eval,
+        };
+        self.board.undo(step, from);
+        RootMove { line: vec![step], bonus, score }
+    }
+
+    /// Whether the side that has just moved could go on to a last move that cannot be blocked.
+    fn has_hidden_win(&self) -> bool {
+        let (mut board, them) = (self.board.clone(), self.board.to_move);
+        board.play(Step::PASS);
+        board.steps().into_iter().any(|step| {
+            let from = board.play(step);
+            let unstoppable = board
+                .finish(!them)
+                .is_some_and(|last| board.entries(them, last.to().y()) >> last.to().x() & 1 == 0);
+            board.undo(step, from);
+            unstoppable
+        })
+    }
+
+    /// Brings the best of `moves` to the front.
+    fn search_root(&mut self, moves: &mut [RootMove], depth: i32) {
+        let mut best = -value::INFINITE;
+        for at in 0..moves.len() {
+            let (step, bonus) = (moves[at].line[0], moves[at].bonus);
+            if moves[at].score == value::win_at(1) {
+                return;
+            }
+            let alpha = if is_forced(best) { best } else { best - bonus };
+            let reduction = (at > 0).then(|| ((at as i32 + 4).ilog2() as i32 - 2).min(depth - 3).max(0));
+            let score = self.later_child(step, alpha, value::INFINITE, depth - 1, reduction);
+            if self.control.stopped() {
+                return;
+            }
+            if score > alpha {
+                best = if is_forced(score) { score } else { score + bonus };
+                self.extend_line(0, step);
+                moves[at].line.clone_from(&self.lines[0]);
+                moves[at].score = best;
+                moves[..=at].rotate_right(1);
+            }
+        }
+    }
+
+    /// Scores count from `level`, the evaluation at the root.
+    fn report(&self, moves: &[RootMove], level: i32, depth: u32) -> Report<Move> {
+        let line = |root: &RootMove| {
+            let score = match root.score {
+                score if value::is_decided(score) => score,
+                score if is_forced(score) => 0,
+                score => (score - level) / MODESTY,
+            };
+            let mut board = self.board.clone();
+            let describe = |&step: &Step| (board.describe(step), board.play(step)).0;
+            Line { score: Score(score), moves: root.line.iter().map(describe).collect() }
+        };
+        self.control.report(depth, moves.iter().map(line).collect())
+    }
+}

@@ -1,0 +1,50 @@
+//! What the searches of both games share: limits, the clock, scores, the hash table and reports.
+
+mod control;
+mod isa;
+mod level;
+mod limits;
+mod memory;
+mod report;
+mod score;
+mod table;
+
+pub(crate) use control::{Control, run_threads};
+pub(crate) use isa::Isa;
+pub use level::Level;
+pub use limits::Limits;
+pub(crate) use report::Unwatched;
+pub use report::{Line, Monitor, Report};
+pub use score::Score;
+pub(crate) use score::value;
+pub(crate) use table::{Bound, Entry, Table};
+
+/// The seeded generator behind every random choice. Its stream is the same on every machine.
+pub(crate) type Random = rand_pcg::Pcg64Mcg;
+
+/// The most search threads an engine runs.
+pub const MAX_THREADS: usize = 64;
+
+pub(crate) const DEFAULT_TABLE_BYTES: usize = 16 << 20;
+
+/// Searches recurse a few hundred plies. Only the part in use costs memory.
+pub(crate) const STACK_BYTES: usize = 8 << 20;
+
+/// A seed drawn by lot.
+pub(crate) fn lot() -> u64 {
+    use std::hash::BuildHasher;
+    std::hash::RandomState::new().hash_one(std::time::SystemTime::now())
+}
+
+/// A generator for stream `stream` of `seed`.
+pub(crate) fn random(seed: u64, stream: u64) -> Random {
+    rand::SeedableRng::seed_from_u64(scramble(seed) ^ stream)
+}
+
+/// Spreads the bits of a counter, so that hash keys can be made at compile time.
+pub(crate) const fn scramble(counter: u64) -> u64 {
+    let mut bits = counter.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ (bits >> 31)
+}

@@ -1,0 +1,182 @@
+//! The hash table of searched positions, shared by all threads without locks.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::memory::{CacheLine, CacheLines, prefetch};
+use super::value;
+
+/// How a stored score relates to the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bound {
+    /// Only the static evaluation is known.
+    Unknown = 0,
+    Upper = 1,
+    Lower = 2,
+    Exact = 3,
+}
+
+impl Bound {
+    /// The bound of `score` as the result of searching the window `alpha..beta`.
+    pub fn of(score: i32, alpha: i32, beta: i32) -> Self {
+        if score >= beta {
+            Self::Lower
+        } else if score > alpha {
+            Self::Exact
+        } else {
+            Self::Upper
+        }
+    }
+}
+
+/// What is remembered about one position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    /// The game's own code for the best move; 0 is none.
+    pub best: u16,
+    pub score: i32,
+    pub eval: i32,
+    pub depth: u8,
+    pub bound: Bound,
+}
+
+impl Entry {
+    /// Whether the true score is known to be at least `score`.
+    pub fn at_least(&self, score: i32) -> bool {
+        matches!(self.bound, Bound::Lower | Bound::Exact) && self.score >= score
+    }
+
+    /// Whether the true score is known to be at most `score`.
+    pub fn at_most(&self, score: i32) -> bool {
+        matches!(self.bound, Bound::Upper | Bound::Exact) && self.score <= score
+    }
+}
+
+const AGES: u8 = 64;
+
+/// Four entries a cache line. An entry is its data word and that word XORed with the key, so a
+/// write torn between two threads fails the key test.
+pub(crate) struct Table {
+    lines: CacheLines,
+    bytes: usize,
+    age: u8,
+}
+
+impl Table {
+    pub fn new(bytes: usize) -> Self {
+        Self { lines: CacheLines::zeroed(bytes), bytes, age: 0 }
+    }
+
+    /// Forgets everything.
+    pub fn clear(&mut self) {
+        if self.age != 0 {
+            *self = Self::new(self.bytes);
+        }
+    }
+
+    /// Changes the size, forgetting everything if it differs.
+    pub fn resize(&mut self, bytes: usize) {
+        if bytes != self.bytes {
+            *self = Self::new(bytes);
+        }
+    }
+
+    /// Marks the start of a search: entries of earlier ones give way first. Age 0 means unused.
+    pub fn begin_search(&mut self) {
+        self.age = self.age % (AGES - 1) + 1;
+    }
+
+    #[inline(always)]
+    fn line(&self, key: u64) -> &CacheLine {
+        let lines = self.lines.as_slice();
+        &lines[((u128::from(key) * lines.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(self.line(key));
+    }
+
+    /// The entry for `key`, its score counted from the root of a search now at `ply`.
+    #[inline(always)]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        self.line(key).chunks_exact(2).find_map(|slot| {
+            let data = slot[0].load(Relaxed);
+            (slot[1].load(Relaxed) ^ data == key).then(|| Entry {
+                best: data as u16,
+                score: value::deepen(i32::from((data >> 16) as i16), ply as i32),
+                eval: i32::from((data >> 32) as i16),
+                depth: (data >> 48) as u8,
+                bound: [Bound::Unknown, Bound::Upper, Bound::Lower, Bound::Exact][(data >> 56) as usize & 3],
+            })
+        })
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+        let line = self.line(key);
+        let (mut victim, mut least_worth) = (0, i32::MAX);
+        for slot in (0..line.len()).step_by(2) {
+            let data = line[slot].load(Relaxed);
+            let depth = i32::from((data >> 48) as u8);
+            let staleness = i32::from(self.age.wrapping_sub((data >> 58) as u8) % AGES);
+            if line[slot + 1].load(Relaxed) ^ data == key {
+                let much_shallower = i32::from(entry.depth) + 3 < depth;
+                if much_shallower
+                    && staleness == 0
+                    && entry.bound != Bound::Exact
+                    && !value::is_decided(entry.score)
+                {
+                    return;
+                }
+                if entry.best == 0 {
+                    entry.best = data as u16;
+                }
+                victim = slot;
+                break;
+            }
+            let worth = if data == 0 { i32::MIN } else { depth - 4 * staleness };
+            if worth < least_worth {
+                (victim, least_worth) = (slot, worth);
+            }
+        }
+        let data = u64::from(entry.best)
+            | u64::from(value::deepen(entry.score, -(ply as i32)) as u16) << 16
+            | u64::from(entry.eval as u16) << 32
+            | u64::from(entry.depth) << 48
+            | (entry.bound as u64) << 56
+            | u64::from(self.age) << 58;
+        line[victim].store(data, Relaxed);
+        line[victim + 1].store(key ^ data, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(depth: u8, score: i32) -> Entry {
+        Entry { best: 77, score, eval: -123, depth, bound: Bound::Lower }
+    }
+
+    #[test]
+    fn a_win_keeps_its_distance_from_the_position() {
+        let mut table = Table::new(4096);
+        table.begin_search();
+        table.store(99, 4, entry(3, value::win_at(9)));
+        assert_eq!(table.probe(99, 6), Some(entry(3, value::win_at(11))));
+        assert_eq!(table.probe(98, 6), None);
+        table.clear();
+        assert_eq!(table.probe(99, 6), None);
+    }
+
+    #[test]
+    fn the_shallowest_entry_gives_way() {
+        let mut table = Table::new(64);
+        table.begin_search();
+        for (key, depth) in [(1, 9), (2, 2), (3, 7), (4, 8), (5, 1)] {
+            table.store(key, 0, entry(depth, 0));
+        }
+        let kept: Vec<u64> = (1..=5).filter(|&key| table.probe(key, 0).is_some()).collect();
+        assert_eq!(kept, [1, 3, 4, 5]);
+    }
+}

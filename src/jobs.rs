@@ -1,0 +1,86 @@
+//! Numbered jobs, shared out among machines and threads.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::str::FromStr;
+use std::sync::{Mutex, mpsc};
+
+/// A fixed slice of a schedule: every `count`th job, from the `index`th on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// Whether the job at `place`, counted from 0, is in this slice.
+    pub fn holds(self, place: u64) -> bool {
+        place % self.count == self.index - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = |text: &str| text.trim().parse().ok();
+        let shard = text
+            .split_once('/')
+            .and_then(|(index, count)| Some(Self { index: number(index)?, count: number(count)? }));
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or("write I/N with I from 1 to N, such as 2/4".into())
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}", self.index, self.count)
+    }
+}
+
+/// Runs `jobs` on `threads` workers, each made by `worker`, and gives the results to `collect` on
+/// this thread as they come. Once `collect` breaks or fails, no more jobs start.
+pub(crate) fn run<J, R: Send, W: FnMut(J) -> R>(
+    threads: usize,
+    jobs: impl Iterator<Item = J> + Send,
+    worker: impl Fn() -> W + Sync,
+    mut collect: impl FnMut(R) -> anyhow::Result<ControlFlow<()>>,
+) -> anyhow::Result<()> {
+    let (jobs, worker) = (&Mutex::new(jobs), &worker);
+    std::thread::scope(|scope| {
+        let (sender, results) = mpsc::sync_channel(64);
+        for sender in std::iter::repeat_n(sender, threads) {
+            std::thread::Builder::new().stack_size(crate::engine::STACK_BYTES).spawn_scoped(
+                scope,
+                move || {
+                    let mut work = worker();
+                    let next = || jobs.lock().ok()?.next();
+                    while next().is_some_and(|job| sender.send(work(job)).is_ok()) {}
+                },
+            )?;
+        }
+        for result in results {
+            if collect(result)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_share_out_every_job_once() {
+        let shards = ["1/3", "2/3", "3/3"].map(|text| text.parse::<Shard>().unwrap());
+        assert!((0..50).all(|place| shards.iter().filter(|shard| shard.holds(place)).count() == 1));
+        for bad in ["0/3", "4/3", "1/0", "1", "a/b", "-1/2"] {
+            assert!(bad.parse::<Shard>().is_err(), "{bad}");
+        }
+    }
+}

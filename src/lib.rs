@@ -1,0 +1,19 @@
+//! An engine for renju, gomoku and DOSA.
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+pub mod dosa;
+mod engine;
+mod game;
+#[cfg(feature = "cli")]
+mod jobs;
+#[doc(hidden)]
+pub mod protocol;
+pub mod renju;
+#[cfg(feature = "cli")]
+mod store;
+#[cfg(feature = "cli")]
+mod train;
+
+pub use engine::{Level, Limits, Line, MAX_THREADS, Monitor, Report, Score};

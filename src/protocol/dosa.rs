@@ -1,0 +1,142 @@
+//! The brain's seat at DOSA.
+
+use anyhow::{Context, bail, ensure};
+
+use super::command::Row;
+use super::seat::{NOT_STARTED, Seat, ensure_turn, ply_limit};
+use crate::dosa::{Cell, Color, Engine, Layout, Position};
+use crate::game::{self, Game, Move};
+
+#[derive(Clone)]
+pub(super) struct DosaSeat {
+    layout: Layout,
+    max_plies: Option<usize>,
+    /// From `INFO color`.
+    chosen: Option<Color>,
+    size: Option<usize>,
+    /// With the brain's colour. Until the first move, the settings decide the position.
+    under_way: Option<(Position, Color)>,
+    /// The position came from BOARD, so taking back every move does not return to the start.
+    loaded: bool,
+}
+
+impl DosaSeat {
+    pub fn new() -> Self {
+        let max_plies = Some(Position::DEFAULT_MAX_PLIES);
+        Self {
+            layout: Layout::default(),
+            max_plies,
+            chosen: None,
+            size: None,
+            under_way: None,
+            loaded: false,
+        }
+    }
+
+    /// The position and the brain's colour, given who makes the first move if that is still open.
+    fn state(&self, brain_starts: bool) -> anyhow::Result<(Position, Color)> {
+        let own = self.chosen.unwrap_or(if brain_starts { Color::Red } else { Color::White });
+        let (mut position, own) = match &self.under_way {
+            Some(state) => state.clone(),
+            None => (
+                Position::new(
+                    self.size.context(NOT_STARTED)?,
+                    self.layout,
+                    if brain_starts { own } else { !own },
+                )?,
+                own,
+            ),
+        };
+        position.set_max_plies(self.max_plies);
+        Ok((position, own))
+    }
+}
+
+impl Seat for DosaSeat {
+    fn start(&mut self, width: usize, height: usize) -> anyhow::Result<()> {
+        ensure!(width == height, "a DOSA board is square, not {width}x{height}");
+        (self.size, self.under_way, self.loaded) = (Some(width), None, false);
+        self.state(true).map(|_| Engine::prepare(width))
+    }
+
+    fn extent(&self) -> Option<(usize, usize)> {
+        self.size.map(|size| (size, size))
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> anyhow::Result<()> {
+        match key {
+            "color" => self.chosen = Some(value.parse()?),
+            "layout" => self.layout = value.parse()?,
+            "max_plies" => self.max_plies = ply_limit(value)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn game(&self) -> anyhow::Result<Game> {
+        Ok(Game::Dosa(self.state(true)?.0))
+    }
+
+    fn begin(&mut self) -> anyhow::Result<()> {
+        ensure!(self.under_way.is_none(), "out of turn: BEGIN needs a new game");
+        self.state(true).map(drop)
+    }
+
+    fn take_turn(&mut self) {
+        if let Some((position, own)) = &mut self.under_way {
+            *own = position.to_move();
+        }
+    }
+
+    fn play(&mut self, turn: Move, own: bool) -> anyhow::Result<()> {
+        let (mut position, color) = self.state(own)?;
+        let turn = turn.dosa()?;
+        ensure_turn(Some(position.to_move() == color).filter(|_| position.winner().is_none()), own)?;
+        position.play(turn)?;
+        self.under_way = Some((position, color));
+        Ok(())
+    }
+
+    fn take_back(&mut self, turn: Move) -> anyhow::Result<()> {
+        let (mut position, own) = self.state(true)?;
+        let last = Move::from(position.undo().context("there is no move to take back")?);
+        ensure!(turn == last, "the last move was {last}, not {turn}");
+        self.under_way = (self.loaded || !position.moves().is_empty()).then_some((position, own));
+        Ok(())
+    }
+
+    fn load(&mut self, rows: &[Row], _own_turn: bool) -> anyhow::Result<()> {
+        const OWNERS: [&str; 2] = ["the brain's", "the opponent's"];
+        let size = self.size.context(NOT_STARTED)?;
+        let mut stones = [vec![None; size], vec![None; size]];
+        for row in rows {
+            let &[x, y, field, number] = &row[..] else { bail!("each row must be x,y,field,number") };
+            ensure!((1..=2).contains(&field), "the field of {x},{y} is {field}: it must be 1 or 2");
+            ensure!(
+                (1..=size).contains(&(number as usize)),
+                "the stone on {x},{y} is number {number}: it must be from 1 to {size}"
+            );
+            let (cell, side) = (Some(game::cell((x, y))?), field as usize - 1);
+            let stone = format!("{} stone {number}", OWNERS[side]);
+            ensure!(stones[side][number as usize - 1].is_none(), "{stone} is repeated, on {x},{y}");
+            ensure!(!stones.iter().any(|cells| cells.contains(&cell)), "{stone} overlaps another on {x},{y}");
+            stones[side][number as usize - 1] = cell;
+        }
+        let complete = |side: usize| -> anyhow::Result<Vec<Cell>> {
+            let present = |(cell, number): (&Option<Cell>, u32)| {
+                cell.with_context(|| format!("{} stone {number} is missing", OWNERS[side]))
+            };
+            stones[side].iter().zip(1..).map(present).collect()
+        };
+        let (own, mut sides) = (self.chosen.unwrap_or(Color::Red), [complete(0)?, complete(1)?]);
+        sides.rotate_left(own as usize);
+        (self.under_way, self.loaded) =
+            (Some((Position::from_stones(&sides[0], &sides[1], own)?, own)), true);
+        Ok(())
+    }
+
+    fn moves_left(&self) -> u32 {
+        let plies = self.state(true).ok().and_then(|(position, _)| position.plies_left());
+        plies.unwrap_or(usize::MAX).min(2 * Position::DEFAULT_MAX_PLIES).div_ceil(2) as u32
+    }
+}

@@ -1,0 +1,125 @@
+//! The brain's own command line, which is small since managers pass no arguments.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, bail, ensure};
+use lexopt::{Arg, ValueExt};
+
+use super::brain::Brain;
+use super::dosa::DosaSeat;
+use super::inbox::Inbox;
+use super::renju::RenjuSeat;
+use super::watcher::Wire;
+use crate::dosa::baseline::Baseline;
+use crate::engine::Level;
+use crate::game::{Player, Strength};
+use crate::renju::Rule;
+use crate::renju::eval::Network;
+
+const HELP: &str = "\
+A renju, gomoku and DOSA brain. It speaks the Piskvork protocol on stdin and stdout.
+
+Usage: pbrain-stoneline [OPTIONS]
+
+Options:
+      --game <GAME>    renju or dosa [default: dosa if the file name contains it, else renju]
+      --rule <RULE>    The rule until INFO rule says otherwise: freestyle, exact, renju, caro or
+                       caro-exact [default: freestyle]
+      --level <LEVEL>  From 1 to 10 [default: 10]
+      --player <NAME>  engine, or a baseline: random, and in DOSA racer, blocker or guard
+      --seed <NUMBER>  Decides the random choices of levels, baselines and Swap2 [default: 0]
+      --net <FILE>     A network to use in place of the built-in one
+  -h, --help           Print help
+  -V, --version        Print version
+
+Try it: printf 'START 15\\nINFO rule 4\\nBEGIN\\nEND\\n' | pbrain-stoneline";
+
+struct Options {
+    dosa: bool,
+    rule: Rule,
+    strength: Strength,
+    seed: u64,
+    net: Option<std::path::PathBuf>,
+}
+
+/// The options, or text to print in place of playing.
+fn parse(mut parser: lexopt::Parser) -> anyhow::Result<Result<Options, String>> {
+    let name = parser
+        .bin_name()
+        .and_then(|path| Path::new(path).file_name()?.to_str())
+        .unwrap_or_default()
+        .to_lowercase();
+    let strength = Strength::Level(Level::FULL);
+    let mut options =
+        Options { dosa: name.contains("dosa"), rule: Rule::Freestyle, strength, seed: 0, net: None };
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Arg::Long("game") => match parser.value()?.string()?.to_lowercase().as_str() {
+                game @ ("renju" | "gomoku" | "dosa") => options.dosa = game == "dosa",
+                other => bail!("unknown game {other:?}: use renju or dosa"),
+            },
+            Arg::Long("rule") => options.rule = parser.value()?.string()?.parse()?,
+            Arg::Long("level") => {
+                let level = parser.value()?.parse().ok().and_then(Level::new);
+                options.strength = Strength::Level(level.context("--level must be from 1 to 10")?);
+            }
+            Arg::Long("player") => {
+                let name = parser.value()?.string()?.to_lowercase();
+                match Baseline::NAMES.into_iter().find(|known| known.0 == name) {
+                    Some((_, baseline)) => options.strength = Strength::Baseline(baseline),
+                    None => ensure!(
+                        name == "engine",
+                        "unknown player {name:?}: use engine, random, racer, blocker or guard"
+                    ),
+                }
+            }
+            Arg::Long("seed") => {
+                options.seed = parser.value()?.parse().ok().context("--seed must be a whole number from 0")?
+            }
+            Arg::Long("net") => options.net = Some(parser.value()?.into()),
+            Arg::Short('h') | Arg::Long("help") => return Ok(Err(HELP.into())),
+            Arg::Short('V') | Arg::Long("version") => {
+                return Ok(Err(format!("pbrain-stoneline {}", env!("CARGO_PKG_VERSION"))));
+            }
+            _ => bail!("{}; see --help", argument.unexpected()),
+        }
+    }
+    let races = matches!(options.strength, Strength::Baseline(Baseline::Racer { .. }));
+    ensure!(options.dosa || !races, "this player knows only DOSA: add --game dosa");
+    Ok(Ok(options))
+}
+
+fn serve(options: Options) -> anyhow::Result<()> {
+    let mut player =
+        Player::new(options.net.as_deref().map_or_else(|| Ok(Network::embedded()), Network::open)?);
+    (player.strength, player.seed) = (options.strength, options.seed);
+    let inbox = Inbox::open(std::io::BufReader::new(std::io::stdin()))?;
+    // On Windows the main thread's stack is too small for a deep search.
+    let brain = std::thread::Builder::new().stack_size(crate::engine::STACK_BYTES).spawn(move || {
+        let wire = Wire::new(inbox, Box::new(std::io::stdout()));
+        if options.dosa {
+            Brain::new(DosaSeat::new(), player, wire).run();
+        } else {
+            Brain::new(RenjuSeat::new(options.rule), player, wire).run();
+        }
+    })?;
+    brain.join().ok().context("the brain failed")
+}
+
+/// Runs the brain with `arguments`, the first of which is the program's name.
+pub fn main(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> ExitCode {
+    let (result, code) = match parse(lexopt::Parser::from_iter(arguments)) {
+        Ok(Ok(options)) => (serve(options), 1),
+        Ok(Err(text)) => (writeln!(std::io::stdout(), "{text}").or(Ok(())), 0),
+        Err(error) => (Err(error), 2),
+    };
+    result.map_or_else(
+        |error| {
+            let _ = writeln!(std::io::stderr(), "error: {error:#}");
+            ExitCode::from(code)
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

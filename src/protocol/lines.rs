@@ -1,0 +1,80 @@
+//! Splits a stream into lines of bounded length, whatever it holds.
+
+use std::io::{BufRead, ErrorKind};
+
+/// The rest of a longer line is dropped.
+pub(crate) const MAX_LINE: usize = 16 << 10;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Line {
+    /// Trimmed and never empty. Invalid UTF-8 becomes U+FFFD.
+    pub text: String,
+    pub cut: bool,
+}
+
+/// The lines that are not blank. CR, LF and CRLF all end one; a read error ends the stream.
+pub(crate) struct Lines<R>(pub R);
+
+impl<R: BufRead> Iterator for Lines<R> {
+    type Item = Line;
+
+    fn next(&mut self) -> Option<Line> {
+        let (mut bytes, mut cut) = (Vec::new(), false);
+        loop {
+            let buffer = match self.0.fill_buf() {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                result => result.unwrap_or_default(),
+            };
+            let (end, finished) = (buffer.iter().position(|byte| b"\r\n".contains(byte)), buffer.is_empty());
+            let part = &buffer[..end.unwrap_or(buffer.len())];
+            let (kept, dropped) = part.split_at(part.len().min(MAX_LINE - bytes.len()));
+            bytes.extend_from_slice(kept);
+            cut |= !dropped.trim_ascii().is_empty();
+            let used = part.len() + usize::from(end.is_some());
+            self.0.consume(used);
+            if end.is_some() || finished {
+                let text = String::from_utf8_lossy(&bytes);
+                let text = text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+                if !text.is_empty() || cut {
+                    return Some(Line { text: if text.is_empty() { "…" } else { text }.to_owned(), cut });
+                }
+                if finished {
+                    return None;
+                }
+                bytes.clear();
+            }
+        }
+    }
+}
+
+/// The start of someone else's `text`, safe to quote inside a line.
+pub(crate) fn excerpt(text: &str, letters: usize) -> String {
+    let plain = |letter: char| {
+        if letter.is_control() || ['\u{2028}', '\u{2029}'].contains(&letter) { '?' } else { letter }
+    };
+    let more = if text.chars().nth(letters).is_some() { "..." } else { "" };
+    text.chars().take(letters).map(plain).chain(more.chars()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_end_works_and_a_long_line_is_cut() {
+        let input =
+            [b"\xef\xbb\xbfa\r\n\r\n b \rc\xff\n".to_vec(), vec![b'x'; 3 * MAX_LINE], b"\nlast".to_vec()]
+                .concat();
+        let lines: Vec<_> = Lines(std::io::BufReader::with_capacity(7, &input[..]))
+            .map(|line| (line.text, line.cut))
+            .collect();
+        let expected = [
+            ("a", false),
+            ("b", false),
+            ("c\u{fffd}", false),
+            (&"x".repeat(MAX_LINE), true),
+            ("last", false),
+        ];
+        assert_eq!(lines, expected.map(|(text, cut)| (text.to_owned(), cut)));
+    }
+}

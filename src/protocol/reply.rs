@@ -1,0 +1,65 @@
+//! What a brain sends. The brain prints these values and the arena parses them.
+
+use std::fmt;
+
+use super::lines::excerpt;
+use crate::game::Move;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Reply {
+    Ok,
+    /// One move, or in Swap2 up to three stones.
+    Moves(Vec<Move>),
+    Swap,
+    Message(String),
+    Error(String),
+    Unknown(String),
+    /// A line with no keyword of ours, such as the answer to ABOUT.
+    Other(String),
+}
+
+impl fmt::Display for Reply {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ok => formatter.write_str("OK"),
+            Self::Moves(moves) => formatter.write_str(&spaced(moves)),
+            Self::Swap => formatter.write_str("SWAP"),
+            Self::Message(text) => write!(formatter, "MESSAGE {text}"),
+            // Quoted input stays ASCII, which every manager can show.
+            Self::Error(text) => write!(
+                formatter,
+                "ERROR {}",
+                excerpt(text, 400).replace(|letter: char| !letter.is_ascii(), "?")
+            ),
+            Self::Unknown(text) => {
+                write!(formatter, "UNKNOWN {}", text.replace(|letter: char| !letter.is_ascii(), "?"))
+            }
+            Self::Other(text) => formatter.write_str(text),
+        }
+    }
+}
+
+pub(super) fn spaced(moves: &[Move]) -> String {
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(feature = "cli")]
+impl Reply {
+    pub fn parse(text: &str) -> Self {
+        use super::command::{parse_move, split_word};
+
+        let (word, rest) = split_word(text);
+        match word.as_str() {
+            "OK" if rest.is_empty() => Self::Ok,
+            "SWAP" if rest.is_empty() => Self::Swap,
+            "MESSAGE" | "DEBUG" => Self::Message(rest.into()),
+            "ERROR" => Self::Error(rest.into()),
+            "UNKNOWN" => Self::Unknown(rest.into()),
+            _ => {
+                let several = text.split_whitespace().map(parse_move).collect::<Option<Vec<_>>>();
+                let single = || parse_move(text).filter(|_| text.contains(',')).map(|turn| vec![turn]);
+                several.or_else(single).map_or_else(|| Self::Other(text.into()), Self::Moves)
+            }
+        }
+    }
+}

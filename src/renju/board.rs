@@ -1,0 +1,389 @@
+//! The board that searches play on: every empty point's patterns and threats, kept up to date.
+
+use super::grid::Grid;
+use super::pattern::{Pattern, PatternId, cell};
+use super::point::POINTS;
+use super::point_set::PointSet;
+use super::shape::{REACH, Shape};
+use super::threat::{ThreatTables, Threats};
+use super::threat_map::ThreatMap;
+use super::{Color, Direction, Point, Position, Rule, Size};
+use crate::engine::{Isa, scramble};
+
+/// The last key stands for white to move.
+static KEYS: [[u64; 2]; POINTS] = {
+    let mut keys = [[0; 2]; POINTS];
+    let mut at = 0;
+    while at < 2 * POINTS {
+        keys[at / 2][at % 2] = scramble(at as u64);
+        at += 1;
+    }
+    keys
+};
+const WHITE_TO_MOVE: u64 = scramble(2 * POINTS as u64);
+
+/// What is known about an empty point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(16))]
+pub(crate) struct Cell {
+    /// By direction.
+    pub patterns: [PatternId; 4],
+    /// A shape for each direction, a nibble each: black's, then white's.
+    shapes: u32,
+    threats: u16,
+    pub point: Point,
+}
+
+impl Cell {
+    const BLANK: Self = Self { patterns: [0; 4], shapes: 0, threats: 0, point: Point::CORNER };
+
+    #[inline(always)]
+    fn set_pattern(&mut self, direction: Direction, pattern: Pattern, tables: &ThreatTables) {
+        let shift = 4 * direction as u32;
+        let nibbles = 0x000F_000F << shift;
+        // The product holds black's shape in the low half, and white's in the high one.
+        let shapes = self.shapes & !nibbles | (u32::from(pattern.shapes) * (0x1001 << shift)) & nibbles;
+        self.patterns[direction as usize] = pattern.id;
+        self.shapes = shapes;
+        self.threats =
+            u16::from(tables[0][shapes as usize & 0xFFFF]) | u16::from(tables[1][shapes as usize >> 16]) << 8;
+    }
+}
+
+/// A pattern that a move replaced in a cell, and the new one.
+#[derive(Clone, Copy)]
+pub(crate) struct Swap {
+    pub removed: PatternId,
+    pub added: PatternId,
+}
+
+/// More than a stone has neighbours, and a power of two, which spares a bounds check.
+const MAX_CHANGES: usize = (4 * 2 * REACH).next_power_of_two();
+
+/// Everything that one move changed.
+#[derive(Clone)]
+pub(crate) struct Step {
+    /// The cell that the stone filled; `None` for a pass.
+    pub filled: Option<Cell>,
+    count: usize,
+    summary_before: [Threats; 2],
+    recent_before: [Option<Point>; 2],
+    before: [Cell; MAX_CHANGES],
+    swaps: [Swap; MAX_CHANGES],
+}
+
+impl Step {
+    const BLANK: Self = Self {
+        filled: None,
+        count: 0,
+        summary_before: [Threats(0); 2],
+        recent_before: [None; 2],
+        before: [Cell::BLANK; MAX_CHANGES],
+        swaps: [Swap { removed: 0, added: 0 }; MAX_CHANGES],
+    };
+
+    /// Each changed cell as it was, and its change.
+    #[inline(always)]
+    pub fn changes(&self) -> impl Iterator<Item = (&Cell, &Swap)> {
+        self.before[..self.count].iter().zip(&self.swaps)
+    }
+}
+
+/// A position with unchecked, reversible moves.
+#[derive(Clone)]
+pub(crate) struct Board {
+    grid: Grid,
+    cells: Box<[Cell; POINTS]>,
+    map: ThreatMap,
+    threat_tables: &'static ThreatTables,
+    /// How far along a line a stone of each colour changes patterns.
+    reach: [usize; 2],
+    on_board: PointSet,
+    occupied: PointSet,
+    stones: usize,
+    to_move: Color,
+    key: u64,
+    summary: [Threats; 2],
+    recent: [Option<Point>; 2],
+    /// The first `ply` steps are the moves made; the rest is spare room.
+    steps: Vec<Step>,
+    ply: usize,
+    pub isa: Isa,
+}
+
+impl Board {
+    pub fn new(position: &Position, isa: Isa) -> Self {
+        let (grid, rule, size) = (position.grid().clone(), position.rule(), position.size());
+        let mut recent = position.stones().iter().rev().copied();
+        let mut board = Self {
+            cells: Box::new([Cell::BLANK; POINTS]),
+            map: ThreatMap::new(size, isa),
+            threat_tables: Threats::tables(rule.has_fouls(Color::Black)),
+            reach: Color::BOTH.map(|color| REACH - usize::from(rule.overline_wins(color) && !rule.is_caro())),
+            on_board: size.points().collect(),
+            occupied: position.stones().iter().copied().collect(),
+            stones: position.stones().len(),
+            to_move: position.to_move(),
+            // The rule and the size are in the key, so that no stored result outlives them.
+            key: scramble(!(rule as u64 * 1024 + size.width() as u64 * 32 + size.height() as u64)),
+            summary: Default::default(),
+            recent: [recent.next(), recent.next()],
+            steps: Vec::new(),
+            ply: 0,
+            isa,
+            grid,
+        };
+        for &point in position.stones() {
+            let keys = KEYS[point.index()];
+            board.key ^= position.stone(point).map_or(keys[0] ^ keys[1], |color| keys[color as usize]);
+        }
+        if board.to_move == Color::White {
+            board.key ^= WHITE_TO_MOVE;
+        }
+        for point in board.empty_points().iter() {
+            let cell = &mut board.cells[point.index()];
+            cell.point = point;
+            for direction in Direction::ALL {
+                cell.set_pattern(
+                    direction,
+                    board.grid.patterns.get(board.grid.window(point, direction)),
+                    board.threat_tables,
+                );
+            }
+            board.map.set(point, cell.threats);
+        }
+        board.summary = board.map.summary();
+        board
+    }
+
+    /// Plays at the empty `point`, foul or not.
+    pub fn play(&mut self, point: Point) {
+        debug_assert!(self.grid.is_empty(point));
+        self.isa.run(
+            #[inline(always)]
+            || {
+                let color = self.to_move;
+                self.begin_step(Some(point));
+                self.grid.toggle(point, cell::of(color));
+                self.occupied.toggle(point);
+                self.stones += 1;
+                self.key ^= KEYS[point.index()][color as usize];
+                self.map.set(point, 0);
+                self.update_neighbours(point, self.reach[color as usize]);
+                self.summary = self.map.summary();
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn update_neighbours(&mut self, point: Point, reach: usize) {
+        let (patterns, tables, cells, map) =
+            (self.grid.patterns, self.threat_tables, &mut *self.cells, &mut self.map);
+        let (step, mut count) = (&mut self.steps[self.ply - 1], 0);
+        // A macro, so that each line's shifts and strides are constants.
+        macro_rules! update {
+            ($($direction:expr),*) => {$(
+                let track = self.grid.track(point, $direction);
+                for steps in track.window(0).empty_steps(reach) {
+                    let (neighbour, pattern) = (point.step($direction, steps), patterns.get(track.window(steps)));
+                    let cell = &mut cells[neighbour.index()];
+                    step.before[count % MAX_CHANGES] = *cell;
+                    step.swaps[count % MAX_CHANGES] = Swap { removed: cell.patterns[$direction as usize], added: pattern.id };
+                    count += 1;
+                    cell.set_pattern($direction, pattern, tables);
+                    map.set(neighbour, cell.threats);
+                }
+            )*};
+        }
+        update!(Direction::Row, Direction::Column, Direction::Falling, Direction::Rising);
+        step.count = count;
+    }
+
+    /// Gives the move away, to see what the opponent threatens.
+    pub fn pass(&mut self) {
+        self.begin_step(None);
+    }
+
+    #[inline(always)]
+    fn begin_step(&mut self, point: Option<Point>) {
+        if self.ply == self.steps.len() {
+            self.grow();
+        }
+        let step = &mut self.steps[self.ply];
+        step.filled = point.map(|point| self.cells[point.index()]);
+        step.count = 0;
+        step.summary_before = self.summary;
+        step.recent_before = self.recent;
+        self.recent = [point, self.recent[0]];
+        self.ply += 1;
+        self.to_move = !self.to_move;
+        self.key ^= WHITE_TO_MOVE;
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.steps.resize(2 * self.steps.len() + 8, Step::BLANK);
+    }
+
+    /// Takes back the last move or pass.
+    pub fn undo(&mut self) {
+        self.ply -= 1;
+        self.to_move = !self.to_move;
+        self.key ^= WHITE_TO_MOVE;
+        let step = &self.steps[self.ply];
+        self.summary = step.summary_before;
+        self.recent = step.recent_before;
+        let Some(filled) = step.filled else { return };
+        let cells = &mut *self.cells;
+        for before in &step.before[..step.count] {
+            cells[before.point.index()] = *before;
+            self.map.set(before.point, before.threats);
+        }
+        self.map.set(filled.point, filled.threats);
+        self.grid.toggle(filled.point, cell::of(self.to_move));
+        self.occupied.toggle(filled.point);
+        self.stones -= 1;
+        self.key ^= KEYS[filled.point.index()][self.to_move as usize];
+    }
+
+    #[inline(always)]
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    #[inline(always)]
+    pub fn rule(&self) -> Rule {
+        self.grid.rule
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> Size {
+        self.grid.size
+    }
+
+    #[inline(always)]
+    pub fn to_move(&self) -> Color {
+        self.to_move
+    }
+
+    #[inline(always)]
+    pub fn stones(&self) -> usize {
+        self.stones
+    }
+
+    /// The moves and passes made since the board was set up.
+    #[inline(always)]
+    pub fn steps(&self) -> &[Step] {
+        &self.steps[..self.ply]
+    }
+
+    #[inline(always)]
+    pub fn ply(&self) -> usize {
+        self.ply
+    }
+
+    /// The last move and the one before it.
+    #[inline(always)]
+    pub fn recent(&self) -> [Option<Point>; 2] {
+        self.recent
+    }
+
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    #[inline(always)]
+    pub fn key_after(&self, point: Point) -> u64 {
+        self.key ^ KEYS[point.index()][self.to_move as usize] ^ WHITE_TO_MOVE
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, point: Point) -> &Cell {
+        &self.cells[point.index()]
+    }
+
+    /// What a stone of `color` at the empty `point` would make on one line.
+    #[inline(always)]
+    pub fn shape(&self, point: Point, direction: Direction, color: Color) -> Shape {
+        Shape::from_nibble(self.cell(point).shapes >> (16 * color as u32 + 4 * direction as u32))
+    }
+
+    #[inline(always)]
+    pub fn threats(&self, point: Point, color: Color) -> Threats {
+        self.map.get(point, color)
+    }
+
+    /// The threats left to `color` at `point` if its shape on one line became `shape`.
+    #[inline(always)]
+    pub fn threats_if(&self, point: Point, color: Color, direction: Direction, shape: Shape) -> Threats {
+        let shapes = self.cell(point).shapes >> (16 * color as u32);
+        let shift = 4 * direction as u32;
+        let changed = shapes & !(15 << shift) | (shape as u32) << shift;
+        Threats(self.threat_tables[color as usize][changed as usize & 0xFFFF])
+    }
+
+    /// Whether `color` has any of `kinds` somewhere.
+    #[inline(always)]
+    pub fn has(&self, color: Color, kinds: Threats) -> bool {
+        self.summary[color as usize].any(kinds)
+    }
+
+    #[inline(always)]
+    pub fn points_with(&self, color: Color, kinds: Threats) -> PointSet {
+        self.map.points(color, kinds)
+    }
+
+    #[inline(always)]
+    pub fn empty_points(&self) -> PointSet {
+        self.on_board.without(&self.occupied)
+    }
+
+    /// The empty points near enough to a stone to be worth searching.
+    #[inline(always)]
+    pub fn candidates(&self) -> PointSet {
+        self.occupied.surroundings() & self.empty_points()
+    }
+
+    /// Whether the empty `point` is forbidden to `color`.
+    #[inline(always)]
+    pub fn is_foul(&self, point: Point, color: Color) -> bool {
+        let threats = self.threats(point, color);
+        threats.any(Threats::FOUL | Threats::DOUBLE_THREE)
+            && self.rule().has_fouls(color)
+            && (threats.any(Threats::FOUL) || self.grid.foul(point).is_some())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::renju::random_game;
+
+    fn assert_same(board: &Board, position: &Position) {
+        let fresh = Board::new(position, board.isa);
+        assert!(board.map == fresh.map, "{position:?}");
+        assert_eq!((board.key, board.summary, board.recent), (fresh.key, fresh.summary, fresh.recent));
+        for point in fresh.empty_points().iter() {
+            assert_eq!(board.cell(point), fresh.cell(point), "{position:?}");
+            assert_eq!(board.is_foul(point, Color::Black), position.foul(point).is_some());
+        }
+    }
+
+    #[test]
+    fn moves_and_undos_equal_a_recount() {
+        for seed in 0..60 {
+            let (mut position, moves) = random_game(seed);
+            let mut board = Board::new(&position, Isa::detect());
+            for &point in &moves {
+                board.play(point);
+                position.play(point).unwrap();
+                assert_same(&board, &position);
+            }
+            while position.undo().is_some() {
+                board.undo();
+                assert_same(&board, &position);
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Why a board, a name or a move was refused.
+
+use super::Size;
+
+/// A refused board size, rule, point name or move.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A side is too short or too long.
+    #[error("a board of {width}x{height} is not supported: each side must be from 5 to 22")]
+    Size {
+        /// The width asked for.
+        width: usize,
+        /// The height asked for.
+        height: usize,
+    },
+    /// No rule has this name.
+    #[error("unknown rule {0:?}: use renju, freestyle, exact, caro or caro-exact")]
+    Rule(String),
+    /// The text is not a point name.
+    #[error("{0:?} is not a point such as h8")]
+    Name(String),
+    /// The named point lies beyond the edge.
+    #[error("{0} is off the {1} board")]
+    OffBoard(String, Size),
+    /// The named point already has a stone.
+    #[error("{0} is occupied")]
+    Occupied(String),
+}

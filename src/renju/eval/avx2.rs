@@ -1,0 +1,153 @@
+//! The network's arithmetic on AVX2, equal bit for bit to the plain version.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::kernels::Kernels;
+use super::weights::*;
+use crate::engine::Isa;
+
+/// Proof that the processor has AVX2.
+pub(super) struct Avx2(());
+
+impl Avx2 {
+    #[inline(always)]
+    pub fn new(isa: Isa) -> Option<Self> {
+        isa.has_avx2().then_some(Self(()))
+    }
+}
+
+impl Kernels for Avx2 {
+    #[inline(always)]
+    fn add_point(&self, pool: &mut ValueRow, rows: [&ValueRow; 4], sign: i16) {
+        // SAFETY: `self` exists only where AVX2 does.
+        unsafe { add_point(pool, rows, sign) }
+    }
+
+    #[inline(always)]
+    fn swap_row(&self, pool: &mut ValueRow, rows: [&ValueRow; 4], removed: &ValueRow, added: &ValueRow) {
+        // SAFETY: `self` exists only where AVX2 does.
+        unsafe { swap_row(pool, rows, removed, added) }
+    }
+
+    #[inline(always)]
+    fn value(&self, pooled: &Pooled, head: &Head) -> i32 {
+        // SAFETY: `self` exists only where AVX2 does.
+        unsafe { value(pooled, head) }
+    }
+
+    #[inline(always)]
+    fn policy(&self, rows: [&PolicyRow; 4], weights: &[i16; POLICY_CHANNELS]) -> i32 {
+        // SAFETY: `self` exists only where AVX2 does.
+        unsafe { policy(rows, weights) }
+    }
+}
+
+/// Sixteen numbers a vector.
+const VALUE_VECTORS: usize = VALUE_CHANNELS / 16;
+
+#[inline(always)]
+fn vector(numbers: &[i16], at: usize) -> __m256i {
+    cast(numbers.as_chunks::<16>().0[at])
+}
+
+#[inline(always)]
+fn store(numbers: &mut [i16], at: usize, vector: __m256i) {
+    numbers.as_chunks_mut::<16>().0[at] = cast(vector);
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn clip(numbers: __m256i, ceiling: i16) -> __m256i {
+    _mm256_min_epi16(_mm256_max_epi16(numbers, _mm256_setzero_si256()), _mm256_set1_epi16(ceiling))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn sum([a, b, c, d]: [&[i16]; 4], at: usize) -> __m256i {
+    _mm256_add_epi16(
+        _mm256_add_epi16(vector(a, at), vector(b, at)),
+        _mm256_add_epi16(vector(c, at), vector(d, at)),
+    )
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn total(lanes: __m256i) -> i32 {
+    let half = _mm_add_epi32(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256::<1>(lanes));
+    let quarter = _mm_add_epi32(half, _mm_shuffle_epi32::<0b1110>(half));
+    _mm_cvtsi128_si32(_mm_add_epi32(quarter, _mm_shuffle_epi32::<0b01>(quarter)))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_point(pool: &mut ValueRow, [a, b, c, d]: [&ValueRow; 4], sign: i16) {
+    for at in 0..VALUE_VECTORS {
+        let point =
+            _mm256_sign_epi16(clip(sum([&a.0, &b.0, &c.0, &d.0], at), VALUE_CLIP), _mm256_set1_epi16(sign));
+        let pooled = _mm256_add_epi16(vector(&pool.0, at), point);
+        store(&mut pool.0, at, pooled);
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn swap_row(pool: &mut ValueRow, [a, b, c, d]: [&ValueRow; 4], removed: &ValueRow, added: &ValueRow) {
+    for at in 0..VALUE_VECTORS {
+        let before = sum([&a.0, &b.0, &c.0, &d.0], at);
+        let after = _mm256_add_epi16(before, _mm256_sub_epi16(vector(&added.0, at), vector(&removed.0, at)));
+        let change = _mm256_sub_epi16(clip(after, VALUE_CLIP), clip(before, VALUE_CLIP));
+        let pooled = _mm256_add_epi16(vector(&pool.0, at), change);
+        store(&mut pool.0, at, pooled);
+    }
+}
+
+/// Sixteen outputs of a layer, from number `16 * at` on.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn layer<const PAIRS: usize, const N: usize>(
+    inputs: &[i16],
+    weights: &[[[i16; 2]; N]; PAIRS],
+    biases: &[i16; N],
+    at: usize,
+) -> __m256i {
+    let (mut low, mut high) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+    for (&pair, weights) in inputs[..2 * PAIRS].as_chunks::<2>().0.iter().zip(weights) {
+        let pair = _mm256_set1_epi32(cast(pair));
+        low = _mm256_add_epi32(low, _mm256_madd_epi16(pair, vector(weights.as_flattened(), 2 * at)));
+        high = _mm256_add_epi32(high, _mm256_madd_epi16(pair, vector(weights.as_flattened(), 2 * at + 1)));
+    }
+    let packed =
+        _mm256_packs_epi32(_mm256_srai_epi32::<LAYER_SHIFT>(low), _mm256_srai_epi32::<LAYER_SHIFT>(high));
+    // Packing interleaves the two halves.
+    let ordered = _mm256_permute4x64_epi64::<0b11_01_10_00>(packed);
+    clip(_mm256_adds_epi16(ordered, vector(biases, at)), LAYER_CLIP)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn value(pooled: &Pooled, head: &Head) -> i32 {
+    let mut joined = [_mm256_setzero_si256(); JOINED / 16];
+    for (pool, kind) in pooled.iter().zip(REGION_KINDS) {
+        let outputs = layer(&pool.0, &head.region_weights[kind], &head.region_biases[kind], 0);
+        joined[kind] = _mm256_add_epi16(joined[kind], outputs);
+        for at in 0..VALUE_VECTORS {
+            joined[KINDS + at] =
+                _mm256_adds_epi16(joined[KINDS + at], _mm256_srai_epi16::<1>(vector(&pool.0, at)));
+        }
+    }
+    let mut output = _mm256_setzero_si256();
+    for at in 0..HIDDEN / 16 {
+        let hidden = layer(bytemuck::cast_slice(&joined), &head.hidden_weights, &head.hidden_biases, at);
+        output = _mm256_add_epi32(output, _mm256_madd_epi16(hidden, vector(&head.output, at)));
+    }
+    total(output)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn policy([a, b, c, d]: [&PolicyRow; 4], weights: &[i16; POLICY_CHANNELS]) -> i32 {
+    total(_mm256_madd_epi16(clip(sum([&a.0, &b.0, &c.0, &d.0], 0), POLICY_CLIP), cast(*weights)))
+}

@@ -1,0 +1,152 @@
+//! Evaluates the positions of one search, reusing the sums of their ancestors.
+
+use super::features::{context, offset, region};
+use super::kernels::{Kernels, with_kernels};
+use super::network::{Network, Tables};
+use super::weights::{LAYER_SHIFT, Pooled, REGIONS, ROW_ONE};
+use crate::engine::value;
+use crate::renju::Point;
+use crate::renju::board::{Board, Cell};
+use crate::renju::pattern::MAX_PATTERNS;
+use crate::renju::point::POINTS;
+use crate::renju::tactics::Menace;
+
+/// The policy score that makes a move twice as likely.
+pub(crate) const BIT: i32 = 128;
+
+#[inline(always)]
+fn row<T>(table: &[T; MAX_PATTERNS], pattern: u16) -> &T {
+    &table[usize::from(pattern) % MAX_PATTERNS]
+}
+
+#[inline(always)]
+fn rows<'a, T>(table: &'a [T; MAX_PATTERNS], cell: &Cell) -> [&'a T; 4] {
+    let [a, b, c, d] = cell.patterns;
+    [row(table, a), row(table, b), row(table, c), row(table, d)]
+}
+
+pub(crate) struct Evaluator<'a> {
+    tables: &'a Tables,
+    regions: [u8; POINTS],
+    /// The sums at each ply of the current line, as far as a value has been asked for.
+    pooled: Vec<Pooled>,
+}
+
+impl<'a> Evaluator<'a> {
+    /// For `board`, on which no move has been made.
+    pub fn new(network: &'a Network, board: &Board) -> Self {
+        debug_assert_eq!(board.ply(), 0);
+        let (tables, mut regions, mut pooled) =
+            (network.tables(board.rule()), [0; POINTS], Pooled::default());
+        with_kernels!(board.isa, kernels => for point in board.empty_points().iter() {
+            regions[point.index()] = region(board.size(), point);
+            kernels.add_point(&mut pooled[usize::from(regions[point.index()])], rows(&tables.value, board.cell(point)), 1);
+        });
+        Self { tables, regions, pooled: vec![pooled] }
+    }
+
+    /// Must follow each undo on `board`.
+    #[inline(always)]
+    pub fn retreat(&mut self, board: &Board) {
+        self.pooled.truncate(board.ply() + 1);
+    }
+
+    /// The worth of `board` to the side to move, in points.
+    pub fn value(&mut self, board: &Board) -> i32 {
+        let logit = with_kernels!(board.isa, kernels => {
+            self.catch_up(&kernels, board);
+            kernels.value(&self.pooled[board.ply()], &self.tables.heads[board.to_move() as usize])
+        });
+        let points = (i64::from(logit) * value::SCALE as i64) >> (2 * LAYER_SHIFT);
+        (points as i32).clamp(-value::MAX_EVAL, value::MAX_EVAL)
+    }
+
+    #[inline(always)]
+    fn catch_up(&mut self, kernels: &impl Kernels, board: &Board) {
+        let table = &*self.tables.value;
+        for step in &board.steps()[self.pooled.len() - 1..] {
+            let ply = self.pooled.len();
+            self.pooled.extend_from_within(ply - 1..);
+            let pooled = &mut self.pooled[ply];
+            let region = |cell: &Cell| usize::from(self.regions[cell.point.index()]).min(REGIONS - 1);
+            if let Some(filled) = &step.filled {
+                kernels.add_point(&mut pooled[region(filled)], rows(table, filled), -1);
+            }
+            for (before, swap) in step.changes() {
+                kernels.swap_row(
+                    &mut pooled[region(before)],
+                    rows(table, before),
+                    row(table, swap.removed),
+                    row(table, swap.added),
+                );
+            }
+        }
+    }
+
+    /// Gives `rate` each of `points` with its policy score, in units of [`BIT`].
+    #[inline(always)]
+    pub fn policy(
+        &self,
+        board: &Board,
+        menace: Menace,
+        points: impl Iterator<Item = Point>,
+        mut rate: impl FnMut(Point, i32),
+    ) {
+        const SHIFT: u32 = ROW_ONE.ilog2() + LAYER_SHIFT as u32 - BIT.ilog2();
+        let side = board.to_move() as usize;
+        let (table, head, [last, before]) =
+            (&*self.tables.policy[side], &self.tables.heads[side], board.recent());
+        let (weights, offsets) = (&head.policy[context(menace)], &head.offsets[context(menace)]);
+        with_kernels!(board.isa, kernels => for point in points {
+            let nearness = i32::from(offsets[0][offset(point, last)]) + i32::from(offsets[1][offset(point, before)]);
+            rate(point, (kernels.policy(rows(table, board.cell(point)), weights) >> SHIFT) + nearness);
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Isa;
+    use crate::renju::eval::weights::Weights;
+    use crate::renju::random_game;
+    use rand::Rng;
+
+    fn outputs(evaluator: &mut Evaluator, board: &Board) -> Vec<i32> {
+        let mut outputs = vec![evaluator.value(board)];
+        evaluator.policy(board, Menace::None, board.candidates().iter(), |_, score| outputs.push(score));
+        outputs
+    }
+
+    #[test]
+    fn incremental_vector_results_equal_a_plain_recount() {
+        let mut random = crate::engine::random(3, 0);
+        let [mild, wild] = [200, i16::MAX].map(|range| {
+            let mut weights: Box<Weights> = bytemuck::zeroed_box();
+            let numbers: &mut [i16] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights));
+            numbers.fill_with(|| random.random_range(-range..=range));
+            Network::new(weights)
+        });
+        for (seed, network) in (0..30).zip([Network::embedded(), mild, wild].iter().cycle()) {
+            let (mut position, moves) = random_game(seed);
+            let mut board = Board::new(&position, Isa::detect());
+            let mut evaluator = Evaluator::new(network, &board);
+            for point in moves {
+                board.play(point);
+                position.play(point).unwrap();
+                if random.random_ratio(1, 2) {
+                    let plain = Board::new(&position, Isa::PLAIN);
+                    assert_eq!(
+                        outputs(&mut evaluator, &board),
+                        outputs(&mut Evaluator::new(network, &plain), &plain)
+                    );
+                }
+                if random.random_ratio(1, 4) {
+                    board.undo();
+                    position.undo();
+                    evaluator.retreat(&board);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The operations that each instruction set provides for the network.
+
+use super::weights::{Head, POLICY_CHANNELS, PolicyRow, Pooled, ValueRow};
+
+/// Sums of rows and of products wrap, so that any weights give the same result everywhere.
+pub(super) trait Kernels {
+    /// Adds the clipped sum of a point's `rows` to `pool`, or with `sign` -1 takes it out.
+    fn add_point(&self, pool: &mut ValueRow, rows: [&ValueRow; 4], sign: i16);
+
+    /// Updates `pool` for a point that swaps one of its `rows`.
+    fn swap_row(&self, pool: &mut ValueRow, rows: [&ValueRow; 4], removed: &ValueRow, added: &ValueRow);
+
+    /// The log-odds of winning, with twice `LAYER_SHIFT` fraction bits.
+    fn value(&self, pooled: &Pooled, head: &Head) -> i32;
+
+    /// The clipped sum of a point's `rows`, weighted.
+    fn policy(&self, rows: [&PolicyRow; 4], weights: &[i16; POLICY_CHANNELS]) -> i32;
+}
+
+/// Runs `$work` with `$kernels` bound to the fastest kernels of `$isa`.
+macro_rules! with_kernels {
+    ($isa:expr, $kernels:ident => $work:expr) => {
+        'done: {
+            #[cfg(target_arch = "x86_64")]
+            if let Some($kernels) = super::avx2::Avx2::new($isa) {
+                let result = $isa.run(
+                    #[inline(always)]
+                    || $work,
+                );
+                break 'done result;
+            }
+            let $kernels = super::plain::Plain;
+            $work
+        }
+    };
+}
+pub(super) use with_kernels;

@@ -1,0 +1,13 @@
+//! The learned evaluation and move policy. The search sees only [`Evaluator`].
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod evaluator;
+pub(crate) mod features;
+mod kernels;
+mod network;
+mod plain;
+pub(crate) mod weights;
+
+pub(crate) use evaluator::{BIT, Evaluator};
+pub(crate) use network::Network;

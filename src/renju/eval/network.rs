@@ -1,0 +1,132 @@
+//! A network: its file format, and its rows laid out for each rule.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, ensure};
+
+use super::features::{family, stoneless_layouts};
+use super::weights::{CHANNELS, Head, POLICY_CHANNELS, PolicyRow, VALUE_CHANNELS, ValueRow, Weights};
+use crate::renju::Rule;
+use crate::renju::pattern::{MAX_PATTERNS, Patterns};
+
+const MAGIC: &[u8] = b"stoneline-net";
+const VERSION: u8 = 1;
+const FILE_LENGTH: usize = MAGIC.len() + 1 + size_of::<Weights>() + size_of::<u32>();
+
+/// The rows of one rule, by pattern.
+pub(super) struct Tables {
+    pub value: Box<[ValueRow; MAX_PATTERNS]>,
+    /// For each side to move.
+    pub policy: [Box<[PolicyRow; MAX_PATTERNS]>; 2],
+    pub heads: Box<[Head; 2]>,
+}
+
+/// Trained weights, ready for any rule.
+pub(crate) struct Network {
+    weights: Box<Weights>,
+    tables: [OnceLock<Tables>; Rule::ALL.len()],
+}
+
+impl Network {
+    pub fn new(weights: Box<Weights>) -> Arc<Self> {
+        Arc::new(Self { weights, tables: Default::default() })
+    }
+
+    /// The network inside the program.
+    pub fn embedded() -> Arc<Self> {
+        static NETWORK: OnceLock<Arc<Network>> = OnceLock::new();
+        let read =
+            || Self::from_bytes(include_bytes!("../../../nets/stoneline.net")).expect("a test reads it");
+        NETWORK.get_or_init(read).clone()
+    }
+
+    pub fn open(path: &Path) -> anyhow::Result<Arc<Self>> {
+        let read = || {
+            let mut bytes = Vec::new();
+            std::fs::File::open(path)?.take(FILE_LENGTH as u64 + 1).read_to_end(&mut bytes)?;
+            Self::from_bytes(&bytes)
+        };
+        read().with_context(|| format!("cannot read the network {}", path.display()))
+    }
+
+    fn from_bytes(bytes: &[u8]) -> anyhow::Result<Arc<Self>> {
+        let (&version, rest) = bytes
+            .strip_prefix(MAGIC)
+            .and_then(<[u8]>::split_first)
+            .context("it is not a Stoneline network")?;
+        ensure!(
+            version == VERSION,
+            "its format is version {version}, and this program reads version {VERSION}"
+        );
+        ensure!(bytes.len() == FILE_LENGTH, "it is damaged: its length is not {FILE_LENGTH} bytes");
+        let (body, checksum) = rest.split_at(size_of::<Weights>());
+        ensure!(crc32fast::hash(body).to_le_bytes() == checksum, "it is damaged: its checksum is wrong");
+        let mut weights: Box<Weights> = bytemuck::zeroed_box();
+        let numbers: &mut [i16] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights));
+        for (number, &pair) in numbers.iter_mut().zip(body.as_chunks().0) {
+            *number = i16::from_le_bytes(pair);
+        }
+        Ok(Self::new(weights))
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let numbers: &[i16] = bytemuck::cast_slice(std::slice::from_ref(&*self.weights));
+        let body: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
+        [MAGIC, &[VERSION], &body, &crc32fast::hash(&body).to_le_bytes()].concat()
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn weights(&self) -> &Weights {
+        &self.weights
+    }
+
+    /// Tells networks apart.
+    #[cfg(feature = "cli")]
+    pub fn checksum(&self) -> u32 {
+        u32::from_le_bytes(*self.to_bytes().last_chunk().expect("a file ends with its checksum"))
+    }
+
+    pub(super) fn tables(&self, rule: Rule) -> &Tables {
+        self.tables[rule as usize].get_or_init(|| {
+            let mut tables = Tables {
+                value: bytemuck::zeroed_box(),
+                policy: [bytemuck::zeroed_box(), bytemuck::zeroed_box()],
+                heads: Box::new(self.weights.heads[family(rule)]),
+            };
+            let stoneless = stoneless_layouts();
+            for (id, (layout, shapes)) in Patterns::of(rule).all().enumerate() {
+                let parts =
+                    [&self.weights.layouts[layout], &self.weights.shapes[family(rule)][usize::from(shapes)]];
+                let row: [i16; CHANNELS] = std::array::from_fn(|at| parts[0][at].wrapping_add(parts[1][at]));
+                let ceiling = if stoneless[layout] { 0 } else { i16::MAX };
+                tables.value[id] = ValueRow(std::array::from_fn(|at| row[at].min(ceiling)));
+                for (side, rows) in tables.policy.iter_mut().enumerate() {
+                    rows[id] = PolicyRow(std::array::from_fn(|at| {
+                        row[VALUE_CHANNELS + side * POLICY_CHANNELS + at]
+                    }));
+                }
+            }
+            tables
+        })
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_round_trips_and_damage_is_named() {
+        let bytes = Network::embedded().to_bytes();
+        assert!(bytes == include_bytes!("../../../nets/stoneline.net"));
+        let error = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap().to_string();
+        let with = |at: usize, byte: u8| [&bytes[..at], &[byte], &bytes[at + 1..]].concat();
+        assert!(error(b"").contains("not a Stoneline network"));
+        assert!(error(&bytes[..5000]).contains("length"));
+        assert!(error(&with(MAGIC.len(), 9)).contains("version 9"));
+        assert!(error(&with(5000, !bytes[5000])).contains("checksum"));
+    }
+}

@@ -1,0 +1,60 @@
+//! The network's arithmetic in portable code. It defines what the vector kernels must compute.
+
+use super::kernels::Kernels;
+use super::weights::*;
+
+pub(super) struct Plain;
+
+fn sum<const N: usize>(rows: [&[i16; N]; 4]) -> [i16; N] {
+    std::array::from_fn(|at| rows.iter().fold(0_i16, |sum, row| sum.wrapping_add(row[at])))
+}
+
+fn dot(inputs: &[i16], weights: &[i16]) -> i32 {
+    inputs
+        .iter()
+        .zip(weights)
+        .fold(0, |sum, (&input, &weight)| sum.wrapping_add(i32::from(input) * i32::from(weight)))
+}
+
+fn layer<const N: usize>(inputs: &[i16], weights: &[[[i16; 2]; N]], biases: &[i16; N]) -> [i16; N] {
+    let mut sums = [0_i32; N];
+    for (pair, weights) in inputs.chunks_exact(2).zip(weights) {
+        for (sum, weights) in sums.iter_mut().zip(weights) {
+            *sum = sum.wrapping_add(dot(pair, weights));
+        }
+    }
+    std::array::from_fn(|at| {
+        let narrow = (sums[at] >> LAYER_SHIFT).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        narrow.saturating_add(biases[at]).clamp(0, LAYER_CLIP)
+    })
+}
+
+impl Kernels for Plain {
+    fn add_point(&self, pool: &mut ValueRow, rows: [&ValueRow; 4], sign: i16) {
+        for (pooled, sum) in pool.0.iter_mut().zip(sum(rows.map(|row| &row.0))) {
+            *pooled += sign * sum.clamp(0, VALUE_CLIP);
+        }
+    }
+
+    fn swap_row(&self, pool: &mut ValueRow, rows: [&ValueRow; 4], removed: &ValueRow, added: &ValueRow) {
+        for (at, before) in sum(rows.map(|row| &row.0)).into_iter().enumerate() {
+            let after = before.wrapping_sub(removed.0[at]).wrapping_add(added.0[at]);
+            pool.0[at] += after.clamp(0, VALUE_CLIP) - before.clamp(0, VALUE_CLIP);
+        }
+    }
+
+    fn value(&self, pooled: &Pooled, head: &Head) -> i32 {
+        let mut joined = [0_i16; JOINED];
+        let (kinds, whole) = joined.split_at_mut(KINDS * REGION_OUTPUTS);
+        for (pool, kind) in pooled.iter().zip(REGION_KINDS) {
+            let outputs = layer(&pool.0, &head.region_weights[kind], &head.region_biases[kind]);
+            kinds[kind * REGION_OUTPUTS..].iter_mut().zip(outputs).for_each(|(sum, output)| *sum += output);
+            whole.iter_mut().zip(pool.0).for_each(|(sum, channel)| *sum = sum.saturating_add(channel >> 1));
+        }
+        dot(&layer(&joined, &head.hidden_weights, &head.hidden_biases), &head.output)
+    }
+
+    fn policy(&self, rows: [&PolicyRow; 4], weights: &[i16; POLICY_CHANNELS]) -> i32 {
+        dot(&sum(rows.map(|row| &row.0)).map(|sum| sum.clamp(0, POLICY_CLIP)), weights)
+    }
+}

@@ -1,0 +1,85 @@
+//! Black's forbidden moves in renju, exact to any depth.
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use super::grid::Grid;
+use super::pattern::cell;
+use super::shape::{REACH, Shape};
+use super::{Color, Direction, Point};
+
+/// Why a move is forbidden to black.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Foul {
+    /// Six or more in a row.
+    Overline,
+    /// Two fours at once, on one line or two.
+    DoubleFour,
+    /// Two threes at once, each of which can legally become a straight four.
+    DoubleThree,
+}
+
+impl fmt::Display for Foul {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(["overline", "double four", "double three"][*self as usize])
+    }
+}
+
+enum Verdict {
+    Five,
+    Foul(Foul),
+    Ordinary,
+}
+
+/// Black stones that the check has placed in its mind; the grid itself never changes.
+type Imagined = SmallVec<[Point; 16]>;
+
+impl Grid {
+    /// The foul that black would commit at the empty `point`, under the renju rule.
+    pub fn foul(&self, point: Point) -> Option<Foul> {
+        match self.judge(point, &mut Imagined::new()) {
+            Verdict::Foul(foul) => Some(foul),
+            Verdict::Five | Verdict::Ordinary => None,
+        }
+    }
+
+    /// Whether the open three that black makes at `point` can legally become a straight four.
+    pub fn is_real_three(&self, point: Point, direction: Direction) -> bool {
+        self.three_extends(point, direction, &mut Imagined::new())
+    }
+
+    fn judge(&self, point: Point, imagined: &mut Imagined) -> Verdict {
+        let shapes = Direction::ALL.map(|direction| {
+            self.patterns.shape(self.window_with(point, direction, imagined, Color::Black), Color::Black)
+        });
+        if shapes.contains(&Shape::Five) {
+            return Verdict::Five;
+        }
+        if shapes.contains(&Shape::Overline) {
+            return Verdict::Foul(Foul::Overline);
+        }
+        if shapes.contains(&Shape::DoubleFour) || shapes.iter().filter(|shape| shape.is_four()).count() > 1 {
+            return Verdict::Foul(Foul::DoubleFour);
+        }
+        let threes =
+            Direction::ALL.into_iter().filter(|&direction| shapes[direction as usize].is_open_three());
+        if threes.clone().count() > 1
+            && threes.filter(|&direction| self.three_extends(point, direction, imagined)).nth(1).is_some()
+        {
+            return Verdict::Foul(Foul::DoubleThree);
+        }
+        Verdict::Ordinary
+    }
+
+    fn three_extends(&self, point: Point, direction: Direction, imagined: &mut Imagined) -> bool {
+        let window = self.window_with(point, direction, imagined, Color::Black);
+        imagined.push(point);
+        let extends = window.empty_steps(REACH - 1).any(|steps| {
+            self.patterns.shape(window.with(steps, cell::BLACK), Color::Black) == Shape::OpenFour
+                && matches!(self.judge(point.step(direction, steps), imagined), Verdict::Ordinary)
+        });
+        imagined.pop();
+        extends
+    }
+}

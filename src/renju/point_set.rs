@@ -1,0 +1,121 @@
+//! A set of points as a bitboard.
+
+use super::point::STRIDE;
+use super::{Point, Size};
+
+/// Rows rounded up to whole vectors.
+pub(crate) const ROWS: usize = Size::MAX.next_multiple_of(8);
+
+/// One word a row, one bit a column.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct PointSet(pub [u32; ROWS]);
+
+impl PointSet {
+    #[inline(always)]
+    pub fn insert(&mut self, point: Point) {
+        self.0[point.y()] |= 1 << point.x();
+    }
+
+    #[inline(always)]
+    pub fn toggle(&mut self, point: Point) {
+        self.0[point.y()] ^= 1 << point.x();
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, point: Point) -> bool {
+        self.0[point.y()] >> point.x() & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> Points {
+        let words: [u64; ROWS / 2] = std::array::from_fn(|word| {
+            u64::from(self.0[2 * word]) | u64::from(self.0[2 * word + 1]) << STRIDE
+        });
+        let occupied =
+            words.iter().enumerate().fold(0, |mask, (at, &word)| mask | u32::from(word != 0) << at);
+        Points { words, occupied }
+    }
+
+    /// The points within two of the set, and those three away along a line.
+    #[inline(always)]
+    pub fn surroundings(&self) -> Self {
+        const MARGIN: usize = 3;
+        let mut wide = [0; ROWS + 2 * MARGIN];
+        let mut far = [0; ROWS + 2 * MARGIN];
+        for (y, &row) in self.0.iter().enumerate() {
+            wide[y + MARGIN] = row | row << 1 | row >> 1 | row << 2 | row >> 2;
+            far[y + MARGIN] = row | row << 3 | row >> 3;
+        }
+        Self(std::array::from_fn(|y| {
+            far[y]
+                | far[y + 3]
+                | far[y + 6]
+                | wide[y + 1]
+                | wide[y + 2]
+                | wide[y + 3]
+                | wide[y + 4]
+                | wide[y + 5]
+        }))
+    }
+
+    #[inline(always)]
+    pub fn without(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|y| self.0[y] & !other.0[y]))
+    }
+}
+
+impl std::ops::BitAnd for PointSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|y| self.0[y] & other.0[y]))
+    }
+}
+
+impl std::ops::BitOr for PointSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|y| self.0[y] | other.0[y]))
+    }
+}
+
+impl Extend<Point> for PointSet {
+    #[inline(always)]
+    fn extend<I: IntoIterator<Item = Point>>(&mut self, points: I) {
+        points.into_iter().for_each(|point| self.insert(point));
+    }
+}
+
+impl FromIterator<Point> for PointSet {
+    #[inline(always)]
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        let mut set = Self::default();
+        set.extend(points);
+        set
+    }
+}
+
+/// The points of a set, row by row.
+#[derive(Clone)]
+pub(crate) struct Points {
+    words: [u64; ROWS / 2],
+    /// A bit for each word that is not yet zero, so that empty rows cost no branches.
+    occupied: u32,
+}
+
+impl Iterator for Points {
+    type Item = Point;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Point> {
+        let at = self.occupied.trailing_zeros() as usize;
+        let word = self.words.get_mut(at)?;
+        let bit = word.trailing_zeros() as usize;
+        *word &= *word - 1;
+        self.occupied ^= u32::from(*word == 0) << at;
+        Some(Point::from_index(at * 64 + bit))
+    }
+}

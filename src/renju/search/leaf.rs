@@ -1,0 +1,99 @@
+//! The horizon: a position is worth its evaluation, unless a run of fours wins it.
+
+use super::searcher::Searcher;
+use crate::engine::{Bound, Entry, value};
+use crate::renju::Point;
+use crate::renju::shape::REACH;
+use crate::renju::tactics::Verdict;
+use crate::renju::threat::Threats;
+
+/// Open boards with many fours would otherwise stall a search on their permutations.
+const FOURS_PER_LEAF: u32 = 60;
+
+impl Searcher<'_, '_> {
+    /// The score of a quiet position at depth 0, given its evaluation and its table entry.
+    pub fn leaf(&mut self, eval: i32, entry: Option<Entry>, beta: i32) -> i32 {
+        let (key, ply) = (self.board.key(), self.board.ply());
+        if eval >= beta
+            || entry.is_some_and(|entry| entry.bound != Bound::Unknown && entry.at_most(value::MAX_EVAL))
+        {
+            if entry.is_none() {
+                self.table.store(
+                    key,
+                    ply,
+                    Entry { best: 0, score: eval, eval, depth: 0, bound: Bound::Lower },
+                );
+            }
+            return eval;
+        }
+        let entry = match self.fours_win(self.params.leaf_fours, None, &mut { FOURS_PER_LEAF }) {
+            Some(score) => {
+                Entry { best: self.frames[ply].line[0].code(), score, eval, depth: 0, bound: Bound::Lower }
+            }
+            None if entry.is_some_and(|entry| entry.depth > 0) => return eval,
+            None => Entry { best: 0, score: eval, eval, depth: 0, bound: Bound::Exact },
+        };
+        self.table.store(key, ply, entry);
+        entry.score
+    }
+
+    /// Looks for a win by at most `fours` fours, each in line with the `previous` one.
+    fn fours_win(&mut self, fours: i32, previous: Option<Point>, budget: &mut u32) -> Option<i32> {
+        let us = self.board.to_move();
+        // Any four wins if its block is forbidden.
+        let traps =
+            self.board.rule().has_fouls(!us) && self.board.has(!us, Threats::FOUL | Threats::DOUBLE_THREE);
+        let kinds = if traps { Threats::FOUR } else { Threats::LIVELY_FOUR };
+        if fours <= 0 || !self.board.has(us, kinds) || self.room() < 3 {
+            return None;
+        }
+        for point in self.board.points_with(us, kinds).iter() {
+            let follows =
+                |last: Point| last.line_to(point).is_some_and(|(_, steps)| steps.unsigned_abs() < REACH);
+            let promising = (previous.is_none_or(follows)
+                && self.board.threats(point, us).any(Threats::LIVELY_FOUR))
+                || (traps
+                    && self.board.four_block(point, us).is_some_and(|block| self.board.is_foul(block, !us)));
+            if promising && *budget > 0 && !self.board.is_foul(point, us) {
+                *budget -= 1;
+                if let Some(score) = self.four_wins(point, fours, budget) {
+                    return Some(score);
+                }
+            }
+        }
+        None
+    }
+
+    fn four_wins(&mut self, point: Point, fours: i32, budget: &mut u32) -> Option<i32> {
+        self.play(point);
+        let score = match self.board.short_verdict() {
+            Verdict::Forced(block) if self.room() >= 2 => {
+                self.play(block);
+                let score = self.after_block(point, fours - 1, budget);
+                self.undo();
+                score.inspect(|_| self.extend_line(block))
+            }
+            verdict => self.ending(verdict).map(|score| -score).filter(|&score| score > 0),
+        };
+        self.undo();
+        score.inspect(|_| self.extend_line(point))
+    }
+
+    fn after_block(&mut self, previous: Point, fours: i32, budget: &mut u32) -> Option<i32> {
+        match self.board.verdict() {
+            Verdict::Open => self.fours_win(fours, Some(previous), budget),
+            // The block was a four, and the attack lives only if its answer is one too.
+            Verdict::Forced(answer)
+                if self.room() >= 3
+                    && self.board.threats(answer, self.board.to_move()).any(Threats::FOUR) =>
+            {
+                self.four_wins(answer, fours, budget)
+            }
+            verdict => self.ending(verdict).filter(|&score| score > 0),
+        }
+    }
+
+    fn ending(&mut self, verdict: Verdict) -> Option<i32> {
+        self.decided(verdict).inspect(|_| self.frames[self.board.ply()].line.clear())
+    }
+}

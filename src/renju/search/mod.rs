@@ -1,0 +1,14 @@
+//! The search for a move: iterative deepening, principal variation search and VCF at the leaves.
+
+mod engine;
+mod leaf;
+mod node;
+mod params;
+mod picker;
+mod root;
+mod searcher;
+
+pub use engine::Engine;
+pub(crate) use engine::Scope;
+#[cfg(feature = "cli")]
+pub(crate) use params::Params;

@@ -1,0 +1,325 @@
+//! One node of the principal variation search.
+
+use smallvec::SmallVec;
+
+use super::params::PLY;
+use super::picker::{Picker, log2};
+use super::searcher::Searcher;
+use crate::engine::{Bound, Entry, value};
+use crate::renju::Point;
+use crate::renju::eval::BIT;
+use crate::renju::tactics::{Menace, Verdict};
+use crate::renju::threat::Threats;
+
+/// What is expected of a node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// Its exact score and line are wanted.
+    Principal,
+    /// Some move should reach beta.
+    Cut,
+    /// No move should pass alpha.
+    All,
+}
+
+/// A node whose moves are being searched.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub kind: Kind,
+    pub alpha: i32,
+    pub beta: i32,
+    pub depth: i32,
+    pub menace: Menace,
+    /// The evaluation is better than two plies ago.
+    pub improving: bool,
+}
+
+/// The move that a node tries first, or in a test for singularity leaves out.
+#[derive(Clone, Copy)]
+enum Lead {
+    None,
+    First { point: Point, extension: i32 },
+    Without(Point),
+}
+
+impl Searcher<'_, '_> {
+    /// The score of playing `point` and searching what follows to `depth`.
+    #[inline(always)]
+    fn child(&mut self, point: Point, kind: Kind, alpha: i32, beta: i32, depth: i32) -> i32 {
+        self.table.prefetch(self.board.key_after(point));
+        self.play(point);
+        let score = -self.search(kind, -beta, -alpha, depth);
+        self.undo();
+        score
+    }
+
+    fn search(&mut self, kind: Kind, alpha: i32, beta: i32, depth: i32) -> i32 {
+        let (key, ply) = (self.board.key(), self.board.ply());
+        self.frames[ply].line.clear();
+        let verdict = self.board.verdict();
+        if let Some(score) = self.decided(verdict) {
+            return score;
+        }
+        // Nothing here can beat a shorter win that is already known.
+        let (alpha, beta) = (alpha.max(value::loss_at(ply + 2)), beta.min(value::win_at(ply + 3)));
+        if alpha >= beta || self.control.stopped() {
+            return alpha;
+        }
+        if let Verdict::Forced(block) = verdict {
+            self.frames[ply].eval = -self.frames[ply - 1].eval;
+            let score = self.child(block, kind.next(), alpha, beta, depth - self.params.block_cost);
+            if kind == Kind::Principal {
+                self.extend_line(block);
+            }
+            return score;
+        }
+
+        let entry = self.table.probe(key, ply);
+        if let Some(entry) = entry
+            && kind != Kind::Principal
+            && (Self::entry_depth(entry) >= depth || value::is_decided(entry.score))
+            && (entry.at_least(beta) || entry.at_most(alpha))
+        {
+            return entry.score;
+        }
+        let eval = match entry {
+            Some(entry) => entry.eval,
+            None => self.evaluate(),
+        };
+        self.frames[ply].eval = eval;
+        if depth <= 0 {
+            return self.leaf(eval, entry, beta);
+        }
+
+        let improving = ply < 2 || eval > self.frames[ply - 2].eval;
+        let mut node = Node { kind, alpha, beta, depth, menace: self.board.menace(), improving };
+        if let Some(score) = self.prune_node(&node, eval, entry) {
+            return score;
+        }
+        let remembered = entry.and_then(|entry| Some((entry, self.playable(entry.best)?)));
+        let lead = match remembered {
+            Some((entry, point)) => match self.singularity(&node, entry, point) {
+                Ok(extension) => Lead::First { point, extension },
+                Err(score) => return score,
+            },
+            None => {
+                if depth > 3 * PLY && kind != Kind::All {
+                    node.depth -= self.params.unknown_reduction;
+                }
+                Lead::None
+            }
+        };
+        let (score, best) = self.search_moves(node, lead);
+        if !self.control.stopped() {
+            let (best, bound) = (best.map_or(0, Point::code), Bound::of(score, alpha, beta));
+            self.table.store(
+                key,
+                ply,
+                Entry { best, score, eval, depth: Self::stored_depth(node.depth), bound },
+            );
+        }
+        score
+    }
+
+    /// The table counts half plies.
+    fn stored_depth(depth: i32) -> u8 {
+        ((2 * depth + PLY - 1) / PLY).clamp(1, 255) as u8
+    }
+
+    fn entry_depth(entry: Entry) -> i32 {
+        i32::from(entry.depth) * PLY / 2
+    }
+
+    /// A table move, checked in case two positions share a key.
+    fn playable(&self, code: u16) -> Option<Point> {
+        Point::from_code(code).filter(|&point| {
+            self.board.size().contains(point)
+                && self.board.grid().is_empty(point)
+                && !self.board.is_foul(point, self.board.to_move())
+        })
+    }
+
+    /// Ends a node whose evaluation lies too far outside the window for its depth to matter.
+    fn prune_node(&mut self, node: &Node, eval: i32, entry: Option<Entry>) -> Option<i32> {
+        if node.kind == Kind::Principal || value::is_decided(node.beta) || node.menace == Menace::Five {
+            return None;
+        }
+        let params = self.params;
+        let searched =
+            |entry: &Entry| !value::is_decided(entry.score) && (entry.at_least(eval) || entry.at_most(eval));
+        let guess = entry.filter(searched).map_or(eval, |entry| entry.score);
+        let margin = params.futility_base + params.futility_per_ply * node.depth / PLY
+            - i32::from(node.improving) * params.futility_improving
+            + i32::from(node.menace != Menace::None) * params.futility_menace;
+        if guess - margin.max(0) >= node.beta {
+            self.leaf(eval, entry, -value::INFINITE);
+            return Some((guess + node.beta) / 2);
+        }
+        let hopeless =
+            guess + (params.razor_base + params.razor_per_ply * node.depth / PLY).max(0) <= node.alpha;
+        hopeless.then(|| {
+            Some(self.leaf(eval, entry, value::INFINITE))
+                .filter(|&score| value::is_decided(score))
+                .unwrap_or(guess)
+        })
+    }
+
+    /// The extension of a table move that alone holds the score, or the node's score if another
+    /// move reaches beta as well.
+    fn singularity(&mut self, node: &Node, entry: Entry, point: Point) -> Result<i32, i32> {
+        let reliable = entry.at_least(entry.score) && Self::entry_depth(entry) + 3 * PLY >= node.depth;
+        if node.depth < self.params.singular_depth || !reliable || value::is_decided(entry.score) {
+            return Ok(0);
+        }
+        let beta = entry.score - self.params.singular_margin * node.depth / PLY;
+        let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
+        let test = Node { kind, alpha: beta - 1, beta, depth: node.depth / 2, ..*node };
+        match self.search_moves(test, Lead::Without(point)).0 {
+            score if score < beta => Ok(self.params.singular_extension),
+            _ if beta >= node.beta && node.kind != Kind::Principal => Err(beta),
+            _ => Ok(0),
+        }
+    }
+
+    /// The best score, and the move that raised alpha.
+    fn search_moves(&mut self, mut node: Node, lead: Lead) -> (i32, Option<Point>) {
+        let (us, ply, slot) = (self.board.to_move(), self.board.ply(), self.pickers_in_use);
+        let (mut best_score, mut best) = (-value::INFINITE, None);
+        let (mut first, skipped) = match lead {
+            Lead::None => (None, None),
+            Lead::First { point, extension } => (Some((point, extension)), Some(point)),
+            Lead::Without(point) => (None, Some(point)),
+        };
+        let mut failed = SmallVec::<[Point; 16]>::new();
+        let mut tried = 0;
+        loop {
+            let (point, surprise, extension) = match first.take() {
+                Some((point, extension)) => (point, 0, extension),
+                None => {
+                    if self.pickers_in_use == slot {
+                        self.list_moves(node.menace);
+                    }
+                    let Some((point, surprise)) = self.pickers[slot].next(&self.board) else { break };
+                    // A loss is claimed only after every move has been tried.
+                    if best_score > -value::PROVEN && self.is_too_late(&node, tried, surprise) {
+                        break;
+                    }
+                    if Some(point) == skipped || self.board.is_foul(point, us) {
+                        continue;
+                    }
+                    (point, surprise, 0)
+                }
+            };
+            let score = self.search_move(&node, point, tried, surprise, extension);
+            tried += 1;
+            if self.control.stopped() {
+                break;
+            }
+            best_score = best_score.max(score);
+            if score > node.alpha {
+                (node.alpha, best) = (score, Some(point));
+                if node.kind == Kind::Principal {
+                    self.extend_line(point);
+                }
+                if score >= node.beta {
+                    self.history.reward(&self.board, node.menace, point, &failed, node.depth);
+                    break;
+                }
+            } else if failed.len() < failed.inline_size() {
+                failed.push(point);
+            }
+        }
+        self.pickers_in_use = slot;
+        if tried == 0 {
+            let plies = if matches!(node.menace, Menace::FourThree { .. }) { 6 } else { 4 };
+            let lost = node.menace != Menace::None && plies <= self.room();
+            best_score = if lost { value::loss_at(ply + plies) } else { 0 };
+        }
+        (best_score, best)
+    }
+
+    pub fn list_moves(&mut self, menace: Menace) {
+        if self.pickers.len() == self.pickers_in_use {
+            self.pickers.push(Picker::new());
+        }
+        self.pickers[self.pickers_in_use].fill(
+            &self.board,
+            menace,
+            &self.evaluator,
+            &self.history,
+            self.params,
+        );
+        self.pickers_in_use += 1;
+    }
+
+    fn is_too_late(&self, node: &Node, tried: i32, surprise: i32) -> bool {
+        let params = self.params;
+        tried >= params.move_limit_base + params.move_limit_per_ply * node.depth / (10 * PLY)
+            || surprise > params.surprise_limit_base + params.surprise_limit_per_ply * node.depth / PLY
+    }
+
+    /// Searches one move: later ones first with a null window and less depth.
+    pub fn search_move(
+        &mut self,
+        node: &Node,
+        point: Point,
+        tried: i32,
+        surprise: i32,
+        extension: i32,
+    ) -> i32 {
+        let defence = i32::from(node.menace == Menace::OpenFour && !self.is_four(point))
+            * self.params.defence_extension;
+        let (alpha, depth) = (node.alpha, node.depth - PLY + extension.max(defence));
+        if tried == 0 {
+            return self.child(point, node.kind.next(), alpha, node.beta, depth);
+        }
+        let reduction = self.reduction(node, point, tried, surprise).min(depth).max(0);
+        self.table.prefetch(self.board.key_after(point));
+        self.play(point);
+        let mut score = -self.search(Kind::Cut, -alpha - 1, -alpha, depth - reduction);
+        if score > alpha && reduction > PLY / 2 && !value::is_decided(score) {
+            let kind = if node.kind == Kind::Cut { Kind::All } else { Kind::Cut };
+            score = -self.search(kind, -alpha - 1, -alpha, depth);
+        }
+        if score > alpha && node.kind == Kind::Principal {
+            score = -self.search(Kind::Principal, -node.beta, -alpha, depth);
+        }
+        self.undo();
+        score
+    }
+
+    fn is_four(&self, point: Point) -> bool {
+        self.board.threats(point, self.board.to_move()).any(Threats::FOUR)
+    }
+
+    fn reduction(&self, node: &Node, point: Point, tried: i32, surprise: i32) -> i32 {
+        let params = self.params;
+        let lateness = log2((node.depth / PLY + 1) as u32) * log2(tried as u32 + 1) / BIT;
+        let by_kind = match node.kind {
+            Kind::Principal => params.reduce_principal,
+            Kind::Cut => params.reduce_cut_node,
+            Kind::All => 0,
+        };
+        let by_move = match (self.is_four(point), node.menace) {
+            (true, _) => params.reduce_four,
+            (false, Menace::None) => 0,
+            (false, _) => params.reduce_defence,
+        };
+        params.reduce_base
+            + (params.reduce_late * lateness / 2 + params.reduce_surprise * surprise) / BIT
+            + by_kind
+            + by_move
+            + i32::from(!node.improving) * params.reduce_worsening
+    }
+}
+
+impl Kind {
+    /// The kind of a node's first child.
+    fn next(self) -> Self {
+        match self {
+            Self::Principal => Self::Principal,
+            Self::Cut => Self::All,
+            Self::All => Self::Cut,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Iterative deepening over the moves at the root.
+
+use super::engine::Scope;
+use super::node::{Kind, Node};
+use super::params::PLY;
+use super::searcher::Searcher;
+use crate::engine::{Line, Report, Score, value};
+use crate::renju::point_set::PointSet;
+use crate::renju::tactics::{Menace, Verdict};
+use crate::renju::threat::Threats;
+use crate::renju::{Point, Position};
+
+struct RootMove {
+    /// Starts with the move.
+    line: Vec<Point>,
+    /// Trustworthy only for the lines that are reported.
+    score: i32,
+    surprise: i32,
+}
+
+impl Searcher<'_, '_> {
+    pub fn run(mut self, position: &Position, scope: &Scope) -> Report<Point> {
+        let mut moves = self.root_moves(position, scope);
+        let wanted = moves.len().min(self.control.limits().extra_lines + 1);
+        self.frames[0].eval = self.evaluate();
+        moves.iter_mut().for_each(|root| root.score = self.frames[0].eval);
+        // Helpers that run a ply apart share more useful work.
+        for depth in 1 + self.control.thread() as u32 % 2.. {
+            for rank in 0..wanted {
+                self.search_rank(&mut moves[rank..], depth as i32 * PLY);
+            }
+            if self.control.stopped() {
+                return self.report(&moves[..wanted], depth - 1);
+            }
+            moves[..wanted].sort_by_key(|root| -root.score);
+            let report = self.report(&moves[..wanted], depth);
+            if !self.control.finish_depth(&report, moves.len()) {
+                return report;
+            }
+        }
+        unreachable!("the control limits the depth")
+    }
+
+    /// The sensible moves in scope, likeliest first; a foul only if nothing else is left.
+    fn root_moves(&mut self, position: &Position, scope: &Scope) -> Vec<RootMove> {
+        let (board, us) = (&self.board, self.board.to_move());
+        let (menace, empty) = (board.menace(), board.empty_points());
+        let open = empty.without(&scope.blocked.iter().copied().collect());
+        let centre = PointSet::from_iter((menace == Menace::None).then(|| board.size().center()));
+        let choices = [
+            scope.only.iter().copied().collect::<PointSet>() & empty,
+            (board.replies(menace) | board.points_with(us, Threats::FIVE) | centre) & open,
+            // All is lost, but a person would still block something.
+            board.points_with(!us, Threats::FIVE) & open,
+            board.points_with(!us, Threats::OPEN_FOUR | Threats::FOUR_THREE) & open,
+            board.candidates() & open,
+            open,
+            empty,
+        ];
+        let legal =
+            |set: PointSet| set.iter().filter(|&point| !board.is_foul(point, us)).collect::<PointSet>();
+        let points = choices.into_iter().map(legal).find(|set| set.iter().next().is_some()).unwrap_or(empty);
+
+        let symmetries = position.symmetries();
+        let is_repeat = |point: Point| {
+            let mut images = symmetries.iter().map(|&symmetry| board.size().mirror(point, symmetry));
+            images.any(|image| image > point && points.contains(image))
+        };
+        let mut rated = Vec::new();
+        let distinct = points.iter().filter(|&point| !is_repeat(point));
+        self.evaluator.policy(board, menace, distinct, |point, policy| rated.push((point, policy)));
+        // With no time to search, the first move is played, so it must not miss a plain win.
+        let winning = match board.verdict() {
+            Verdict::Win { first, .. } => Some(first),
+            _ => None,
+        };
+        rated.sort_by_key(|&(point, policy)| {
+            (!board.threats(point, us).any(Threats::FIVE), Some(point) != winning, -policy)
+        });
+        let best = rated.iter().map(|&(_, policy)| policy).max().unwrap_or(0);
+        rated
+            .into_iter()
+            .map(|(point, policy)| RootMove { line: vec![point], score: 0, surprise: best - policy })
+            .collect()
+    }
+
+    /// Brings the best of `moves` to the front, widening a window around its last score.
+    fn search_rank(&mut self, moves: &mut [RootMove], depth: i32) {
+        let expected = moves[0].score;
+        let mut width = self.params.aspiration + expected.abs() / 16;
+        let (mut alpha, mut beta) = (-value::INFINITE, value::INFINITE);
+        if depth > 3 * PLY && !value::is_decided(expected) {
+            (alpha, beta) = (expected - width, expected + width);
+        }
+        while !self.control.stopped() {
+            let score = self.search_root(moves, alpha, beta, depth);
+            width *= 2;
+            if score <= alpha {
+                alpha = (score - width).max(-value::INFINITE);
+            } else if score >= beta {
+                beta = (score + width).min(value::INFINITE);
+            } else {
+                break;
+            }
+        }
+    }
+
+    fn search_root(&mut self, moves: &mut [RootMove], alpha: i32, beta: i32, depth: i32) -> i32 {
+        let mut node =
+            Node { kind: Kind::Principal, alpha, beta, depth, menace: self.board.menace(), improving: true };
+        let (us, mut best_score) = (self.board.to_move(), -value::INFINITE);
+        for at in 0..moves.len() {
+            let point = moves[at].line[0];
+            self.frames[1].line.clear();
+            let score = if self.board.threats(point, us).any(Threats::FIVE) {
+                value::win_at(1)
+            } else if self.board.is_foul(point, us) {
+                value::loss_at(1)
+            } else {
+                self.search_move(&node, point, at as i32, moves[at].surprise, 0)
+            };
+            if self.control.stopped() {
+                break;
+            }
+            best_score = best_score.max(score);
+            if score > node.alpha {
+                node.alpha = score;
+                self.extend_line(point);
+                moves[at].line.clone_from(&self.frames[0].line);
+                moves[at].score = score;
+                // A move that was once best is never again reduced as an unlikely one.
+                moves[at].surprise = 0;
+                moves[..=at].rotate_right(1);
+                if score >= beta {
+                    break;
+                }
+            }
+        }
+        best_score
+    }
+
+    fn report(&mut self, moves: &[RootMove], depth: u32) -> Report<Point> {
+        let lines =
+            moves.iter().map(|root| Line { score: Score(root.score), moves: root.line.clone() }).collect();
+        self.control.report(depth, lines)
+    }
+}

@@ -1,0 +1,106 @@
+//! The state of one search thread.
+
+use super::params::Params;
+use super::picker::{History, Picker};
+use crate::engine::{Control, Table, value};
+use crate::renju::board::Board;
+use crate::renju::eval::{Evaluator, Network};
+use crate::renju::tactics::Verdict;
+use crate::renju::{Point, Size};
+
+/// No line is longer than the board has points.
+const MAX_PLY: usize = Size::MAX * Size::MAX + 1;
+/// Evaluations fade to a draw over this many stones before the limit.
+const FADE_STONES: usize = 24;
+
+/// What a node leaves for the nodes above and below it.
+#[derive(Clone, Default)]
+pub(super) struct Frame {
+    pub eval: i32,
+    /// The best play found from here.
+    pub line: Vec<Point>,
+}
+
+pub(super) struct Searcher<'a, 'c> {
+    pub board: Board,
+    pub evaluator: Evaluator<'a>,
+    pub control: Control<'c, Point>,
+    pub table: &'a Table,
+    pub params: &'a Params,
+    pub history: Box<History>,
+    /// By ply.
+    pub frames: Vec<Frame>,
+    /// One for each node on the current line that has listed its moves, then spare ones.
+    pub pickers: Vec<Picker>,
+    pub pickers_in_use: usize,
+    /// The number of stones at which the game is drawn.
+    pub stone_limit: usize,
+}
+
+impl<'a, 'c> Searcher<'a, 'c> {
+    pub fn new(
+        board: Board,
+        network: &'a Network,
+        table: &'a Table,
+        params: &'a Params,
+        control: Control<'c, Point>,
+        stone_limit: usize,
+    ) -> Self {
+        Self {
+            evaluator: Evaluator::new(network, &board),
+            history: History::new(),
+            frames: vec![Frame::default(); (stone_limit - board.stones() + 2).min(MAX_PLY + 1)],
+            pickers: Vec::new(),
+            pickers_in_use: 0,
+            board,
+            control,
+            table,
+            params,
+            stone_limit,
+        }
+    }
+
+    #[inline(always)]
+    pub fn play(&mut self, point: Point) {
+        self.control.tick();
+        self.board.play(point);
+    }
+
+    #[inline(always)]
+    pub fn undo(&mut self) {
+        self.board.undo();
+        self.evaluator.retreat(&self.board);
+    }
+
+    /// The moves left before the game is drawn.
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        self.stone_limit - self.board.stones()
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self) -> i32 {
+        self.evaluator.value(&self.board) * self.room().min(FADE_STONES) as i32 / FADE_STONES as i32
+    }
+
+    /// The score of a position that `verdict` or the stone limit decides.
+    #[inline(always)]
+    pub fn decided(&self, verdict: Verdict) -> Option<i32> {
+        match verdict {
+            // No quicker win exists, so one that does not fit is a draw.
+            Verdict::Win { plies, .. } | Verdict::Loss { plies } if plies > self.room() => Some(0),
+            Verdict::Win { plies, .. } => Some(value::win_at(self.board.ply() + plies)),
+            Verdict::Loss { plies } => Some(value::loss_at(self.board.ply() + plies)),
+            Verdict::Forced(_) | Verdict::Open => (self.room() == 0).then_some(0),
+        }
+    }
+
+    /// Makes this ply's line `point`, followed by the next ply's.
+    pub fn extend_line(&mut self, point: Point) {
+        if let [here, next, ..] = &mut self.frames[self.board.ply()..] {
+            here.line.clear();
+            here.line.push(point);
+            here.line.extend_from_slice(&next.line);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Files that survive a crash: replaced whole, or appended to by one process at a time.
+
+use std::fs::{self, File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+
+/// `path` with `suffix` after its whole name.
+pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// Writes `path` so that it holds either all of `bytes` or what it held before.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let draft = beside(path, &format!(".{}.part", std::process::id()));
+    let write = || {
+        // A device, pipe or link must be written through, not replaced.
+        if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
+            return fs::write(path, bytes);
+        }
+        let mut file = File::create(&draft)?;
+        file.write_all(bytes)?;
+        file.sync_data()?;
+        fs::rename(&draft, path)
+    };
+    write()
+        .inspect_err(|_| drop(fs::remove_file(&draft)))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Opens or creates `path` for this process alone. The claim ends with the process, however it ends.
+pub(crate) fn claim(path: &Path) -> anyhow::Result<File> {
+    let open = File::options().read(true).write(true).create(true).truncate(false).open(path);
+    let file = open.with_context(|| format!("cannot open {}", path.display()))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => bail!("{} is in use by another run", path.display()),
+        // Some network file systems have no locks.
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+    }
+}
+
+/// Refuses an `output` that would replace `input`.
+pub(crate) fn ensure_distinct(input: &Path, output: &Path) -> anyhow::Result<()> {
+    match (fs::canonicalize(input), fs::canonicalize(output)) {
+        (Ok(one), Ok(other)) if one == other => {
+            bail!("{} is an input, and will not be overwritten", output.display())
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,193 @@
+//! Self-play games on disk. docs/training.md gives the format.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+
+use crate::renju::{Point, Position, Rule, Size};
+use crate::store;
+
+const MAGIC: &str = "stoneline-selfplay ";
+const VERSION: &str = "1";
+const MAX_HEADER: u64 = 4096;
+
+/// One searched move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Turn {
+    pub played: Point,
+    pub best: Point,
+    /// Of the best move, for the side that moved.
+    pub score: i16,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Game {
+    pub number: u32,
+    pub rule: Rule,
+    pub size: Size,
+    /// It ran to the stone limit. Otherwise its last score tells how it stood.
+    pub drawn: bool,
+    pub opening: Vec<Point>,
+    pub turns: Vec<Turn>,
+}
+
+impl Game {
+    fn encode(&self) -> Vec<u8> {
+        let point = |point: Point| [point.x() as u8, point.y() as u8];
+        let mut body = self.number.to_le_bytes().to_vec();
+        body.extend([self.rule.code(), self.size.width() as u8, self.size.height() as u8]);
+        body.extend([u8::from(self.drawn), self.opening.len() as u8]);
+        body.extend(self.opening.iter().flat_map(|&stone| point(stone)));
+        body.extend(
+            self.turns
+                .iter()
+                .flat_map(|turn| [point(turn.played), point(turn.best), turn.score.to_le_bytes()])
+                .flatten(),
+        );
+        [&(body.len() as u16).to_le_bytes()[..], &body, &crc32fast::hash(&body).to_le_bytes()].concat()
+    }
+
+    fn decode(body: &[u8]) -> Option<Self> {
+        let (&[a, b, c, d, rule, width, height, drawn, stones], rest) = body.split_first_chunk()?;
+        let (opening, turns) = rest.split_at_checked(2 * usize::from(stones))?;
+        let (rule, size) = (Rule::from_code(rule)?, Size::new(width.into(), height.into()).ok()?);
+        let point = |x: u8, y: u8| size.point(x.into(), y.into());
+        let turn = |&[x, y, best_x, best_y, low, high]: &[u8; 6]| {
+            Some(Turn {
+                played: point(x, y)?,
+                best: point(best_x, best_y)?,
+                score: i16::from_le_bytes([low, high]),
+            })
+        };
+        let opening: Vec<Point> =
+            opening.as_chunks().0.iter().map(|&[x, y]| point(x, y)).collect::<Option<_>>()?;
+        let turns: Vec<Turn> = turns.as_chunks().0.iter().map(turn).collect::<Option<_>>()?;
+        let mut position = Position::from_moves(rule, size, &opening).ok()?;
+        turns.iter().try_for_each(|turn| position.place(turn.played, None)).ok()?;
+        Some(Self { number: u32::from_le_bytes([a, b, c, d]), rule, size, drawn: drawn != 0, opening, turns })
+    }
+}
+
+/// The settings line, and the length up to the last whole game. A game cut short at the end of
+/// the file is left out; other damage is an error.
+fn scan(file: &File, mut visit: impl FnMut(Game)) -> anyhow::Result<(String, u64)> {
+    let mut reader = BufReader::new(file);
+    let mut header = Vec::new();
+    reader.by_ref().take(MAX_HEADER).read_until(b'\n', &mut header)?;
+    let text = std::str::from_utf8(&header)
+        .ok()
+        .and_then(|text| text.strip_prefix(MAGIC)?.strip_suffix('\n')?.split_once(' '));
+    let (version, settings) = text.context("it is not Stoneline self-play data")?;
+    ensure!(version == VERSION, "its format is version {version}, and this program reads version {VERSION}");
+    let (mut length, mut record) = (header.len() as u64, Vec::new());
+    loop {
+        let mut read = |count: usize, record: &mut Vec<u8>| {
+            record.clear();
+            reader.by_ref().take(count as u64).read_to_end(record).map(|got| got == count)
+        };
+        if !read(2, &mut record)? {
+            break;
+        }
+        let size = usize::from(u16::from_le_bytes([record[0], record[1]]));
+        let damaged = || format!("the game at byte {length} is damaged");
+        ensure!(size <= 9 + 6 * Size::MAX * Size::MAX, damaged());
+        if !read(size + 4, &mut record)? {
+            break;
+        }
+        let (body, checksum) = record.split_at(size);
+        let game = Game::decode(body).filter(|_| crc32fast::hash(body).to_le_bytes() == checksum);
+        visit(game.with_context(damaged)?);
+        length += size as u64 + 6;
+    }
+    Ok((settings.to_owned(), length))
+}
+
+/// Gives `visit` every game in the file at `path`.
+pub(crate) fn read(path: &Path, visit: impl FnMut(Game)) -> anyhow::Result<()> {
+    let read = || scan(&File::open(path)?, visit).map(drop);
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Appends games to a file.
+pub(crate) struct Writer(File);
+
+impl Writer {
+    /// Starts the file, or goes on with it after giving `visit` the games that it holds.
+    pub fn open(path: &Path, settings: &str, visit: impl FnMut(Game)) -> anyhow::Result<Self> {
+        let mut file = store::claim(path)?;
+        let prepare = || {
+            if file.metadata()?.len() == 0 {
+                return Ok(file.write_all(format!("{MAGIC}{VERSION} {settings}\n").as_bytes())?);
+            }
+            let (stored, length) = scan(&file, visit)?;
+            if let Some((old, new)) = stored.split(' ').zip(settings.split(' ')).find(|(old, new)| old != new)
+            {
+                bail!("it was made with {old}, not {new}");
+            }
+            file.set_len(length)?;
+            Ok(file.seek(SeekFrom::End(0)).map(drop)?)
+        };
+        prepare().with_context(|| format!("cannot add games to {}", path.display()))?;
+        Ok(Self(file))
+    }
+
+    pub fn append(&mut self, game: &Game) -> anyhow::Result<()> {
+        self.0.write_all(&game.encode()).context("cannot save a game")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn game(number: u32) -> Game {
+        let turns = vec![Turn { played: Point::at(1, 2), best: Point::at(19, 4), score: -29_990 }];
+        Game {
+            number,
+            rule: Rule::CaroExact,
+            size: Size::new(20, 9).unwrap(),
+            drawn: true,
+            opening: vec![Point::at(7, 8)],
+            turns,
+        }
+    }
+
+    fn games(path: &Path) -> anyhow::Result<Vec<Game>> {
+        let mut games = Vec::new();
+        read(path, |game| games.push(game)).map(|()| games)
+    }
+
+    #[test]
+    fn version_1_is_read_as_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("games");
+        let body = [5, 0, 0, 0, 9, 20, 9, 1, 1, 7, 8, 1, 2, 19, 4, 0xDA, 0x8A];
+        let bytes =
+            [&b"stoneline-selfplay 1 seed=1\n\x11\x00"[..], &body, &crc32fast::hash(&body).to_le_bytes()]
+                .concat();
+        std::fs::write(&path, bytes).unwrap();
+        assert_eq!(games(&path).unwrap(), [game(5)]);
+    }
+
+    #[test]
+    fn a_torn_end_is_dropped_and_other_damage_is_named() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("games");
+        let mut writer = Writer::open(&path, "seed=1 nodes=5", drop).unwrap();
+        (0..3).for_each(|number| writer.append(&game(number)).unwrap());
+        drop(writer);
+        let mut bytes = std::fs::read(&path).unwrap();
+        for cut in 1..game(0).encode().len() {
+            std::fs::write(&path, &bytes[..bytes.len() - cut]).unwrap();
+            Writer::open(&path, "seed=1 nodes=5", drop).unwrap().append(&game(7)).unwrap();
+            assert_eq!(games(&path).unwrap(), [game(0), game(1), game(7)]);
+        }
+        let error = Writer::open(&path, "seed=1 nodes=6", drop).err().unwrap();
+        assert!(format!("{error:#}").contains("made with nodes=5, not nodes=6"));
+        bytes[40] ^= 1;
+        std::fs::write(&path, &bytes).unwrap();
+        assert!(format!("{:#}", games(&path).unwrap_err()).contains("byte 36 is damaged"));
+    }
+}

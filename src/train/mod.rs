@@ -1,0 +1,11 @@
+//! The learning loop: self-play, the trainer, and tuning of the search.
+
+pub(crate) mod data;
+pub(crate) mod gradient;
+mod model;
+mod rows;
+mod samples;
+pub(crate) mod selfplay;
+pub(crate) mod trainer;
+
+pub(crate) use model::untrained_network;

@@ -1,0 +1,138 @@
+//! Turns games into the network's inputs and targets.
+
+use std::ops::Range;
+
+use super::data::Game;
+use super::rows::Catalogue;
+use crate::engine::{Isa, Score, value};
+use crate::renju::board::Board;
+use crate::renju::eval::features::{context, family, offset, region};
+use crate::renju::eval::weights::REGIONS;
+use crate::renju::tactics::Verdict;
+use crate::renju::{Color, Point, Position, Rule};
+
+/// How much of a position's target comes from what happened next, and not from its own search.
+const HINDSIGHT: f32 = 0.7;
+
+/// The catalogue numbers of a point's four patterns.
+pub(super) type Lines = [u16; 4];
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub lines: Lines,
+    /// From the last two moves, with mirror images merged.
+    pub offsets: [u8; 2],
+}
+
+pub(super) struct Sample {
+    pub family: usize,
+    pub side: usize,
+    pub context: usize,
+    /// The expected result for the side to move.
+    pub target: f32,
+    /// Where each region's points start in `Samples::points`, and where the last one's end.
+    pub regions: [u32; REGIONS + 1],
+    pub candidates: Range<usize>,
+    /// The searched move's place among the candidates.
+    pub best: Option<usize>,
+}
+
+/// Mirror images and rotations give the same inputs, so they need no samples of their own.
+#[derive(Default)]
+pub(super) struct Samples {
+    pub list: Vec<Sample>,
+    pub points: Vec<Lines>,
+    pub candidates: Vec<Candidate>,
+}
+
+/// The offset that stands for `offset` and its reflection in the diagonal.
+pub(super) fn merged_offset(offset: usize) -> usize {
+    offset.min(offset % 8 * 8 + offset / 8)
+}
+
+impl Samples {
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.points.clear();
+        self.candidates.clear();
+    }
+
+    /// Adds the positions of `game` that a search would evaluate. Without fouls the colours are
+    /// alike, and `swap` exchanges them.
+    pub fn add(&mut self, game: &Game, swap: bool, catalogue: &Catalogue, isa: Isa) {
+        let mut start = Position::new(game.rule, game.size);
+        if swap && game.rule != Rule::Renju {
+            start.set_to_move(Color::White);
+        }
+        let mut board = Board::new(&start, isa);
+        game.opening.iter().for_each(|&point| board.play(point));
+        let mut by_region: [Vec<Point>; REGIONS] = Default::default();
+        game.size.points().for_each(|point| by_region[usize::from(region(game.size, point))].push(point));
+        let mut places = Vec::new();
+        for turn in &game.turns {
+            let quiet = board.verdict() == Verdict::Open;
+            places.push(quiet.then_some(self.list.len()));
+            if quiet {
+                self.add_position(&board, turn.best, &by_region, catalogue);
+            }
+            board.play(turn.played);
+        }
+
+        let mut later = game.drawn.then_some(0.5);
+        for (turn, place) in game.turns.iter().zip(places).rev() {
+            let searched = Score(turn.score.into()).win_chance();
+            let target =
+                match later.filter(|_| turn.played == turn.best && !value::is_decided(turn.score.into())) {
+                    // An only move gets hardly any search of its own.
+                    Some(later) if place.is_none() => 1.0 - later,
+                    Some(later) => searched + HINDSIGHT * (1.0 - later - searched),
+                    None => searched,
+                };
+            later = Some(target);
+            if let Some(place) = place {
+                self.list[place].target = target;
+            }
+        }
+    }
+
+    fn add_position(
+        &mut self,
+        board: &Board,
+        best: Point,
+        by_region: &[Vec<Point>; REGIONS],
+        catalogue: &Catalogue,
+    ) {
+        let numbers = &catalogue.numbers[board.rule() as usize];
+        let lines = |point: Point| board.cell(point).patterns.map(|id| numbers[usize::from(id)]);
+        let sees_a_stone = |lines: &Lines| {
+            !lines.iter().fold(true, |all, &line| all & catalogue.stoneless[usize::from(line)])
+        };
+        let empty = board.empty_points();
+        let mut regions = [self.points.len() as u32; REGIONS + 1];
+        for (end, points) in regions[1..].iter_mut().zip(by_region) {
+            self.points.extend(
+                points
+                    .iter()
+                    .filter(|&&point| empty.contains(point))
+                    .map(|&point| lines(point))
+                    .filter(sees_a_stone),
+            );
+            *end = self.points.len() as u32;
+        }
+        let (menace, first) = (board.menace(), self.candidates.len());
+        let replies = board.replies(menace);
+        self.candidates.extend(replies.iter().map(|point| Candidate {
+            lines: lines(point),
+            offsets: board.recent().map(|recent| merged_offset(offset(point, recent)) as u8),
+        }));
+        self.list.push(Sample {
+            family: family(board.rule()),
+            side: board.to_move() as usize,
+            context: context(menace),
+            target: 0.5,
+            regions,
+            candidates: first..self.candidates.len(),
+            best: replies.iter().position(|point| point == best),
+        });
+    }
+}

@@ -1,12 +1,13 @@
 //! Numbered jobs, shared out among machines and threads.
 
 use std::fmt;
-use std::ops::ControlFlow;
 use std::str::FromStr;
 use std::sync::{Mutex, mpsc};
 
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+
 /// A fixed slice of a schedule: every `count`th job, from the `index`th on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 pub(crate) struct Shard {
     index: u64,
     count: u64,
@@ -42,12 +43,12 @@ impl fmt::Display for Shard {
 }
 
 /// Runs `jobs` on `threads` workers, each made by `worker`, and gives the results to `collect` on
-/// this thread as they come. Once `collect` breaks or fails, no more jobs start.
+/// this thread as they come. Once `collect` fails, no more jobs start.
 pub(crate) fn run<J, R: Send, W: FnMut(J) -> R>(
     threads: usize,
     jobs: impl Iterator<Item = J> + Send,
     worker: impl Fn() -> W + Sync,
-    mut collect: impl FnMut(R) -> anyhow::Result<ControlFlow<()>>,
+    collect: impl FnMut(R) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let (jobs, worker) = (&Mutex::new(jobs), &worker);
     std::thread::scope(|scope| {
@@ -62,12 +63,7 @@ pub(crate) fn run<J, R: Send, W: FnMut(J) -> R>(
                 },
             )?;
         }
-        for result in results {
-            if collect(result)?.is_break() {
-                break;
-            }
-        }
-        Ok(())
+        results.into_iter().try_for_each(collect)
     })
 }
 

@@ -1,6 +1,8 @@
 //! An engine for renju, gomoku and DOSA.
 
 #[cfg(feature = "cli")]
+mod arena;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 pub mod dosa;
@@ -8,8 +10,12 @@ mod engine;
 mod game;
 #[cfg(feature = "cli")]
 mod jobs;
+#[cfg(feature = "cli")]
+mod page;
 #[doc(hidden)]
 pub mod protocol;
+#[cfg(feature = "cli")]
+pub mod record;
 pub mod renju;
 #[cfg(feature = "cli")]
 mod store;

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use serde::de::DeserializeOwned;
 
 /// `path` with `suffix` after its whole name.
 pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
@@ -50,4 +51,22 @@ pub(crate) fn ensure_distinct(input: &Path, output: &Path) -> anyhow::Result<()>
         }
         _ => Ok(()),
     }
+}
+
+/// Reads a JSON object whose `version` must be `version`, and says so if it is another.
+pub(crate) fn from_versioned_json<T: DeserializeOwned>(text: &str, version: u32) -> anyhow::Result<T> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let text = text.trim_start_matches('\u{feff}');
+    // What this program wrote starts like this, and need not be parsed twice.
+    if !text.starts_with(&format!("{{\"version\":{version},")) {
+        let found = serde_json::from_str::<Versioned>(text)?.version;
+        anyhow::ensure!(
+            found == version,
+            "its format is version {found}, and this program reads version {version}"
+        );
+    }
+    Ok(serde_json::from_str(text)?)
 }

@@ -48,9 +48,14 @@ pub(super) fn exit_code(result: anyhow::Result<()>) -> ExitCode {
     }
 }
 
-/// A bar on stderr that shows only on a terminal, and leaves nothing behind.
+/// A bar on stderr that shows only on a terminal, and leaves nothing behind. A `total` of 0 is unknown.
 pub(super) fn progress_bar(done: u64, total: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {eta:>3} left  {wide_msg}");
+    let open_ended = total == 0;
+    let style = ProgressStyle::with_template(if open_ended {
+        "{spinner} {pos}  {wide_msg}"
+    } else {
+        "{bar:24} {pos}/{len} {eta:>3} left  {wide_msg}"
+    });
     let bar = ProgressBar::new(total).with_position(done).with_finish(indicatif::ProgressFinish::AndClear);
     bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     bar.reset_eta();

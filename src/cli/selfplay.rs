@@ -1,13 +1,12 @@
 //! `stoneline selfplay`
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::Args;
 use fxhash::FxHashSet;
 use serde_json::json;
 
-use super::options::{NetOption, board_size, count};
+use super::options::{NetOption, count};
 use super::output::{progress_bar, say};
 use crate::jobs::{self, Shard};
 use crate::renju::{Engine, Rule, Size};
@@ -30,7 +29,7 @@ pub(super) struct Selfplay {
     #[arg(long)]
     rule: Option<Rule>,
     /// The board for --rule [default: 15]
-    #[arg(long, requires = "rule", value_parser = board_size)]
+    #[arg(long, requires = "rule")]
     size: Option<Size>,
     /// Decides every game; give each file its own
     #[arg(long, default_value_t = 1)]
@@ -73,7 +72,7 @@ impl Selfplay {
             positions += game.turns.len();
             bar.set_message(format!("{positions} positions"));
             bar.inc(1);
-            Ok(ControlFlow::Continue(()))
+            Ok(())
         })?;
         let games = bar.position();
         drop(bar);

@@ -1,7 +1,7 @@
 //! The cheapest way to give each stone its own cell of a line: the Hungarian method on bit masks.
 
 use super::MAX_SIZE;
-use super::routes::WIDTH;
+use super::routes::{NEVER, WIDTH};
 
 /// Conflicts that cost this many extra moves mean that the line cannot be completed at all, as when
 /// too many even stones are bound to cells of one colour.
@@ -67,6 +67,9 @@ pub(super) fn assign<'a>(size: usize, costs: impl Fn(usize) -> (&'a [u8; WIDTH],
         Matching { wanted: [0; MAX_SIZE], stones: [UNCLAIMED; MAX_SIZE], free: cells, contested: 0 };
     for stone in 0..size {
         (rows[stone], budgets[stone]) = costs(stone);
+        if budgets[stone] >= NEVER {
+            return None;
+        }
         matching.wanted[stone] = affordable(rows[stone], &prices, budgets[stone]) & cells;
     }
     let (least, mut detour): (u32, u8) = (budgets.iter().copied().map(u32::from).sum(), 0);

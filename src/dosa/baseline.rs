@@ -30,7 +30,7 @@ impl Baseline {
     /// One of the moves that this player likes best.
     pub fn choose(self, position: &Position, random: &mut Random) -> Option<Move> {
         let Self::Racer { vigilance } = self else { return position.legal_moves().choose(random).copied() };
-        let (us, mut race) = (position.to_move(), Race::new(position.size()));
+        let (us, mut race) = (position.to_move(), Race::exact(position.size()));
         let mut rank = |step: Step| {
             let mut board = position.board.clone();
             board.play(step);

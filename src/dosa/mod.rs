@@ -20,3 +20,6 @@ pub use cell::{Cell, Color, Layout, MAX_SIZE, MIN_SIZE, Move};
 pub use error::Error;
 pub use position::{Outcome, Position};
 pub use search::Engine;
+
+/// The side of the usual board.
+pub const USUAL_SIZE: usize = 12;

@@ -194,10 +194,6 @@ impl Position {
         self.history.iter().map(|&(_, _, key)| key)
     }
 
-    pub(crate) fn key(&self) -> u64 {
-        self.board.key()
-    }
-
     /// The number of ways to play `depth` more plies, ignoring draws. A won game is not continued.
     pub fn perft(&self, depth: u32) -> u64 {
         self.board.clone().perft(depth)

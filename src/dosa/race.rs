@@ -1,25 +1,38 @@
 //! How many moves a side needs to complete its best line.
 
-use super::assignment::assign;
+use super::assignment::{Assignment, assign};
 use super::board::Board;
 use super::cell::LINES;
-use super::routes::{NEVER, Routes};
+use super::routes::Routes;
 use super::{Cell, Color, MAX_SIZE};
 
 /// The cost of a line that cannot be completed.
 pub(super) const IMPOSSIBLE: u8 = u8::MAX;
-const REMEMBERED: usize = 1 << 12;
+const REMEMBERED: usize = 1 << 11;
+
+/// Lines that may need no more moves than this get their exact cost.
+const NEAR: u8 = 4;
+
+/// The stone for each cell of a line.
+type Plan = [u8; MAX_SIZE];
 
 /// What is known about one arrangement of a side's stones, whatever the other side does.
 #[derive(Clone, Copy)]
 struct Known {
     key: u64,
-    /// A bit for each line whose cost is exact. The others ignore that stones need different cells.
-    exact: u64,
     costs: [u8; LINES],
-    planned_line: u8,
-    /// The stone for each cell of that line.
-    plan: [u8; MAX_SIZE],
+    /// Not 0 for each line whose cost is still a bound that lets stones share a cell.
+    open: [u8; LINES],
+    /// The line that was solved last.
+    solved: u8,
+    plan: Plan,
+}
+
+/// One side's best ways to every line from where a search starts.
+struct Survey {
+    plans: [Plan; LINES],
+    /// By slot: the moves to the cell that each line's plan gives that stone.
+    moves: Vec<[u8; LINES]>,
 }
 
 /// A line, and the moves that it needs.
@@ -36,25 +49,70 @@ pub(super) struct Goal {
 pub(super) struct Race {
     pub routes: &'static Routes,
     known: Vec<Known>,
+    /// By side. With these, a far line costs what its plan from the start of the search does.
+    surveys: Option<[Survey; 2]>,
+}
+
+#[inline(always)]
+fn add(sum: &mut [u8; LINES], moves: &[u8; LINES]) {
+    let moves = *moves;
+    sum.iter_mut().zip(moves).for_each(|(sum, moves)| *sum = sum.saturating_add(moves));
+}
+
+impl Survey {
+    fn new(routes: &Routes, board: &Board, color: Color) -> Self {
+        let size = board.size();
+        let mut survey =
+            Self { plans: [Plan::default(); LINES], moves: vec![[IMPOSSIBLE; LINES]; size.pow(3)] };
+        for line in (0..size).chain(MAX_SIZE..MAX_SIZE + size) {
+            let Some(found) = solve(routes, board.stones(color), line) else { continue };
+            survey.plans[line] = found.stones;
+            for (place, stone) in found.stones[..size].iter().map(|&stone| usize::from(stone)).enumerate() {
+                let slots = survey.moves[board.geometry.slot(stone, Cell::default())..].iter_mut();
+                slots
+                    .zip(routes.from(stone, Cell::on(line, place)))
+                    .for_each(|(slot, &moves)| slot[line] = moves);
+            }
+        }
+        survey
+    }
 }
 
 impl Race {
-    pub fn new(size: usize) -> Self {
-        let blank = Known { key: 0, exact: 0, costs: [0; LINES], planned_line: 0, plan: [0; MAX_SIZE] };
-        Self { routes: Routes::of(size), known: vec![blank; REMEMBERED] }
+    /// Every cost is exact.
+    pub fn exact(size: usize) -> Self {
+        let blank = Known { key: 0, costs: [0; LINES], open: [0; LINES], solved: 0, plan: Plan::default() };
+        Self { routes: Routes::of(size), known: vec![blank; REMEMBERED], surveys: None }
+    }
+
+    /// Costs are exact on `board` and near the end of a line, and otherwise never too low.
+    pub fn around(board: &Board) -> Self {
+        let race = Self::exact(board.size());
+        Self { surveys: Some(Color::BOTH.map(|color| Survey::new(race.routes, board, color))), ..race }
     }
 
     #[inline(always)]
     fn recall(&mut self, board: &Board, color: Color) -> &mut Known {
-        let key = board.army(color).key;
+        let key = board.army(color).key ^ color as u64;
         let known = &mut self.known[key as usize % REMEMBERED];
         if known.key != key {
-            let mut costs = [0_u8; LINES];
+            let (mut least, mut planned) = ([0; LINES], [0; LINES]);
+            let survey = self.surveys.as_ref().map(|surveys| &surveys[color as usize]);
             for (stone, &cell) in board.stones(color).iter().enumerate() {
-                let moves = *self.routes.to_lines(stone, cell);
-                costs.iter_mut().zip(moves).for_each(|(cost, moves)| *cost = cost.saturating_add(moves));
+                add(&mut least, self.routes.to_lines(stone, cell));
+                add(
+                    &mut planned,
+                    survey.map_or(&[0; LINES], |survey| &survey.moves[board.geometry.slot(stone, cell)]),
+                );
             }
-            (known.key, known.exact, known.costs, known.planned_line) = (key, 0, costs, u8::MAX);
+            let near = if survey.is_some() { NEAR } else { IMPOSSIBLE };
+            for line in 0..LINES {
+                let open =
+                    (least[line] <= near) & (planned[line] != least[line]) & (planned[line] != IMPOSSIBLE);
+                (known.open[line], known.costs[line]) =
+                    (u8::from(open), if open { least[line] } else { planned[line] });
+            }
+            (known.key, known.solved) = (key, u8::MAX);
         }
         known
     }
@@ -66,55 +124,50 @@ impl Race {
         let known = self.recall(board, color);
         loop {
             // The line's number rides in the low byte, so that one minimum finds both.
-            let ranks: [i16; LINES] = std::array::from_fn(|line| {
-                i16::from(known.costs[line].saturating_add(penalties[line])) << 6 | line as i16
-            });
-            let rank = ranks.into_iter().fold(i16::MAX, i16::min);
+            let mut efforts = known.costs;
+            add(&mut efforts, penalties);
+            let rank = (0..LINES)
+                .fold(u16::MAX, |least, line| least.min(u16::from(efforts[line]) << 6 | line as u16));
             let (line, effort) = (rank as usize % 64, (rank >> 6) as u8);
-            if known.exact >> line & 1 != 0 || effort == IMPOSSIBLE {
+            if known.open[line % LINES] == 0 || effort == IMPOSSIBLE {
                 return Goal { line, moves: known.costs[line], effort };
             }
             known.solve(routes, board.stones(color), line);
         }
     }
 
-    /// The exact cost of one line.
-    pub fn cost(&mut self, board: &Board, color: Color, line: usize) -> u8 {
-        let routes = self.routes;
-        let known = self.recall(board, color);
-        if known.exact >> line & 1 == 0 && known.costs[line] != IMPOSSIBLE {
-            known.solve(routes, board.stones(color), line);
-        }
-        known.costs[line]
-    }
-
-    /// Where each stone ends in a shortest way to `goal`; where it stands, if there is no way.
+    /// Where each stone ends on a way to `goal`; where it stands, if there is no way.
     #[inline(always)]
     pub fn plan(&mut self, board: &Board, color: Color, goal: Goal) -> [Cell; MAX_SIZE] {
-        let (routes, mut cells) = (self.routes, board.army(color).cells);
-        if goal.effort != IMPOSSIBLE {
-            let known = self.recall(board, color);
-            if usize::from(known.planned_line) != goal.line {
-                known.solve(routes, board.stones(color), goal.line);
-            }
-            for (place, &stone) in known.plan[..board.size()].iter().enumerate() {
-                cells[usize::from(stone)] = Cell::on(goal.line, place);
-            }
+        let mut cells = board.army(color).cells;
+        let known = self.recall(board, color);
+        let own = (usize::from(known.solved) == goal.line).then_some(known.plan);
+        let plan = own.or(self.surveys.as_ref().map(|surveys| surveys[color as usize].plans[goal.line]));
+        for (place, &stone) in plan
+            .iter()
+            .filter(|_| goal.effort != IMPOSSIBLE)
+            .flat_map(|plan| &plan[..board.size()])
+            .enumerate()
+        {
+            cells[usize::from(stone)] = Cell::on(goal.line, place);
         }
         cells
     }
 }
 
+fn solve(routes: &Routes, stones: &[Cell], line: usize) -> Option<Assignment> {
+    assign(
+        stones.len(),
+        #[inline(always)]
+        |stone| (routes.along(stone, stones[stone], line), routes.to_lines(stone, stones[stone])[line]),
+    )
+}
+
 impl Known {
     fn solve(&mut self, routes: &Routes, stones: &[Cell], line: usize) {
-        let costs = |stone: usize| {
-            (routes.along(stone, stones[stone], line), routes.to_lines(stone, stones[stone])[line])
-        };
-        let possible = (0..stones.len()).all(|stone| costs(stone).1 < NEVER);
-        self.exact |= 1 << line;
-        self.costs[line] = IMPOSSIBLE;
-        if let Some(found) = possible.then(|| assign(stones.len(), costs)).flatten() {
-            (self.costs[line], self.planned_line, self.plan) = (found.moves, line as u8, found.stones);
+        (self.open[line], self.costs[line]) = (0, IMPOSSIBLE);
+        if let Some(found) = solve(routes, stones, line) {
+            (self.costs[line], self.solved, self.plan) = (found.moves, line as u8, found.stones);
         }
     }
 }

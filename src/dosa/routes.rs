@@ -36,9 +36,11 @@ impl Routes {
         })
     }
 
+    /// The moves to each cell by its place, which are also the moves back.
     #[inline(always)]
-    pub fn to_cell(&self, stone: usize, from: Cell, goal: Cell) -> u8 {
-        self.to_cells[self.geometry.slot(stone, from) * self.geometry.size.pow(2) + self.geometry.place(goal)]
+    pub fn from(&self, stone: usize, cell: Cell) -> &[u8] {
+        let area = self.geometry.size * self.geometry.size;
+        &self.to_cells[self.geometry.slot(stone, cell) * area..][..area]
     }
 
     /// The moves to each cell of `line`.
@@ -115,7 +117,7 @@ mod tests {
                 }
                 for goal in Cell::all(size) {
                     let moves = found.iter().find(|seen| seen.0 == goal).map_or(NEVER, |seen| seen.1);
-                    assert_eq!(Routes::of(size).to_cell(stone, from, goal), moves);
+                    assert_eq!(Routes::of(size).from(stone, from)[goal.y() * size + goal.x()], moves);
                     assert_eq!(Routes::of(size).along(stone, from, goal.lines()[1])[goal.y()], moves);
                 }
             }

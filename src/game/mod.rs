@@ -1,5 +1,8 @@
 //! One face for both games, for the parts that serve both: the brain, the referee and the commands.
 
+#[cfg(feature = "cli")]
+mod board;
+#[cfg(feature = "cli")]
 mod names;
 mod player;
 
@@ -7,6 +10,8 @@ use std::fmt;
 
 use anyhow::{Context, bail};
 
+#[cfg(feature = "cli")]
+pub(crate) use board::Board;
 pub(crate) use player::{Player, Strength};
 
 use crate::{dosa, renju};

@@ -1,5 +1,4 @@
 //! Moves as people write them: `h8`, and in DOSA `c1-e2`. Rows count from the bottom.
-#![cfg(feature = "cli")]
 
 use anyhow::{anyhow, bail};
 

@@ -14,6 +14,9 @@ pub enum Error {
         /// The height asked for.
         height: usize,
     },
+    /// The text is not a board size.
+    #[error("{0:?} is not a size such as 15 or 20x15")]
+    SizeName(String),
     /// No rule has this name.
     #[error("unknown rule {0:?}: use renju, freestyle, exact, caro or caro-exact")]
     Rule(String),

@@ -21,6 +21,8 @@ mod threat_map;
 pub use error::Error;
 pub use foul::Foul;
 pub(crate) use point::Direction;
+#[cfg(feature = "cli")]
+pub(crate) use point::sides;
 pub use point::{Color, Point, Size};
 pub use position::{Outcome, Position};
 pub use rule::Rule;

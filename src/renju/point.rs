@@ -228,6 +228,22 @@ impl Size {
     }
 }
 
+impl std::str::FromStr for Size {
+    type Err = Error;
+
+    /// Reads `15` or `20x15`.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (width, height) = sides(text).ok_or_else(|| Error::SizeName(text.chars().take(24).collect()))?;
+        Self::new(width, height)
+    }
+}
+
+/// The width and the height in `15` or `20x15`.
+pub(crate) fn sides(text: &str) -> Option<(usize, usize)> {
+    let (width, height) = text.split_once(['x', 'X', '×', ',', ':']).unwrap_or((text, text));
+    width.trim().parse().ok().zip(height.trim().parse().ok())
+}
+
 impl fmt::Display for Size {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}x{}", self.width, self.height)

@@ -7,5 +7,6 @@ mod rows;
 mod samples;
 pub(crate) mod selfplay;
 pub(crate) mod trainer;
+pub(crate) mod tuner;
 
 pub(crate) use model::untrained_network;

@@ -5,7 +5,7 @@
 
 use crate::dosa::board::Board;
 use crate::dosa::cell::LINES;
-use crate::dosa::race::{Goal, IMPOSSIBLE, Race};
+use crate::dosa::race::{Goal, Race};
 use crate::dosa::{Color, Position};
 
 /// Points for each move nearer to a line: the engine's, and the opponent's.
@@ -27,12 +27,10 @@ pub(super) struct Evaluator {
     engine: Color,
     /// By side and line: what a first enemy stone there adds.
     blocked: [[u8; LINES]; 2],
-    /// By side: `IMPOSSIBLE` for lines that its stones can never fill.
-    barred: [[u8; LINES]; 2],
 }
 
 impl Evaluator {
-    pub fn new(position: &Position, mut race: Race) -> Self {
+    pub fn new(position: &Position) -> Self {
         let (mut earlier, mut stays, mut plies) = (position.clone(), [[0; LINES]; 2], 0);
         while earlier.undo().is_some() && plies < usize::from(FARTHEST) * PLIES_PER_EXTRA_COST {
             for (color, stays) in Color::BOTH.into_iter().zip(&mut stays) {
@@ -44,29 +42,18 @@ impl Evaluator {
             }
             plies += 1;
         }
-        let barred = Color::BOTH.map(|color| {
-            std::array::from_fn(|line| {
-                if race.cost(&position.board, color, line) == IMPOSSIBLE { IMPOSSIBLE } else { 0 }
-            })
-        });
         let blocked =
             stays.map(|stays| stays.map(|plies| BLOCKER_COST + (plies / PLIES_PER_EXTRA_COST) as u8));
-        Self { race, engine: position.to_move(), blocked, barred }
-    }
-
-    /// Differs whenever the same position could be judged differently.
-    pub fn outlook(&self) -> u64 {
-        fxhash::hash64(&(self.engine, self.blocked.as_flattened()))
+        Self { race: Race::around(&position.board), engine: position.to_move(), blocked }
     }
 
     #[inline(always)]
     pub fn goal(&mut self, board: &Board, color: Color) -> Goal {
-        let (enemies, side) = (&board.army(!color).counts, color as usize);
-        let (blocked, barred) = (&self.blocked[side], &self.barred[side]);
-        let penalty = |line: usize| {
-            if enemies[line] == 0 { 0 } else { blocked[line].wrapping_add(enemies[line].wrapping_sub(1)) }
-        };
-        self.race.best(board, color, &std::array::from_fn(|line| penalty(line) | barred[line]))
+        let mut penalties = board.army(!color).counts;
+        for (enemies, blocked) in penalties.iter_mut().zip(self.blocked[color as usize]) {
+            *enemies = if *enemies == 0 { 0 } else { blocked.wrapping_add(*enemies).wrapping_sub(1) };
+        }
+        self.race.best(board, color, &penalties)
     }
 
     /// The score for the side to move, and its goal and the other side's.

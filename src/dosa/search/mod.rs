@@ -5,7 +5,6 @@ mod node;
 mod perfect;
 mod root;
 
-use super::race::Race;
 use super::routes::Routes;
 use super::solved::Solved;
 use super::{Move, Position};
@@ -82,7 +81,7 @@ impl Engine {
         }
         self.table.begin_search();
         run_threads(self.threads, limits, monitor, |control| {
-            node::Searcher::new(position, Race::new(position.size()), &self.table, control).run(&steps)
+            node::Searcher::new(position, &self.table, control).run(&steps)
         })
     }
 }

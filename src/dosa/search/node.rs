@@ -2,8 +2,8 @@
 
 use super::eval::Evaluator;
 use crate::dosa::board::{Board, MAX_MOVES, Step};
-use crate::dosa::race::{Goal, Race};
-use crate::dosa::{Color, Move, Position};
+use crate::dosa::race::Goal;
+use crate::dosa::{Cell, Color, Move, Position};
 use crate::engine::{Bound, Control, Entry, Isa, Table, scramble, value};
 
 pub(super) const MAX_PLY: usize = 64;
@@ -23,6 +23,7 @@ pub(super) struct Searcher<'a, 'c> {
     table: &'a Table,
     isa: Isa,
     engine: Color,
+    /// Scores depend on the game so far, so each game state has its own table entries.
     salt: u64,
     /// Positions that the game has seen twice, sorted.
     twice_seen: Vec<u64>,
@@ -31,28 +32,29 @@ pub(super) struct Searcher<'a, 'c> {
     path: Vec<u64>,
     /// By ply: a rank in the high half, and a step in the low one.
     ranked: Vec<[i32; MAX_MOVES]>,
-    scratch: [Step; MAX_MOVES],
     killers: [Step; MAX_PLY + 1],
     /// By ply: the best play found from there.
     pub lines: Vec<Vec<Step>>,
 }
 
 impl<'a, 'c> Searcher<'a, 'c> {
-    pub fn new(position: &Position, race: Race, table: &'a Table, control: Control<'c, Move>) -> Self {
+    pub fn new(position: &Position, table: &'a Table, control: Control<'c, Move>) -> Self {
         let mut seen: Vec<u64> = position.earlier_keys().collect();
         seen.sort_unstable();
         let twice_seen: Vec<u64> =
             seen.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
-        let evaluator = Evaluator::new(position, race);
+        let evaluator = Evaluator::new(position);
         Self {
             board: position.board.clone(),
             isa: Isa::detect(),
             engine: position.to_move(),
-            salt: scramble(evaluator.outlook() ^ fxhash::hash64(&twice_seen) ^ position.size() as u64),
+            salt: position
+                .earlier_keys()
+                .chain([position.board.key()])
+                .fold(0, |salt, key| scramble(salt ^ key)),
             plies_left: position.plies_left().unwrap_or(usize::MAX),
             path: Vec::with_capacity(MAX_PLY + 1),
             ranked: vec![[0; MAX_MOVES]; MAX_PLY],
-            scratch: [Step::PASS; MAX_MOVES],
             killers: [Step::PASS; MAX_PLY + 1],
             lines: vec![Vec::new(); MAX_PLY + 2],
             evaluator,
@@ -136,25 +138,30 @@ impl<'a, 'c> Searcher<'a, 'c> {
         let (army, routes) = (board.army(board.to_move), self.evaluator.race.routes);
         let plan = self.evaluator.race.plan(board, board.to_move, own);
         let block_worth = if rival.moves <= URGENT { 40 * i32::from(URGENT + 2 - rival.moves) } else { 10 };
-        let (mut count, mut stone_in_hand, mut base, mut worth_here) = (0, usize::MAX, 0, 0);
-        for &step in board.generate(&mut self.scratch) {
-            let mut rank = 0;
-            if let Some(stone) = step.stone() {
-                let away = |cell| 100 * i32::from(routes.to_cell(stone, plan[stone], cell).min(30));
-                let on = |cell: crate::dosa::Cell, goal: Goal| i32::from(cell.lines().contains(&goal.line));
-                if stone != stone_in_hand {
-                    let from = army.cells[stone];
-                    // A block counts only if no other stone stands on that line.
-                    worth_here =
-                        block_worth * i32::from(i32::from(army.counts[rival.line]) == on(from, rival));
-                    (stone_in_hand, base) =
-                        (stone, away(from) - 60 * on(from, own) - worth_here * on(from, rival));
-                }
-                rank = base - away(step.to()) + 60 * on(step.to(), own) + worth_here * on(step.to(), rival);
+        let (ranked, killer, mut count) = (&mut self.ranked[ply], self.killers[ply], 0);
+        let on = |cell: Cell, goal: Goal| {
+            i32::from((cell.lines()[0] == goal.line) | (cell.lines()[1] == goal.line))
+        };
+        for (stone, &from) in board.stones(board.to_move).iter().enumerate() {
+            // A block counts only if no other stone stands on that line.
+            let block_worth = block_worth * i32::from(i32::from(army.counts[rival.line]) == on(from, rival));
+            let away = routes.from(stone, plan[stone]);
+            let worth = |cell: Cell| {
+                60 * on(cell, own) + block_worth * on(cell, rival)
+                    - 100 * i32::from(away[board.geometry.place(cell)])
+            };
+            let before = worth(from);
+            for &to in board.geometry.ring(stone, from) {
+                let step = Step::new(stone, to);
+                let rank = worth(to) - before
+                    + 10_000 * i32::from(step == remembered)
+                    + 150 * i32::from(step == killer);
+                ranked[count % MAX_MOVES] = rank << 16 | i32::from(step.0);
+                count += usize::from(board.is_empty(to) & threat.is_none_or(|threat| to == threat.to()));
             }
-            rank += 10_000 * i32::from(step == remembered) + 150 * i32::from(step == self.killers[ply]);
-            self.ranked[ply][count % MAX_MOVES] = rank << 16 | i32::from(step.0);
-            count += usize::from(threat.is_none_or(|threat| step.to() == threat.to()));
+        }
+        if count == 0 && threat.is_none() {
+            (ranked[0], count) = (Step::PASS.0.into(), 1);
         }
         count
     }

@@ -55,6 +55,6 @@ fn after_move(solved: &Solved, position: &Position) -> i32 {
         (answers, losing, best) = (answers + 1, losing + usize::from(score < 0), best.max(score));
     }
     // A position that has been seen before holds no new problem.
-    let fresh = !repeats && position.earlier_keys().all(|key| key != position.key());
+    let fresh = !repeats && position.earlier_keys().all(|key| key != position.board.key());
     if best == 0 && fresh { -1 - (BEST_TRAP * losing / answers) as i32 } else { best }
 }

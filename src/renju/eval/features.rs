@@ -2,6 +2,7 @@
 
 use super::weights::OFFSETS;
 use crate::renju::pattern::{LAYOUTS, SIGHT, arms, cell, pair_number};
+use crate::renju::point::STRIDE;
 use crate::renju::tactics::Menace;
 use crate::renju::{Point, Rule, Size};
 
@@ -26,11 +27,26 @@ pub fn context(menace: Menace) -> usize {
     }
 }
 
+/// Rows twice as long as a board's, so that the gap between two points tells their distance.
+const WIDE_ROW: usize = 2 * STRIDE;
+const NO_GAP: usize = WIDE_ROW * STRIDE + STRIDE;
+
+static OFFSET_OF_GAP: [u8; WIDE_ROW * WIDE_ROW] = {
+    let (mut offsets, mut gap) = ([0; WIDE_ROW * WIDE_ROW], 0);
+    while gap < offsets.len() {
+        let (across, down) = ((gap % WIDE_ROW).abs_diff(STRIDE), (gap / WIDE_ROW).abs_diff(STRIDE));
+        offsets[gap] = (if across < 7 { across } else { 7 } * 8 + if down < 7 { down } else { 7 }) as u8;
+        gap += 1;
+    }
+    offsets
+};
+
+/// The distance of `point` from a `recent` move, up to 7 each way. No move counts as far away.
 #[inline(always)]
 pub fn offset(point: Point, recent: Option<Point>) -> usize {
-    recent.map_or(OFFSETS - 1, |from| {
-        point.x().abs_diff(from.x()).min(7) * 8 + point.y().abs_diff(from.y()).min(7)
-    })
+    let wide = |point: Point| point.index() + (point.index() & !(STRIDE - 1));
+    let from = wide(recent.unwrap_or(Point::at(Size::MAX + 7, Size::MAX + 7)));
+    usize::from(OFFSET_OF_GAP[(wide(point) + NO_GAP).wrapping_sub(from) % OFFSET_OF_GAP.len()]) % OFFSETS
 }
 
 /// Which layouts hold no stone. Their value rows are never positive, so a point that sees no

@@ -1,0 +1,68 @@
+//! Job objects, which end their processes when the last handle closes.
+#![allow(unsafe_code)]
+
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::process::CommandExt;
+use std::process::{Child, ChildStdout, Command};
+use std::time::Duration;
+
+use windows_sys::Win32::System::JobObjects::*;
+use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
+use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
+
+/// A process and all that it starts.
+pub(in crate::arena) struct Family(OwnedHandle);
+
+impl Family {
+    /// The processes also die with this one, however it ends.
+    pub fn spawn(command: &mut Command) -> std::io::Result<(Child, Self)> {
+        // SAFETY: null asks for no security attributes and no name.
+        let job = unsafe { CreateJobObjectW(std::ptr::null(), std::ptr::null()) };
+        if job.is_null() {
+            return Err(std::io::Error::last_os_error());
+        }
+        // SAFETY: the handle is new and valid, and nothing else owns it.
+        let family = Self(unsafe { OwnedHandle::from_raw_handle(job) });
+        let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+        limits.BasicLimitInformation.LimitFlags =
+            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+        // Its own group, so that Ctrl-C is not taken for the engine's crash.
+        let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+        // SAFETY: both handles are open, and `limits` has the type and the size that the class names.
+        // If these fail, as inside an old system's own job, `Child::kill` still ends the first process.
+        unsafe {
+            SetInformationJobObject(
+                job,
+                JobObjectExtendedLimitInformation,
+                (&raw const limits).cast(),
+                size_of_val(&limits) as u32,
+            );
+            AssignProcessToJobObject(job, child.as_raw_handle());
+        }
+        Ok((child, family))
+    }
+
+    pub fn kill(&self) {
+        // SAFETY: the handle is open for as long as `self` lives.
+        unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
+    }
+
+    pub fn has_ended(&self, child: &mut Child) -> bool {
+        !matches!(child.try_wait(), Ok(None))
+    }
+
+    /// The first process's peak working set in bytes, which is what Piskvork measures.
+    pub fn peak_memory(&self, child: &Child) -> Option<u64> {
+        let mut counters = PROCESS_MEMORY_COUNTERS::default();
+        // SAFETY: the handle is open, and `counters` has the size that is passed.
+        let known = unsafe {
+            K32GetProcessMemoryInfo(child.as_raw_handle(), &raw mut counters, size_of_val(&counters) as u32)
+        };
+        (known != 0).then_some(counters.PeakWorkingSetSize as u64)
+    }
+}
+
+/// No process can leave its job, so killing the family always ends a read.
+pub(in crate::arena) fn is_readable(_output: &ChildStdout, _patience: Duration) -> bool {
+    true
+}

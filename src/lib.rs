@@ -9,6 +9,9 @@ pub mod dosa;
 mod engine;
 mod game;
 #[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod harness;
+#[cfg(feature = "cli")]
 mod jobs;
 #[cfg(feature = "cli")]
 mod page;
@@ -17,6 +20,8 @@ pub mod protocol;
 #[cfg(feature = "cli")]
 pub mod record;
 pub mod renju;
+#[cfg(feature = "cli")]
+mod review;
 #[cfg(feature = "cli")]
 mod store;
 #[cfg(feature = "cli")]

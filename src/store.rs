@@ -43,6 +43,17 @@ pub(crate) fn claim(path: &Path) -> anyhow::Result<File> {
     }
 }
 
+/// Fails before long work whose result could not be written to `path`.
+pub(crate) fn ensure_folder_of(path: &Path) -> anyhow::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    anyhow::ensure!(
+        folder.is_none_or(Path::is_dir) && !path.is_dir(),
+        "cannot write {}: there is no such folder, or it is one",
+        path.display()
+    );
+    Ok(())
+}
+
 /// Refuses an `output` that would replace `input`.
 pub(crate) fn ensure_distinct(input: &Path, output: &Path) -> anyhow::Result<()> {
     match (fs::canonicalize(input), fs::canonicalize(output)) {

@@ -227,7 +227,7 @@ fn settings(limits: &Allowance) -> impl Iterator<Item = Command> {
 }
 
 /// Finds `score 35`, `Eval -M8` or `ev=35` in a message. A forced result counts from ±30,000.
-fn reported_score(message: &str) -> Option<i32> {
+pub(crate) fn reported_score(message: &str) -> Option<i32> {
     let words = message
         .split(|letter: char| letter.is_whitespace() || "|=:,".contains(letter))
         .filter(|word| !word.is_empty());

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Board, Ending, Game};
+use crate::game::{Board, Ending};
 use crate::record::{Record, Verdict};
 use crate::renju::{Color, Foul};
 use crate::{dosa, renju};
@@ -121,15 +121,6 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    /// The game after its last move.
-    pub fn game(&self) -> anyhow::Result<Game> {
-        let mut game = self.board.start()?;
-        game.parse_moves(&self.moves.join(" "))?
-            .into_iter()
-            .try_for_each(|turn| game.play_named(turn).map(drop))?;
-        Ok(game)
-    }
-
     /// DOSA has no such record.
     pub fn record(&self) -> anyhow::Result<Option<Record>> {
         let Board::Renju { rule, size, .. } = self.board else { return Ok(None) };
@@ -146,9 +137,7 @@ impl Entry {
             Color::Black,
             &self.moves.iter().map(|name| size.parse_point(name)).collect::<Result<Vec<_>, _>>()?,
         );
-        for (turn, &time) in record.nodes.iter_mut().filter_map(|node| node.turn.as_mut()).zip(&self.times) {
-            turn.milliseconds = time;
-        }
+        record.set_times(&self.times);
         let ending = format!("{} {} {}", self.result, self.cause, self.detail).trim_end().to_owned();
         record.nodes[0].notes = vec![("GN".into(), format!("Game {}", self.number)), ("GC".into(), ending)];
         Ok(Some(record))

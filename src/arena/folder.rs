@@ -14,8 +14,6 @@ use super::{export, statistics};
 use crate::jobs::Shard;
 use crate::{record, store};
 
-pub(crate) use super::journal::read as read_games;
-
 const PLAN: &str = "match.json";
 pub(crate) const JOURNAL: &str = "games.jsonl";
 pub(crate) const REPORT: &str = "report.html";

@@ -53,7 +53,7 @@ fn scan(file: &File, mut visit: impl FnMut(Entry, Span) -> anyhow::Result<()>) -
 }
 
 /// Reads a journal that may be in use, and changes nothing.
-pub(crate) fn read(path: &Path, mut visit: impl FnMut(Entry) -> anyhow::Result<()>) -> anyhow::Result<()> {
+pub(super) fn read(path: &Path, mut visit: impl FnMut(Entry) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let mut read = || scan(&File::open(path)?, |entry, _| visit(entry)).map(drop);
     read().with_context(|| format!("cannot read {}", path.display()))
 }

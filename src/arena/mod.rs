@@ -17,3 +17,5 @@ pub(crate) mod statistics;
 pub(crate) mod summary;
 mod tally;
 mod watchdog;
+
+pub(crate) use engine::reported_score;

@@ -1,18 +1,26 @@
 //! The `stoneline` command: arguments, wiring and printing.
 
+mod analyze;
 mod bench;
+mod convert;
+mod diagram;
 mod dosa;
+mod manual;
 mod matches;
 mod openings;
 mod options;
 mod output;
+mod play;
+mod position;
+mod review;
 mod selfplay;
+mod solve;
 mod train;
 mod tune;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Matches, analysis, play and training for renju, gomoku and DOSA.
 #[derive(Parser)]
@@ -24,6 +32,12 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Play),
+    #[command(alias = "analyse")]
+    Analyze(analyze::Analyze),
+    Solve(solve::Solve),
+    Review(review::ReviewGames),
+    Convert(convert::Convert),
     Match(Box<matches::Match>),
     Merge(matches::Merge),
     Openings(openings::Openings),
@@ -33,6 +47,13 @@ enum Command {
     Selfplay(selfplay::Selfplay),
     Train(train::Train),
     Tune(tune::Tune),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man,
     /// Be the brain, as pbrain-stoneline is
     #[command(disable_help_flag = true)]
     Brain {
@@ -44,10 +65,23 @@ enum Command {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
+    // On Windows the main thread's stack is too small for a deep search.
+    let thread = std::thread::Builder::new().stack_size(crate::engine::STACK_BYTES).spawn(run);
+    thread.map_or_else(|_| run(), |thread| thread.join().unwrap_or(ExitCode::FAILURE))
+}
+
+fn run() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Brain { options } => {
             return crate::protocol::main(std::iter::once("pbrain-stoneline".into()).chain(options));
         }
+        Command::Play(command) => command.run(),
+        Command::Analyze(command) => command.run(),
+        Command::Solve(command) => command.run(),
+        Command::Review(command) => command.run(),
+        Command::Convert(command) => command.run(),
+        Command::Completions { shell } => manual::completions(shell, Arguments::command()),
+        Command::Man => manual::man(Arguments::command()),
         Command::Match(command) => command.run(),
         Command::Merge(command) => command.run(),
         Command::Openings(command) => command.run(),

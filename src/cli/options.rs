@@ -9,7 +9,8 @@ use clap::{Args, ValueEnum};
 
 use super::output::Usage;
 use crate::dosa;
-use crate::game::Board;
+use crate::engine::{Limits, MAX_THREADS};
+use crate::game::{Board, Player};
 use crate::renju::eval::Network;
 use crate::renju::{self, Rule, Size};
 
@@ -91,6 +92,11 @@ pub(super) struct BoardOptions {
 }
 
 impl BoardOptions {
+    /// The board for a move list that names none.
+    pub fn renju_size(&self) -> Result<Size, Usage> {
+        Ok(if let Board::Renju { size, .. } = self.board()? { size } else { Size::STANDARD })
+    }
+
     pub fn board(&self) -> Result<Board, Usage> {
         let usage = |text: &dyn std::fmt::Display| Usage(text.to_string());
         if self.game == GameKind::Renju {
@@ -111,6 +117,42 @@ impl BoardOptions {
         let limit = self.max_plies.unwrap_or(dosa::Position::DEFAULT_MAX_PLIES);
         let board = Board::Dosa { size, layout: self.layout.unwrap_or_default(), first: self.first, limit };
         board.start().map(|_| board).map_err(|error| usage(&error))
+    }
+}
+
+/// How much thought a search gets.
+#[derive(Args)]
+pub(super) struct ThinkOptions {
+    /// Search this long
+    #[arg(long, value_parser = duration)]
+    pub time: Option<Duration>,
+    /// Search this many nodes, which gives the same result on every machine
+    #[arg(long, value_parser = count::<u64>(1 << 53))]
+    nodes: Option<u64>,
+    /// Search to this depth
+    #[arg(long, value_parser = count::<u32>(120))]
+    depth: Option<u32>,
+    /// Search threads
+    #[arg(long, default_value_t = 1, value_parser = count::<usize>(MAX_THREADS as u64))]
+    threads: usize,
+    /// The size of the hash table
+    #[arg(long, value_name = "BYTES", default_value = "64MB", value_parser = bytes)]
+    hash: u64,
+    #[command(flatten)]
+    net: NetOption,
+}
+
+impl ThinkOptions {
+    /// `usual` is the time when no limit is given.
+    pub fn limits(&self, usual: Duration) -> Limits {
+        let time = self.time.or((self.nodes.is_none() && self.depth.is_none()).then_some(usual));
+        Limits { time, nodes: self.nodes, depth: self.depth, ..Limits::default() }
+    }
+
+    pub fn player(&self) -> anyhow::Result<Player> {
+        let mut player = Player::new(self.net.network()?);
+        player.configure(self.threads, usize::try_from(self.hash).unwrap_or(usize::MAX));
+        Ok(player)
     }
 }
 

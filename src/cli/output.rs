@@ -24,9 +24,13 @@ pub(super) fn complain(error: &anyhow::Error) {
     let _ = writeln!(std::io::stderr(), "error: {}", printable(&format!("{error:#}")));
 }
 
+pub(super) fn warn(text: &str) {
+    let _ = writeln!(std::io::stderr(), "note: {text}");
+}
+
 pub(super) fn printable(text: &str) -> String {
     text.chars()
-        .map(|letter| if letter.is_control() && letter != '\n' { '\u{fffd}' } else { letter })
+        .map(|letter| if letter.is_control() && !"\n\t".contains(letter) { '\u{fffd}' } else { letter })
         .collect()
 }
 

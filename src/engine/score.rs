@@ -57,6 +57,13 @@ impl Score {
     pub fn win_chance(self) -> f32 {
         1.0 / (1.0 + (-self.0 as f32 / value::SCALE).exp())
     }
+
+    /// To three places, and 0 or 1 only for a forced result.
+    #[cfg(feature = "cli")]
+    pub(crate) fn rounded_chance(self) -> f64 {
+        let margin = if value::is_decided(self.0) { 0.0 } else { 1.0 };
+        (f64::from(self.win_chance()) * 1000.0).round().clamp(margin, 1000.0 - margin) / 1000.0
+    }
 }
 
 impl std::ops::Neg for Score {

@@ -5,6 +5,8 @@ mod board;
 #[cfg(feature = "cli")]
 mod names;
 mod player;
+#[cfg(feature = "cli")]
+mod status;
 
 use std::fmt;
 

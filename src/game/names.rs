@@ -69,6 +69,14 @@ impl Game {
         Ok(moves)
     }
 
+    /// Reads one move that can be made, though it may be a foul.
+    pub fn parse_legal_move(&self, text: &str) -> anyhow::Result<Move> {
+        let [turn] = self.parse_moves(text)?[..] else {
+            bail!("write one move, such as {}", if let Self::Dosa(_) = self { "a1-b1" } else { "h8" })
+        };
+        self.clone().play_named(turn).map(|_| turn)
+    }
+
     /// As [`Self::play`], but an error names cells as people do.
     pub fn play_named(&mut self, turn: Move) -> anyhow::Result<Option<Ending>> {
         self.play(turn).map_err(|error| {

@@ -25,7 +25,7 @@ pub(crate) struct Player {
     pub seed: u64,
     /// If not empty, the only moves to search.
     pub only: Vec<Move>,
-    /// Renju moves to leave out.
+    /// Moves to leave out.
     pub blocked: Vec<Move>,
     /// Replaces the renju rule's own limit of stones.
     pub stone_limit: Option<usize>,
@@ -86,7 +86,13 @@ impl Player {
             }
             Game::Dosa(position) => {
                 let mut moves = position.legal_moves();
-                moves.retain(|&turn| self.only.is_empty() || self.only.contains(&turn.into()));
+                moves.retain(|&turn| {
+                    if self.only.is_empty() {
+                        !self.blocked.contains(&turn.into())
+                    } else {
+                        self.only.contains(&turn.into())
+                    }
+                });
                 self.dosa.search_among(position, &moves, limits, monitor).map(Move::from)
             }
         }

@@ -34,6 +34,10 @@ pub(crate) fn match_report(json: &str) -> String {
     page("Stoneline match", include_str!("match.js"), json)
 }
 
+pub(crate) fn review(json: &str) -> String {
+    page("Stoneline review", include_str!("review.js"), json)
+}
+
 /// What the viewer needs to draw `game` before any of the moves that it is given.
 pub(crate) fn board(game: &Game) -> Value {
     let name = |x: usize, y: usize| game.spot_name((x as u32, y as u32));

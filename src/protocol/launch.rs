@@ -1,6 +1,6 @@
 //! The brain's own command line, which is small since managers pass no arguments.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -91,14 +91,18 @@ fn parse(mut parser: lexopt::Parser) -> anyhow::Result<Result<Options, String>> 
     Ok(Ok(options))
 }
 
-fn serve(options: Options) -> anyhow::Result<()> {
+fn serve(
+    options: Options,
+    input: impl BufRead + Send + 'static,
+    output: Box<dyn Write + Send>,
+) -> anyhow::Result<()> {
     let mut player =
         Player::new(options.net.as_deref().map_or_else(|| Ok(Network::embedded()), Network::open)?);
     (player.strength, player.seed) = (options.strength, options.seed);
-    let inbox = Inbox::open(std::io::BufReader::new(std::io::stdin()))?;
+    let inbox = Inbox::open(input)?;
     // On Windows the main thread's stack is too small for a deep search.
     let brain = std::thread::Builder::new().stack_size(crate::engine::STACK_BYTES).spawn(move || {
-        let wire = Wire::new(inbox, Box::new(std::io::stdout()));
+        let wire = Wire::new(inbox, output);
         if options.dosa {
             Brain::new(DosaSeat::new(), player, wire).run();
         } else {
@@ -108,10 +112,23 @@ fn serve(options: Options) -> anyhow::Result<()> {
     brain.join().ok().context("the brain failed")
 }
 
+/// Answers `script` with random moves, which is quick enough to fuzz.
+#[cfg(feature = "cli")]
+pub(crate) fn serve_randomly(dosa: bool, script: Vec<u8>, output: Box<dyn Write + Send>) {
+    let options = Options {
+        dosa,
+        rule: Rule::Renju,
+        strength: Strength::Baseline(Baseline::Random),
+        seed: 0,
+        net: None,
+    };
+    serve(options, std::io::Cursor::new(script), output).expect("no script makes the brain fail");
+}
+
 /// Runs the brain with `arguments`, the first of which is the program's name.
 pub fn main(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> ExitCode {
     let (result, code) = match parse(lexopt::Parser::from_iter(arguments)) {
-        Ok(Ok(options)) => (serve(options), 1),
+        Ok(Ok(options)) => (serve(options, BufReader::new(std::io::stdin()), Box::new(std::io::stdout())), 1),
         Ok(Err(text)) => (writeln!(std::io::stdout(), "{text}").or(Ok(())), 0),
         Err(error) => (Err(error), 2),
     };

@@ -14,3 +14,5 @@ mod swap2;
 mod watcher;
 
 pub use launch::main;
+#[cfg(feature = "cli")]
+pub(crate) use launch::serve_randomly;

@@ -11,7 +11,9 @@
 //! ```
 
 pub(crate) mod list;
+mod proof;
 pub(crate) mod psq;
+pub(crate) mod puzzles;
 mod renlib;
 mod rif;
 pub(crate) mod sgf;

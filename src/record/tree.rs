@@ -99,6 +99,29 @@ impl Record {
             .unwrap_or_else(|_| unreachable!("records are checked when they are read"))
     }
 
+    /// The stated rule; else renju on its own board, and freestyle on others.
+    pub(crate) fn likely_rule(&self) -> Rule {
+        self.rule.unwrap_or(if self.size == Size::STANDARD { Rule::Renju } else { Rule::Freestyle })
+    }
+
+    /// Gives the moves, in the order in which they were added, their times in milliseconds.
+    pub(crate) fn set_times(&mut self, times: &[u32]) {
+        self.nodes
+            .iter_mut()
+            .filter_map(|node| node.turn.as_mut())
+            .zip(times)
+            .for_each(|(turn, &time)| turn.milliseconds = time);
+    }
+
+    /// Adds `text` to the comment of `node`.
+    pub(crate) fn comment(&mut self, node: usize, text: &str) {
+        let notes = &mut self.nodes[node].notes;
+        match notes.iter_mut().find(|note| note.0 == "C") {
+            Some((_, comment)) => *comment = format!("{comment}\n{}", text.trim()),
+            None => notes.push(("C".into(), text.trim().into())),
+        }
+    }
+
     pub(crate) fn add(&mut self, parent: usize, node: Node) -> usize {
         let at = self.nodes.len();
         self.nodes[parent].children.push(at);

@@ -2,7 +2,7 @@
 
 use super::Size;
 
-/// A refused board size, rule, point name or move.
+/// A refused name, board size, move or position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -17,6 +17,12 @@ pub enum Error {
     /// The text is not a board size.
     #[error("{0:?} is not a size such as 15 or 20x15")]
     SizeName(String),
+    /// No colour has this name.
+    #[error("the colour must be black or white")]
+    Color,
+    /// The solver cannot take this position, for the given reason.
+    #[error("{0}")]
+    Unsolvable(&'static str),
     /// No rule has this name.
     #[error("unknown rule {0:?}: use renju, freestyle, exact, caro or caro-exact")]
     Rule(String),

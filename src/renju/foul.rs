@@ -32,16 +32,24 @@ enum Verdict {
     Ordinary,
 }
 
+impl Verdict {
+    fn foul(self) -> Option<Foul> {
+        if let Self::Foul(foul) = self { Some(foul) } else { None }
+    }
+}
+
 /// Black stones that the check has placed in its mind; the grid itself never changes.
 type Imagined = SmallVec<[Point; 16]>;
 
 impl Grid {
     /// The foul that black would commit at the empty `point`, under the renju rule.
     pub fn foul(&self, point: Point) -> Option<Foul> {
-        match self.judge(point, &mut Imagined::new()) {
-            Verdict::Foul(foul) => Some(foul),
-            Verdict::Five | Verdict::Ordinary => None,
-        }
+        self.judge(point, &mut Imagined::new()).foul()
+    }
+
+    /// The same, if black also had a stone at `extra`.
+    pub fn foul_after(&self, point: Point, extra: Point) -> Option<Foul> {
+        self.judge(point, &mut Imagined::from_slice(&[extra])).foul()
     }
 
     /// Whether the open three that black makes at `point` can legally become a straight four.

@@ -3,6 +3,8 @@
 pub(crate) mod board;
 mod error;
 pub(crate) mod eval;
+#[cfg(feature = "cli")]
+mod explain;
 mod foul;
 mod grid;
 mod notation;
@@ -14,6 +16,7 @@ mod position;
 mod rule;
 pub(crate) mod search;
 pub(crate) mod shape;
+mod solve;
 pub(crate) mod tactics;
 mod threat;
 mod threat_map;
@@ -27,6 +30,7 @@ pub use point::{Color, Point, Size};
 pub use position::{Outcome, Position};
 pub use rule::Rule;
 pub use search::Engine;
+pub use solve::{Answer, Flaw, Method, Proof, Solver};
 
 /// An empty board of some rule and size, and moves that crowd together on it.
 #[cfg(test)]

@@ -136,6 +136,17 @@ impl fmt::Display for Color {
     }
 }
 
+impl std::str::FromStr for Color {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::BOTH
+            .into_iter()
+            .find(|color| text.trim().eq_ignore_ascii_case(&color.to_string()))
+            .ok_or(Error::Color)
+    }
+}
+
 /// The width and height of a board, each from 5 to 22.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {

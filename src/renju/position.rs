@@ -172,6 +172,11 @@ impl Position {
         self.is_vacant(point) && (self.to_move == Color::White || self.foul(point).is_none())
     }
 
+    /// Whether a stone of `color` at `point` would win.
+    pub(crate) fn completes_five(&self, point: Point, color: Color) -> bool {
+        self.is_vacant(point) && self.grid.shapes(point, color).contains(&Shape::Five)
+    }
+
     pub(crate) fn is_vacant(&self, point: Point) -> bool {
         self.size().contains(point) && self.grid.is_empty(point)
     }

@@ -1,0 +1,93 @@
+//! Ways into private code for `benches/` and `fuzz/`. None of this is public API.
+
+use std::hint::black_box;
+use std::io::Read;
+
+use crate::engine::Isa;
+use crate::game::Game;
+use crate::protocol::reply::Reply;
+use crate::record::{self, list, psq, puzzles, sgf, svg};
+use crate::renju::board::Board;
+use crate::renju::eval::{Evaluator, Network};
+use crate::renju::{Point, Position, Rule, Size};
+use crate::{dosa, protocol};
+
+fn board_and_moves(position: &Position, plain: bool) -> (Board, Vec<Point>) {
+    let board = Board::new(position, if plain { Isa::PLAIN } else { Isa::detect() });
+    let moves = board.candidates().iter().collect();
+    (board, moves)
+}
+
+/// Work that plays and takes back each candidate move, and their number.
+pub fn move_and_undo(position: &Position, plain: bool) -> (impl FnMut() + use<>, usize) {
+    let (mut board, moves) = board_and_moves(position, plain);
+    let count = moves.len();
+    let work = move || {
+        for &point in &moves {
+            board.play(point);
+            black_box(board.key());
+            board.undo();
+        }
+    };
+    (work, count)
+}
+
+/// Gives `measure` the network's work for one node: its update for a move, its value and its policy.
+pub fn evaluation(position: &Position, plain: bool, measure: impl FnOnce(&mut dyn FnMut() -> i32)) {
+    let ((mut board, moves), network) = (board_and_moves(position, plain), Network::embedded());
+    let (mut evaluator, root) = (Evaluator::new(&network, &board), board.clone());
+    board.play(moves[moves.len() / 2]);
+    let menace = board.menace();
+    measure(&mut || {
+        evaluator.retreat(&root);
+        let mut sum = evaluator.value(black_box(&board));
+        evaluator.policy(&board, menace, moves.iter().copied(), |_, score| sum += score);
+        sum
+    });
+}
+
+/// Whether `bytes` are a record. If so, what is written of it must read back the same.
+pub fn fuzz_records(bytes: &[u8]) -> bool {
+    let Ok(records) = record::read(bytes) else { return false };
+    for game in records.iter().take(3) {
+        for text in [Ok(sgf::write(game)), psq::write(game), list::write(game, true)].into_iter().flatten() {
+            let again = record::read(text.as_bytes()).unwrap_or_else(|error| panic!("{error} in {text}"));
+            assert_eq!(again[0].moves(), game.moves());
+        }
+        assert!(svg::write(game, Rule::Renju).is_ok());
+    }
+    true
+}
+
+/// Whether `bytes` are openings, a puzzle table, DOSA moves or an engine's message.
+pub fn fuzz_lists(bytes: &[u8]) -> bool {
+    let (text, empty) = (record::text::decode(bytes), Position::new(Rule::Renju, Size::STANDARD));
+    let dosa = dosa::Position::new(5, dosa::Layout::Mirrored, dosa::Color::Red).map(Game::Dosa);
+    list::read_openings(&text, Rule::Renju, Size::STANDARD).is_ok()
+        | puzzles::read(&text, &empty).is_ok()
+        | dosa.is_ok_and(|game| {
+            game.parse_moves(&text)
+                .is_ok_and(|moves| moves.into_iter().all(|turn| game.clone().play_named(turn).is_ok()))
+        })
+        | matches!(Reply::parse(&text), Reply::Message(message) if crate::arena::reported_score(&message).is_some())
+}
+
+/// Whether `bytes` get a move from a brain of either game. Each line of its output must be of the protocol.
+pub fn fuzz_protocol(bytes: &[u8]) -> bool {
+    let answers = |dosa: bool| -> std::io::Result<String> {
+        let ((mut reader, writer), mut output) = (std::io::pipe()?, String::new());
+        std::thread::scope(|scope| {
+            scope.spawn(|| protocol::serve_randomly(dosa, bytes.to_vec(), Box::new(writer)));
+            reader.read_to_string(&mut output)
+        })?;
+        Ok(output)
+    };
+    let output = [false, true].map(|dosa| answers(dosa).expect("the output is UTF-8")).concat();
+    let is_stray = |line: &&str| {
+        matches!(Reply::parse(line), Reply::Other(_))
+            && !line.starts_with("name=")
+            && !line.starts_with("FORBID ")
+    };
+    assert_eq!(output.lines().find(is_stray), None);
+    output.lines().any(|line| matches!(Reply::parse(line), Reply::Moves(_)))
+}

@@ -1,0 +1,133 @@
+//! Proofs of forced wins: by continuous fours (VCF), and by continuous threats (VCT).
+
+mod budget;
+mod check;
+mod fours;
+mod proof;
+mod threats;
+mod zone;
+
+use std::time::Duration;
+
+pub use check::Flaw;
+pub use proof::Proof;
+
+use super::board::Board;
+use super::eval::Network;
+use super::{Error, Position};
+use crate::engine::Isa;
+use budget::{Budget, OutOfTime};
+use fours::{Fours, Reach};
+use threats::Threats;
+
+/// Deeper than any board allows.
+const UNLIMITED: u8 = u8::MAX;
+
+/// The moves that the attacker may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// Fours only.
+    Vcf,
+    /// Fours, and any move that threatens a win by fours, such as an open three.
+    Vct,
+}
+
+impl std::fmt::Display for Method {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(["VCF", "VCT"][*self as usize])
+    }
+}
+
+/// What a search for a forced win found.
+#[derive(Clone, Debug)]
+pub enum Answer {
+    /// The side to move wins.
+    Win(Proof),
+    /// Proved: there is no win by this method.
+    None,
+    /// The time ran out.
+    Unknown,
+}
+
+/// Looks for a forced win for the side to move.
+///
+/// ```
+/// use std::time::Duration;
+/// use stoneline::renju::{Answer, Method, Position, Rule, Size, Solver};
+///
+/// let size = Size::STANDARD;
+/// let position = Position::from_moves(Rule::Renju, size, &size.parse_points("h8 g8 i8 a1 j8 a3 k9 a5 k10 a7")?)?;
+/// let Answer::Win(proof) = Solver::new(Method::Vcf).time(Duration::from_secs(10)).solve(&position)? else { panic!() };
+/// assert_eq!(size.name(proof.line()[0]), "k8");
+/// assert_eq!(proof.verify(&position), Ok(()));
+/// # Ok::<(), stoneline::renju::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Solver {
+    method: Method,
+    time: Option<Duration>,
+    shortest: bool,
+}
+
+impl Solver {
+    /// A solver with no time limit that takes the first win it finds.
+    pub fn new(method: Method) -> Self {
+        Self { method, time: None, shortest: false }
+    }
+
+    /// Gives up after `time`.
+    #[must_use]
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Goes on until no shorter win exists; see [`Proof::is_shortest`].
+    #[must_use]
+    pub fn shortest(self, shortest: bool) -> Self {
+        Self { shortest, ..self }
+    }
+
+    /// Solves `position`, with no limit on the number of stones.
+    ///
+    /// # Errors
+    /// If the game is already won, or the rule is caro, where a four has more than one answer.
+    pub fn solve(&self, position: &Position) -> Result<Answer, Error> {
+        if position.rule().is_caro() {
+            return Err(Error::Unsolvable("the solver does not know the caro rules"));
+        }
+        if position.five().is_some() {
+            return Err(Error::Unsolvable("the game is over: there is a five on the board"));
+        }
+        let mut fours = Fours::new(Budget::new(self.time));
+        let mut best = match self.within(position, UNLIMITED, &mut fours) {
+            Ok(Some(proof)) => proof,
+            Ok(None) => return Ok(Answer::None),
+            Err(OutOfTime) => return Ok(Answer::Unknown),
+        };
+        while self.shortest && !best.is_shortest() {
+            match self.within(position, (best.length() - 1).min(usize::from(UNLIMITED) - 1) as u8, &mut fours)
+            {
+                Ok(Some(shorter)) => best = shorter,
+                Ok(None) => best.shortest = true,
+                Err(OutOfTime) => break,
+            }
+        }
+        Ok(Answer::Win(best))
+    }
+
+    /// A win in at most `moves` of the attacker's. A narrow search, which finds most wins, comes first.
+    fn within(&self, position: &Position, moves: u8, fours: &mut Fours) -> Result<Option<Proof>, OutOfTime> {
+        for reach in [Reach::Connected, Reach::All] {
+            let mut board = Board::new(position, Isa::detect());
+            let proof = match self.method {
+                Method::Vcf => fours.find(&mut board, moves, reach)?.map(|line| Proof::of_fours(&line)),
+                Method::Vct => Threats::new(board, &Network::embedded(), fours, reach).prove(moves)?,
+            };
+            if proof.is_some() {
+                return Ok(proof);
+            }
+        }
+        Ok(None)
+    }
+}

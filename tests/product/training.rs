@@ -1,0 +1,64 @@
+//! A tiny run of the recipe in docs/training.md.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+#[test]
+fn a_network_learned_from_nothing_beats_the_untrained_one() {
+    let desk = Desk::new();
+    desk.run("selfplay --net untrained --rule renju --nodes 100 --games 1500 --concurrency 2 --out games")
+        .text();
+    let epochs = desk.run("train games --shapes-only --epochs 6 --rate 0.02 --out first.net --json").text();
+    let held_out: Vec<Value> =
+        epochs.lines().map(|line| line.parse::<Value>().unwrap()["held_out"].clone()).collect();
+    assert!(
+        ["value", "policy"].iter().all(|loss| held_out[5][loss].as_f64() < held_out[0][loss].as_f64()),
+        "{epochs}"
+    );
+    desk.run("train games --from first.net --epochs 1 --out second.net").text();
+
+    // A rate this small leaves the weights as they began.
+    desk.run("train games --shapes-only --epochs 1 --rate 1e-12 --out raw.net").text();
+    let line = "match --engine 'stoneline --net second.net' --engine 'stoneline --net raw.net' --nodes 500 --games 80 --json";
+    assert!(desk.run(line).json()["pairings"][0]["score"].as_f64() > Some(0.6));
+}
+
+#[test]
+fn self_play_and_training_resume_to_the_same_files() {
+    let (desk, selfplay) = (Desk::new(), "selfplay --nodes 100 --json");
+    let bytes = |name: &str| std::fs::read(desk.path(name)).unwrap();
+    let whole = desk.run(&format!("{selfplay} --games 40 --out whole")).json();
+    desk.write("torn", &bytes("whole")[..bytes("whole").len() / 2]);
+    desk.run(&format!("{selfplay} --games 40 --out torn")).json();
+    assert!(bytes("torn") == bytes("whole"));
+    let positions = |shard| {
+        desk.run(&format!("{selfplay} --games 40 --shard {shard}/2 --out part{shard}")).json()["positions"]
+            .as_u64()
+            .unwrap()
+    };
+    assert_eq!(whole["positions"], positions(1) + positions(2));
+    desk.run(&format!("{selfplay} --seed 9 --out whole")).fails(1, "made with seed=1, not seed=9");
+
+    desk.run("train whole --epochs 8 --out unbroken.net").text();
+    let mut trainer = desk.command("train whole --epochs 8 --out broken.net").spawn().unwrap();
+    std::io::BufRead::lines(std::io::BufReader::new(trainer.stdout.as_mut().unwrap())).next();
+    trainer.kill().and_then(|()| trainer.wait()).unwrap();
+    desk.run("train whole --epochs 8 --out broken.net").text();
+    assert!(bytes("broken.net") == bytes("unbroken.net"));
+    desk.run("train unbroken.net --out x.net").fails(1, "not Stoneline self-play data");
+    desk.run("train whole --out whole").fails(1, "will not be overwritten");
+}
+
+#[test]
+fn tuning_resumes_and_its_words_reach_the_search() {
+    let desk = Desk::new();
+    desk.run("tune --pairs 2 --nodes 300 --out state.json").text();
+    assert_eq!(desk.run("tune --pairs 3 --nodes 300 --out state.json --json").json()["pairs_done"], 3);
+    assert_has(&desk.run("tune --pairs 3 --nodes 300 --out state.json").text(), &["info=param_leaf_fours="]);
+    let nodes = |info: &str| {
+        let output = desk.feed("brain", &format!("START 15\nINFO max_depth 6\n{info}\nTURN 7,7\n")).text();
+        output.split(" nodes ").last().unwrap().split(' ').next().unwrap().to_owned()
+    };
+    assert_ne!(nodes(""), nodes("INFO param_reduce_base 200"));
+}

@@ -18,8 +18,9 @@ fn start(text: &str) -> Option<usize> {
     text.match_indices('(').map(|(at, _)| at).find(|&at| text[at + 1..].trim_start().starts_with(';'))
 }
 
+/// A move list starts with `#` if it names its players, whose names may look like anything.
 pub(super) fn is_sgf(text: &str) -> bool {
-    start(text).is_some()
+    !text.trim_start().starts_with('#') && start(text).is_some()
 }
 
 struct Scanner<'a> {

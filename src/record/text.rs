@@ -76,6 +76,6 @@ mod tests {
         for bytes in saved {
             assert_eq!(decode(&bytes), text);
         }
-        assert_eq!(decode(b"CA[gb2312]C[\xd6\xb1]"), "CA[gb2312]C[直]");
+        assert_eq!(decode(b"CA[gb2312]C[\xd0\xc2\xd4\xc2]"), "CA[gb2312]C[新月]");
     }
 }

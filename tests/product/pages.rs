@@ -57,7 +57,7 @@ fn a_dosa_game_shows_in_the_report_and_in_a_review() {
     let desk = Desk::new();
     desk.run("match --game dosa --size 6 --engine stoneline --engine 'stoneline --player random' --nodes 500 --games 1 --out m").text();
     desk.run("review m --nodes 500 --html review.html").text();
-    let probe = "const spots = [...document.querySelectorAll('.stone.red')].map((stone) => stone.getAttribute('transform').match(/\\d+/g));
+    let probe = "press('End'); const spots = [...document.querySelectorAll('.stone.red')].map((stone) => stone.getAttribute('transform').match(/\\d+/g));
         return [count('.stone'), Math.min(...[0, 1].map((axis) => new Set(spots.map((spot) => spot[axis])).size))];";
     for page in ["m/report.html", "review.html"] {
         let Some(seen) = inspect(&desk, page, probe) else { return };
@@ -71,7 +71,7 @@ fn a_review_has_a_clickable_graph_and_variations() {
     desk.write(
         "game.psq",
         format!(
-            "Piskvorky 15x15, 0:0, 0\n8,8,1\n1,1,1\n9,8,1\n1,3,1\n10,8,1\n1,5,1\n15,15,1\n{HOSTILE}\nB\n-1\n"
+            "Piskvorky 15x15, 0:0, 0\n8,8,1\n3,13,1\n9,8,1\n4,13,1\n10,8,1\n5,13,1\n15,15,1\n{HOSTILE}\nB\n-1\n"
         ),
     );
     desk.run("review game.psq --nodes 3000 --html review.html").text();

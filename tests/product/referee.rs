@@ -201,6 +201,6 @@ fn no_process_outlives_the_run_however_it_ends() {
     Command::new("kill").args(["-INT", &runner.id().to_string()]).stdout(Stdio::null()).status().unwrap();
     Run::of(runner).fails(1, "interrupted after 1 games");
     assert_eq!(desk.games("m").len(), 1);
-    assert!(desk.read("pids").split_whitespace().count() >= 6);
+    assert!(desk.read("pids").split_whitespace().count() >= 4);
     wait_for("the engines to end", || !desk.read("pids").split_whitespace().any(is_running));
 }

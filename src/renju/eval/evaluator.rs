@@ -1,5 +1,7 @@
 //! Evaluates the positions of one search, reusing the sums of their ancestors.
 
+use std::sync::Arc;
+
 use super::features::{context, offset, region};
 use super::kernels::{Kernels, with_kernels};
 use super::network::{Network, Tables};
@@ -25,16 +27,16 @@ fn rows<'a, T>(table: &'a [T; MAX_PATTERNS], cell: &Cell) -> [&'a T; 4] {
     [row(table, a), row(table, b), row(table, c), row(table, d)]
 }
 
-pub(crate) struct Evaluator<'a> {
-    tables: &'a Tables,
+pub(crate) struct Evaluator {
+    tables: Arc<Tables>,
     regions: [u8; POINTS],
     /// The sums at each ply of the current line, as far as a value has been asked for.
     pooled: Vec<Pooled>,
 }
 
-impl<'a> Evaluator<'a> {
+impl Evaluator {
     /// For `board`, on which no move has been made.
-    pub fn new(network: &'a Network, board: &Board) -> Self {
+    pub fn new(network: &Network, board: &Board) -> Self {
         debug_assert_eq!(board.ply(), 0);
         let (tables, mut regions, mut pooled) =
             (network.tables(board.rule()), [0; POINTS], Pooled::default());

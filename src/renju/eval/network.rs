@@ -2,7 +2,7 @@
 
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, ensure};
 
@@ -13,6 +13,8 @@ use crate::renju::pattern::{MAX_PATTERNS, Patterns};
 
 const MAGIC: &[u8] = b"stoneline-net";
 const VERSION: u8 = 1;
+/// Each rule's tables take 3 MB, and all five would not fit the smallest memory limit.
+const RULES_KEPT: usize = 2;
 const FILE_LENGTH: usize = MAGIC.len() + 1 + size_of::<Weights>() + size_of::<u32>();
 
 /// The rows of one rule, by pattern.
@@ -26,7 +28,8 @@ pub(super) struct Tables {
 /// Trained weights, ready for any rule.
 pub(crate) struct Network {
     weights: Box<Weights>,
-    tables: [OnceLock<Tables>; Rule::ALL.len()],
+    /// Of the rules used last, the latest first.
+    tables: Mutex<Vec<(Rule, Arc<Tables>)>>,
 }
 
 impl Network {
@@ -89,28 +92,34 @@ impl Network {
         u32::from_le_bytes(*self.to_bytes().last_chunk().expect("a file ends with its checksum"))
     }
 
-    pub(super) fn tables(&self, rule: Rule) -> &Tables {
-        self.tables[rule as usize].get_or_init(|| {
-            let mut tables = Tables {
-                value: bytemuck::zeroed_box(),
-                policy: [bytemuck::zeroed_box(), bytemuck::zeroed_box()],
-                heads: Box::new(self.weights.heads[family(rule)]),
-            };
-            let stoneless = stoneless_layouts();
-            for (id, (layout, shapes)) in Patterns::of(rule).all().enumerate() {
-                let parts =
-                    [&self.weights.layouts[layout], &self.weights.shapes[family(rule)][usize::from(shapes)]];
-                let row: [i16; CHANNELS] = std::array::from_fn(|at| parts[0][at].wrapping_add(parts[1][at]));
-                let ceiling = if stoneless[layout] { 0 } else { i16::MAX };
-                tables.value[id] = ValueRow(std::array::from_fn(|at| row[at].min(ceiling)));
-                for (side, rows) in tables.policy.iter_mut().enumerate() {
-                    rows[id] = PolicyRow(std::array::from_fn(|at| {
-                        row[VALUE_CHANNELS + side * POLICY_CHANNELS + at]
-                    }));
-                }
+    pub(super) fn tables(&self, rule: Rule) -> Arc<Tables> {
+        let mut kept = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = kept.iter().position(|(known, _)| *known == rule).map(|at| kept.remove(at).1);
+        kept.truncate(RULES_KEPT - 1);
+        let tables = found.unwrap_or_else(|| Arc::new(self.lay_out(rule)));
+        kept.insert(0, (rule, tables.clone()));
+        tables
+    }
+
+    fn lay_out(&self, rule: Rule) -> Tables {
+        let mut tables = Tables {
+            value: bytemuck::zeroed_box(),
+            policy: [bytemuck::zeroed_box(), bytemuck::zeroed_box()],
+            heads: Box::new(self.weights.heads[family(rule)]),
+        };
+        let stoneless = stoneless_layouts();
+        for (id, (layout, shapes)) in Patterns::of(rule).all().enumerate() {
+            let parts =
+                [&self.weights.layouts[layout], &self.weights.shapes[family(rule)][usize::from(shapes)]];
+            let row: [i16; CHANNELS] = std::array::from_fn(|at| parts[0][at].wrapping_add(parts[1][at]));
+            let ceiling = if stoneless[layout] { 0 } else { i16::MAX };
+            tables.value[id] = ValueRow(std::array::from_fn(|at| row[at].min(ceiling)));
+            for (side, rows) in tables.policy.iter_mut().enumerate() {
+                rows[id] =
+                    PolicyRow(std::array::from_fn(|at| row[VALUE_CHANNELS + side * POLICY_CHANNELS + at]));
             }
-            tables
-        })
+        }
+        tables
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Frame {
 
 pub(super) struct Searcher<'a, 'c> {
     pub board: Board,
-    pub evaluator: Evaluator<'a>,
+    pub evaluator: Evaluator,
     pub control: Control<'c, Point>,
     pub table: &'a Table,
     pub params: &'a Params,
@@ -40,7 +40,7 @@ pub(super) struct Searcher<'a, 'c> {
 impl<'a, 'c> Searcher<'a, 'c> {
     pub fn new(
         board: Board,
-        network: &'a Network,
+        network: &Network,
         table: &'a Table,
         params: &'a Params,
         control: Control<'c, Point>,

@@ -95,7 +95,7 @@ impl Node {
 
 pub(super) struct Threats<'a> {
     board: Board,
-    evaluator: Evaluator<'a>,
+    evaluator: Evaluator,
     fours: &'a mut Fours,
     /// With `Connected`, a threat must be a short and connected run of fours.
     reach: Reach,
@@ -105,7 +105,7 @@ pub(super) struct Threats<'a> {
 }
 
 impl<'a> Threats<'a> {
-    pub fn new(board: Board, network: &'a Network, fours: &'a mut Fours, reach: Reach) -> Self {
+    pub fn new(board: Board, network: &Network, fours: &'a mut Fours, reach: Reach) -> Self {
         let (evaluator, attacker) = (Evaluator::new(network, &board), board.to_move());
         Self { board, evaluator, fours, reach, attacker, nodes: FxHashMap::default(), next_sweep: MAX_NODES }
     }

@@ -39,46 +39,46 @@ macro_rules! params {
 
 params! {
     /// Half the width of the first window around the last score.
-    aspiration = 30 in 5..=2000 by 10;
+    aspiration = 13 in 5..=2000 by 10;
     /// How far above beta an evaluation ends a node: a base, and more for each ply.
-    futility_base = 20 in -100..=2000 by 25;
-    futility_per_ply = 60 in 0..=500 by 15;
-    futility_improving = 30 in 0..=300 by 20;
+    futility_base = -1 in -100..=2000 by 25;
+    futility_per_ply = 75 in 0..=500 by 15;
+    futility_improving = 45 in 0..=300 by 20;
     /// Added when the opponent threatens something.
-    futility_menace = 60 in 0..=2000 by 35;
+    futility_menace = 177 in 0..=2000 by 35;
     /// How far below alpha an evaluation leaves only a VCF to try.
-    razor_base = 80 in -100..=2000 by 35;
-    razor_per_ply = 70 in 0..=1000 by 20;
+    razor_base = 93 in -100..=2000 by 35;
+    razor_per_ply = 95 in 0..=1000 by 20;
     /// Depth taken from a node that has no table move.
-    unknown_reduction = 60 in 0..=300 by 30;
+    unknown_reduction = 80 in 0..=300 by 30;
     /// Moves tried: a base, and tenths more for each ply.
-    move_limit_base = 4 in 1..=500 by 2;
-    move_limit_per_ply = 30 in 0..=300 by 8;
+    move_limit_base = 6 in 1..=500 by 2;
+    move_limit_per_ply = 26 in 0..=300 by 8;
     /// The surprise at which moves are dropped: a base, and more for each ply.
-    surprise_limit_base = 600 in 0..=5000 by 90;
-    surprise_limit_per_ply = 90 in 0..=1000 by 22;
+    surprise_limit_base = 416 in 0..=5000 by 90;
+    surprise_limit_per_ply = 116 in 0..=1000 by 22;
     /// A reduction is the sum of these terms.
-    reduce_base = -40 in -300..=300 by 25;
-    reduce_late = 30 in 0..=200 by 10;
-    reduce_surprise = 25 in 0..=100 by 6;
-    reduce_cut_node = 60 in 0..=300 by 30;
-    reduce_principal = -60 in -300..=0 by 30;
-    reduce_worsening = 20 in 0..=200 by 20;
-    reduce_four = 0 in -200..=300 by 30;
-    reduce_defence = -30 in -300..=200 by 30;
+    reduce_base = -100 in -300..=300 by 25;
+    reduce_late = 43 in 0..=200 by 10;
+    reduce_surprise = 35 in 0..=100 by 6;
+    reduce_cut_node = 17 in 0..=300 by 30;
+    reduce_principal = -58 in -300..=0 by 30;
+    reduce_worsening = 8 in 0..=200 by 20;
+    reduce_four = 52 in -200..=300 by 30;
+    reduce_defence = 16 in -300..=200 by 30;
     /// Depth that the only block of a four costs.
-    block_cost = 0 in -60..=100 by 18;
+    block_cost = -28 in -60..=100 by 18;
     /// Depth given back to the answer to an open three.
-    defence_extension = 20 in 0..=90 by 15;
+    defence_extension = 44 in 0..=90 by 15;
     /// A table move is singular if all others fall this far short for each ply.
-    singular_margin = 6 in 1..=60 by 2;
-    singular_depth = 600 in 200..=20000 by 100;
-    singular_extension = 100 in 0..=180 by 25;
+    singular_margin = 10 in 1..=60 by 2;
+    singular_depth = 444 in 200..=20000 by 100;
+    singular_extension = 126 in 0..=180 by 25;
     /// The most that history, and being the last refutation, add to a policy score.
-    history_weight = 150 in 0..=1000 by 50;
-    counter_bonus = 120 in 0..=1000 by 50;
+    history_weight = 269 in 0..=1000 by 50;
+    counter_bonus = 130 in 0..=1000 by 50;
     /// The fours in a VCF at a leaf.
-    leaf_fours = 8 in 0..=30 by 2;
+    leaf_fours = 7 in 0..=30 by 2;
 }
 
 impl Params {

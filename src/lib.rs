@@ -1,4 +1,14 @@
 //! An engine for renju, gomoku and DOSA.
+//!
+//! | To | See |
+//! |---|---|
+//! | Load a game | `record`, with the default feature `cli` |
+//! | Make moves and list fouls | [`renju::Position`] |
+//! | Search for a move | [`renju::Engine`] and [`Limits`] |
+//! | Prove a forced win | [`renju::Solver`] |
+//! | Play DOSA | [`dosa::Position`] and [`dosa::Engine`] |
+//!
+//! Modules that these pages do not show serve the two programs, and may change in any release.
 
 #[cfg(feature = "cli")]
 mod arena;
@@ -27,4 +37,4 @@ mod store;
 #[cfg(feature = "cli")]
 mod train;
 
-pub use engine::{Level, Limits, Line, MAX_THREADS, Monitor, Report, Score};
+pub use engine::{Limits, Line, MAX_THREADS, Monitor, Report, Score};

@@ -7,7 +7,7 @@ use super::{Limits, Random, Report};
 
 /// A playing strength from 1, which a child can beat, to 10, full strength.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Level(u8);
+pub(crate) struct Level(u8);
 
 struct Handicap {
     depth: u32,

@@ -11,7 +11,7 @@ mod table;
 
 pub(crate) use control::{Control, run_threads};
 pub(crate) use isa::Isa;
-pub use level::Level;
+pub(crate) use level::Level;
 pub use limits::Limits;
 pub(crate) use report::Unwatched;
 pub use report::{Line, Monitor, Report};

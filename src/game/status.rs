@@ -1,21 +1,12 @@
 //! What people are told about a position: its fouls, and whether the game is over.
 
 use super::{Ending, Game, Move, Spot};
-use crate::renju::{Color, Outcome, Position};
-
-/// Whether the stones came in turn, so that their order means something.
-fn is_in_turn(position: &Position) -> bool {
-    position
-        .stones()
-        .iter()
-        .zip(Color::BOTH.into_iter().cycle())
-        .all(|(&point, due)| position.stone(point) == Some(due))
-}
+use crate::renju::{Color, Outcome};
 
 impl Game {
     /// Whether the position came from moves, and was not just set up.
     pub fn has_history(&self) -> bool {
-        !matches!(self, Self::Renju(position) if !is_in_turn(position))
+        !matches!(self, Self::Renju(position) if !position.is_in_turn())
     }
 
     /// The points forbidden to black.
@@ -39,7 +30,7 @@ impl Game {
         let mut before = position.clone();
         let last = before
             .undo()
-            .filter(|&last| is_in_turn(position) && position.stone(last) == Some(before.to_move()));
+            .filter(|&last| position.is_in_turn() && position.stone(last) == Some(before.to_move()));
         let by_last = last.and_then(|last| before.play(last).ok()?);
         position
             .five()

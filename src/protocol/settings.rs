@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
 use crate::engine::{Limits, MAX_THREADS};
 
@@ -65,10 +65,7 @@ impl Settings {
             "hash_size" => self.table_kib = amount()?.min(1 << MAX_HASH_POWER),
             "max_node" => self.nodes = limit()?,
             "max_depth" => self.depth = limit()?,
-            "thread_num" => {
-                ensure!(amount()? > 0, "it must be at least 1");
-                self.threads = amount()?;
-            }
+            "thread_num" => self.threads = amount()?,
             "pondering" => self.pondering = number(value)? != 0,
             "show_detail" => self.show_detail = number(value)? != 0,
             _ => {}

@@ -55,9 +55,7 @@ impl Record {
     /// `position` as moves if its stones came in turn, and else as a setup.
     pub(crate) fn of(position: &Position) -> Self {
         let mut record = Self { rule: Some(position.rule()), ..Self::new(position.size()) };
-        let colors =
-            position.stones().iter().map(|&point| position.stone(point)).chain([Some(position.to_move())]);
-        if colors.zip(Color::BOTH.into_iter().cycle()).all(|(color, due)| color == Some(due)) {
+        if position.is_in_turn() && position.to_move() == Color::BOTH[position.stones().len() % 2] {
             record.add_line(0, Color::Black, position.stones());
         } else {
             let stones = |color: Color| {

@@ -1,5 +1,7 @@
 //! The stones as bitboards, with unchecked, reversible moves.
 
+use smallvec::SmallVec;
+
 use super::cell::{CELLS, LINES};
 use super::geometry::Geometry;
 use super::{Cell, Color, MAX_SIZE, Move};
@@ -192,6 +194,34 @@ impl Board {
             reach | across.map_or(0, |across| 1 << cell.x() << across | 1 << cell.x() >> across)
         });
         reach as u32 & self.gaps(line)
+    }
+
+    /// The moves after which the side to move could complete a line, each with whether the other
+    /// side can stop that.
+    pub fn threats(&mut self) -> SmallVec<[(Step, bool); 8]> {
+        let (us, mut threats) = (self.to_move, SmallVec::new());
+        for line in 0..LINES {
+            let (army, enemies) = (self.army(us), self.army(!us).counts[line]);
+            let (cells, missing) = (army.cells, self.size() - usize::from(army.counts[line]));
+            if missing > 2 || enemies > 0 {
+                continue;
+            }
+            for (stone, &from) in cells[..self.size()].iter().enumerate() {
+                // The last stone may go anywhere; any other must land on the line.
+                let is_last = missing == 1 && !from.lines().contains(&line);
+                for &to in self.geometry.ring(stone, from) {
+                    if (is_last || to.lines().contains(&line)) && self.is_empty(to) {
+                        let step = Step::new(stone, to);
+                        self.play(step);
+                        let stoppable =
+                            |last: Step| self.entries(!us, last.to().y()) >> last.to().x() & 1 != 0;
+                        threats.extend(self.finish(us).map(|last| (step, stoppable(last))));
+                        self.undo(step, from);
+                    }
+                }
+            }
+        }
+        threats
     }
 
     /// The number of ways to play `depth` plies. A won game is not continued.

@@ -184,7 +184,10 @@ impl Position {
     /// Whether the stones came in turn from black, so that their order means something.
     #[cfg(feature = "cli")]
     pub(crate) fn is_in_turn(&self) -> bool {
-        self.stones.iter().zip(Color::BOTH.into_iter().cycle()).all(|(&point, due)| self.stone(point) == Some(due))
+        self.stones
+            .iter()
+            .zip(Color::BOTH.into_iter().cycle())
+            .all(|(&point, due)| self.stone(point) == Some(due))
     }
 
     pub(crate) fn is_full(&self) -> bool {

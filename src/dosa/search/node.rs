@@ -15,6 +15,7 @@ const FUTILITY_PER_PLY: i32 = 110;
 const URGENT: u8 = 6;
 /// The rank of a move that neither builds nor blocks stays below this.
 const PURPOSEFUL: i32 = 40;
+const THREAT_RANK: i32 = 200;
 
 pub(super) struct Searcher<'a, 'c> {
     pub board: Board,
@@ -100,8 +101,12 @@ impl<'a, 'c> Searcher<'a, 'c> {
         }
         // On the last ply before the limit, a threat comes too late.
         let threat = self.board.finish(!us).filter(|_| ply + 1 < self.plies_left);
-        if ply == MAX_PLY || (depth <= 0 && threat.is_none()) || depth < -4 {
-            return self.judge().0;
+        let (eval, goals) = self.judge();
+        // A plan shows one way to finish, and the way that cannot be blocked may be another.
+        let threats = if goals[0].effort <= 2 { self.board.threats() } else { Default::default() };
+        let decisive = threats.iter().find(|&&(_, stoppable)| !stoppable).map(|&(step, _)| step);
+        if ply == MAX_PLY || (depth <= 0 && threat.is_none() && decisive.is_none()) || depth < -4 {
+            return eval;
         }
 
         let key = key ^ self.salt ^ scramble((self.plies_left - ply).min(MAX_PLY) as u64);
@@ -113,15 +118,24 @@ impl<'a, 'c> Searcher<'a, 'c> {
         {
             return entry.score;
         }
-        let (eval, goals) = self.judge();
         let calm = goals[1].effort > 2;
         if !principal && calm && eval - FUTILITY_PER_PLY * depth >= beta && beta.abs() < -DRAW {
             return eval;
         }
         let count = self.isa.run(
             #[inline(always)]
-            || self.rank_moves(goals, threat, entry.map_or(Step::PASS, |entry| Step(entry.best))),
+            || {
+                self.rank_moves(
+                    goals,
+                    threat,
+                    decisive.or(entry.map(|entry| Step(entry.best))).unwrap_or(Step::PASS),
+                )
+            },
         );
+        for ranked in self.ranked[ply][..count].iter_mut().take_while(|_| !threats.is_empty()) {
+            *ranked +=
+                i32::from(threats.iter().any(|&(step, _)| step.0 == *ranked as u16)) * (THREAT_RANK << 16);
+        }
         let (score, best) =
             self.search_moves(count, alpha, beta, depth + i32::from(threat.is_some() && depth > 0));
         if !self.control.stopped() {

@@ -64,16 +64,9 @@ impl Searcher<'_, '_> {
 
     /// Whether the side that has just moved could go on to a last move that cannot be blocked.
     fn has_hidden_win(&self) -> bool {
-        let (mut board, them) = (self.board.clone(), self.board.to_move);
+        let mut board = self.board.clone();
         board.play(Step::PASS);
-        board.steps().into_iter().any(|step| {
-            let from = board.play(step);
-            let unstoppable = board
-                .finish(!them)
-                .is_some_and(|last| board.entries(them, last.to().y()) >> last.to().x() & 1 == 0);
-            board.undo(step, from);
-            unstoppable
-        })
+        board.threats().iter().any(|&(_, stoppable)| !stoppable)
     }
 
     /// Brings the best of `moves` to the front.

@@ -69,7 +69,7 @@ impl<'a> Engine<'a> {
         !lock(&self.process.ward).has_exited()
     }
 
-    /// Starts a game. `rules` go out with its first request.
+    /// Starts a game. `rules` are INFO lines for it.
     pub fn start(&mut self, (width, height): (u32, u32), rules: &[Command], log: &Log) -> Result<(), Fault> {
         let limits = &self.entrant.limits;
         self.process.attach(log);
@@ -80,6 +80,7 @@ impl<'a> Engine<'a> {
         );
         (self.clock, self.slowest) = (limits.game_time.map(Duration::from_millis), Duration::ZERO);
         self.pending.retain(|command| *command == Command::About);
+        let is_fresh = !self.pending.is_empty();
         let patience = self.plan.stall.map_or(START_TIME, Duration::from_millis);
         self.send(Command::Start { width, height }, patience);
         let mut oddity = None;
@@ -100,8 +101,15 @@ impl<'a> Engine<'a> {
                 }
             }
         }
-        self.process.allow(None);
         self.pending = rules.iter().cloned().chain(settings(limits)).collect();
+        // INFO has no answer, but can take long, as when a hash table is made. That is no move's time.
+        if is_fresh && self.about.is_some() {
+            self.send(Command::About, patience);
+            if !std::iter::from_fn(|| self.process.receive()).any(|line| line.contains("name")) {
+                return Err(self.silence(None, Cause::Hang, "it did not get past its INFO lines".into()));
+            }
+        }
+        self.process.allow(None);
         Ok(())
     }
 
@@ -219,7 +227,7 @@ fn settings(limits: &Allowance) -> impl Iterator<Item = Command> {
         ("time_increment", limits.increment),
         ("max_depth", limits.depth),
         ("max_node", limits.nodes),
-        ("max_memory", limits.memory.or(Some(0))),
+        ("max_memory", limits.memory),
         ("thread_num", limits.threads),
     ];
     let extra = limits.info.iter().map(|(key, value)| info(key, value));

@@ -41,6 +41,7 @@ pub enum Error {
     Won(Color),
 }
 
+#[cfg(feature = "cli")]
 impl Error {
     /// The cell at fault, if there is one.
     pub(crate) fn cell(&self) -> Option<Cell> {

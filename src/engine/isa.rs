@@ -35,6 +35,7 @@ impl Isa {
         self.avx2
     }
 
+    #[cfg(feature = "cli")]
     pub fn name(self) -> &'static str {
         if self.has_avx2() { "avx2" } else { "plain" }
     }

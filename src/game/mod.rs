@@ -4,6 +4,8 @@
 mod board;
 #[cfg(feature = "cli")]
 mod names;
+#[cfg(feature = "cli")]
+mod play;
 mod player;
 #[cfg(feature = "cli")]
 mod status;
@@ -14,6 +16,8 @@ use anyhow::{Context, bail};
 
 #[cfg(feature = "cli")]
 pub(crate) use board::Board;
+#[cfg(feature = "cli")]
+pub(crate) use play::Ending;
 pub(crate) use player::{Player, Strength};
 
 use crate::{dosa, renju};
@@ -75,35 +79,6 @@ pub(crate) fn cell((x, y): Spot) -> anyhow::Result<dosa::Cell> {
     dosa::Cell::new(x as usize, y as usize).with_context(|| format!("{x},{y} is off the board"))
 }
 
-/// Why a game ended by its own rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
-    Renju(renju::Outcome),
-    Dosa(dosa::Outcome),
-}
-
-impl Ending {
-    /// The side that won, or `None` for a draw.
-    pub fn winner(self) -> Option<usize> {
-        match self {
-            Self::Renju(outcome) => outcome.winner().map(|color| color as usize),
-            Self::Dosa(dosa::Outcome::Line(color)) => Some(color as usize),
-            Self::Dosa(_) => None,
-        }
-    }
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Renju(outcome) => outcome.fmt(formatter),
-            Self::Dosa(dosa::Outcome::Line(color)) => write!(formatter, "{color} wins with a line"),
-            Self::Dosa(dosa::Outcome::Repetition) => formatter.write_str("drawn by repetition"),
-            Self::Dosa(dosa::Outcome::MoveLimit) => formatter.write_str("drawn at the move limit"),
-        }
-    }
-}
-
 /// A game in progress. Side 0 is black or red, and side 1 is white.
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "games are few, and boxing would only add noise")]
@@ -113,33 +88,12 @@ pub(crate) enum Game {
 }
 
 impl Game {
-    pub fn side(&self) -> usize {
-        match self {
-            Self::Renju(position) => position.to_move() as usize,
-            Self::Dosa(position) => position.to_move() as usize,
-        }
-    }
-
     /// The moves made so far; in renju, all the stones.
     pub fn moves(&self) -> Vec<Move> {
         match self {
             Self::Renju(position) => position.stones().iter().map(|&point| point.into()).collect(),
             Self::Dosa(position) => position.moves().into_iter().map(Move::from).collect(),
         }
-    }
-
-    /// Makes a move. An illegal one changes nothing, and its error names cells as the protocol does.
-    pub fn play(&mut self, turn: Move) -> anyhow::Result<Option<Ending>> {
-        Ok(match self {
-            Self::Renju(position) => {
-                let outcome = position
-                    .play(turn.point(position.size())?)
-                    .ok()
-                    .with_context(|| format!("{turn} is occupied"))?;
-                outcome.map(Ending::Renju)
-            }
-            Self::Dosa(position) => position.play(turn.dosa()?)?.map(Ending::Dosa),
-        })
     }
 
     /// Fails if the side to move has no move to make.

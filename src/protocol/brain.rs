@@ -108,7 +108,7 @@ impl<S: Seat> Brain<S> {
                 let (size, spots) = (renju_position(seat)?.size(), spots(&rows)?);
                 spots.iter().try_for_each(|spot| spot.point(size).map(drop))?;
                 self.player.blocked.retain(|spot| !spots.contains(spot));
-                self.player.blocked.extend(spots.into_iter().filter(|_| block == Block::YxBlock));
+                self.player.blocked.extend(spots.into_iter().filter(|_| block == Block::Exclude));
             }
             Command::BlockReset => self.player.blocked.clear(),
             Command::HashClear => self.player.clear(),

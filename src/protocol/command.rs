@@ -16,16 +16,16 @@ pub(crate) enum Block {
     /// Sets the position without asking for a move.
     YxBoard,
     Swap2Board,
-    YxBlock,
-    YxBlockUndo,
+    Exclude,
+    Include,
 }
 
 const BLOCKS: [(&str, Block); 5] = [
     ("BOARD", Block::Board),
     ("YXBOARD", Block::YxBoard),
     ("SWAP2BOARD", Block::Swap2Board),
-    ("YXBLOCK", Block::YxBlock),
-    ("YXBLOCKUNDO", Block::YxBlockUndo),
+    ("YXBLOCK", Block::Exclude),
+    ("YXBLOCKUNDO", Block::Include),
 ];
 
 pub(crate) type Row = Vec<u32>;

@@ -77,6 +77,18 @@ fn a_late_move_loses_unless_it_is_tolerated_and_never_leaks_into_the_next_game()
     assert_eq!(desk.games("m")[0]["cause"], "five");
 }
 
+#[test]
+fn the_time_that_settings_take_is_not_a_move_s() {
+    let desk = Desk::new();
+    desk.engine("slow", &format!("ABOUT) echo 'name=\"slow\"';; {ASKED} echo 0,0;;"));
+    desk.run("match --engine ./slow memory=1GB --nodes 500 --games 1 --openings none --log --out m").text();
+    let log = desk.read("m/logs/000001.log");
+    let last = |text| log.rfind(text).unwrap();
+    assert!(
+        last("slow < INFO max_memory") < last("slow > name=") && last("slow > name=") < last("slow < BEGIN")
+    );
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn too_much_memory_loses() {

@@ -34,8 +34,8 @@ pub fn diagram(black: &str, white: &str, to_move: Color) -> Position {
 
 /// Past the test harness's capture, so that it shows in every run.
 pub fn skip(lacking: &str) {
-    writeln!(std::io::stderr(), "SKIPPED {}: it needs {lacking}", std::thread::current().name().unwrap())
-        .unwrap();
+    let line = format!("SKIPPED {}: it needs {lacking}\n", std::thread::current().name().unwrap());
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 pub fn test_data(path: &str) -> Option<PathBuf> {

@@ -231,10 +231,11 @@ impl Session {
 
     fn help(&self) -> String {
         match self.game() {
-            Game::Renju(_) => format!("Make five in a row. Type a point such as h8, or: {COMMANDS}."),
+            Game::Renju(_) => format!("Make five in a row. Type a point such as h8.\nOr: {COMMANDS}."),
             Game::Dosa(_) => format!(
-                "Gather all your stones in one row or column. A stone moves exactly as far as its number.\n\
-                 Type a stone's number or cell to see its targets, then add a target to move it, as in 3 c4 or a1-b1.\nOr: {COMMANDS}."
+                "Gather all your stones in one row or column.\n\
+                 A stone moves exactly as far as its number. Type the number to see where.\n\
+                 To move, add the target, as in 3 c4. Or: {COMMANDS}."
             ),
         }
     }

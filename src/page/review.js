@@ -1,5 +1,5 @@
 const MOVES_SHOWN = 15;
-const [title, facts, graph, caption, findings] = [html("h1", {}), html("p", { class: "faint" }), html("div", {}), html("div", { "aria-live": "polite" }), html("div", {})];
+const [title, facts, graph, caption, findings] = [html("h1", {}), html("p", { class: "faint" }), html("div", {}), html("div", { "aria-live": "polite" }), html("div", { class: "prose" })];
 let current;
 // While a variation is shown: the number of the move that it replaces.
 let replaced = null;

@@ -2,12 +2,11 @@
 
 use super::text::{content_lines, one_line};
 use super::{Error, Record};
-use crate::protocol::lines::excerpt;
 use crate::renju::{Color, Point, Position, Rule, Size};
 
 /// A line of `dx,dy` offsets from the centre, if it has nothing but numbers.
 fn offsets(line: &str, size: Size) -> Option<Result<Vec<Point>, String>> {
-    let fields = line.split([',', ';', ' ', '\t']).filter(|field| !field.is_empty());
+    let fields = line.split([',', ';', ' ', '\t', '"']).filter(|field| !field.is_empty());
     let numbers: Vec<isize> = fields.map(|field| field.parse().ok()).collect::<Option<_>>()?;
     let (pairs, []) = numbers.as_chunks() else {
         return Some(Err("offsets come in pairs, and one number is left over".into()));
@@ -31,8 +30,9 @@ pub(crate) fn read_openings(text: &str, rule: Rule, size: Size) -> Result<Vec<Ve
         }
         Ok(points)
     };
-    let openings =
-        content_lines(text).map(|(number, line)| opening(line).map_err(|cause| Error::at(number, cause)));
+    let openings = content_lines(text)
+        .filter(|(_, line)| line.contains(char::is_alphanumeric))
+        .map(|(number, line)| opening(line).map_err(|cause| Error::at(number, cause)));
     Some(openings.collect::<Result<Vec<_>, _>>()?)
         .filter(|openings| !openings.is_empty())
         .ok_or_else(|| Error::whole("it holds no opening"))
@@ -59,12 +59,6 @@ pub(super) fn read_games(text: &str, size: Size) -> Result<Vec<Record>, Error> {
             games.push(header.map_err(|cause| Error::at(number, cause))?);
         }
         let size = games.last().map_or(size, Record::size);
-        if moves.contains(',') && offsets(moves, size).is_some() {
-            return Err(Error::at(
-                number,
-                format!("\"{}\" is not a list of moves such as h8 i9", excerpt(moves.trim(), 40)),
-            ));
-        }
         let points = size.parse_points(moves).map_err(|error| Error::at(number, error))?;
         if games.is_empty() && !points.is_empty() {
             games.push(Record::new(size));

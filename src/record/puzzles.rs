@@ -17,7 +17,11 @@ pub(crate) fn read(text: &str, empty: &Position) -> Result<Vec<Result<Puzzle, Er
     };
     let mut lines =
         (1..).zip(text.lines()).filter(|(_, line)| !is_blank(line) && !line.trim_start().starts_with('#'));
-    let (number, header) = lines.next().ok_or_else(|| Error::whole("it is empty"))?;
+    // A title may come first.
+    let is_header =
+        |(_, line): &(usize, &str)| ["black", "white"].iter().all(|name| line.to_lowercase().contains(name));
+    let (number, header) =
+        lines.find(is_header).ok_or_else(|| Error::whole("no header names the columns black and white"))?;
     let separator =
         *b"\t;,".iter().find(|&&separator| header.as_bytes().contains(&separator)).unwrap_or(&b'\t');
     let fields = |line: &str| -> Vec<String> {

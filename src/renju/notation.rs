@@ -2,6 +2,9 @@
 
 use super::{Error, Point, Size};
 
+/// A list may end with one of these.
+const RESULTS: [&str; 6] = ["1-0", "0-1", "1/2-1/2", "½-½", "1:0", "0:1"];
+
 impl Size {
     /// The name of `point`: its column letter from the left and its row number from the bottom.
     pub fn name(self, point: Point) -> String {
@@ -47,8 +50,18 @@ impl Size {
     pub fn parse_points(self, text: &str) -> Result<Vec<Point>, Error> {
         let is_separator =
             |letter: char| letter.is_whitespace() || ",;.:()[]-|/\"'\u{feff}，、；–→>".contains(letter);
-        let mut points = Vec::new();
-        for word in text.split(is_separator) {
+        let text = RESULTS
+            .iter()
+            .find_map(|result| text.trim_end().strip_suffix(result))
+            .filter(|rest| !rest.ends_with(char::is_alphanumeric))
+            .unwrap_or(text);
+        let (mut points, mut number) = (Vec::new(), None);
+        for word in text.split(is_separator).filter(|word| !word.is_empty()) {
+            // Two numbers in a row are no move numbers, but coordinates such as 7,7.
+            let bare = word.bytes().all(|byte| byte.is_ascii_digit()).then_some(word);
+            if let (Some(first), Some(second)) = (std::mem::replace(&mut number, bare), bare) {
+                return Err(Error::Name(excerpt(&format!("{first},{second}"))));
+            }
             // Digits before any letter are a move number.
             let mut rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
             while let Some(first) = rest.chars().next() {
@@ -63,7 +76,7 @@ impl Size {
                 rest = after;
             }
         }
-        Ok(points)
+        number.filter(|_| points.is_empty()).map_or(Ok(points), |number| Err(Error::Name(excerpt(number))))
     }
 }
 
@@ -92,6 +105,9 @@ mod tests {
         assert_eq!(error("h8 h0"), "h0 is off the 15x15 board");
         assert_eq!(error("h8 h99999999999999999999"), "h99999999999999999999 is off the 15x15 board");
         assert_eq!(error("h8 hello"), "\"hello\" is not a point such as h8");
+        assert_eq!(error("h8 7,7"), "\"7,7\" is not a point such as h8");
+        assert_eq!(error("77"), "\"77\" is not a point such as h8");
+        assert_eq!(Size::STANDARD.parse_points("1. h8 2. a1 1-0"), Size::STANDARD.parse_points("h8a1"));
         assert_eq!(error("é8"), "\"é8\" is not a point such as h8");
     }
 }

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = stoneline::harness::fuzz_protocol(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    stoneline::harness::fuzz_protocol(bytes);
+});

@@ -58,9 +58,16 @@ fn stated_speed(line: &str) -> Option<f64> {
     Some(value.trim_end_matches(['K', 'M']).parse::<f64>().ok()? * unit)
 }
 
+fn files_under(path: &Path) -> std::io::Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let nested = std::fs::read_dir(path)?.map(|entry| files_under(&entry?.path()));
+    Ok(nested.collect::<Result<Vec<_>, _>>()?.concat())
+}
+
 fn middlegames(folder: &Path) -> anyhow::Result<Vec<String>> {
-    let mut paths: Vec<PathBuf> =
-        std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<anyhow::Result<_>>()?;
+    let mut paths = files_under(folder)?;
     paths.sort();
     let games = paths
         .iter()

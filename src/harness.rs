@@ -8,7 +8,7 @@ use crate::game::Game;
 use crate::protocol::reply::Reply;
 use crate::record::{self, list, psq, puzzles, sgf, svg};
 use crate::renju::board::Board;
-use crate::renju::eval::{Evaluator, Network};
+use crate::renju::eval::{BATCH, Evaluator, Network};
 use crate::renju::{Point, Position, Rule, Size};
 use crate::{dosa, protocol};
 
@@ -38,11 +38,12 @@ pub fn evaluation(position: &Position, plain: bool, measure: impl FnOnce(&mut dy
     let (mut evaluator, root) = (Evaluator::new(&network, &board), board.clone());
     board.play(moves[moves.len() / 2]);
     let menace = board.menace();
+    let batches = moves.as_chunks().0;
+    let mut scores = vec![[0; BATCH]; batches.len()];
     measure(&mut || {
         evaluator.retreat(&root);
-        let mut sum = evaluator.value(black_box(&board));
-        evaluator.policy(&board, menace, moves.iter().copied(), |_, score| sum += score);
-        sum
+        evaluator.policy(&board, menace, batches, black_box(&mut scores));
+        evaluator.value(black_box(&board))
     });
 }
 

@@ -6,6 +6,20 @@ use super::{Point, Size};
 /// Rows rounded up to whole vectors.
 pub(crate) const ROWS: usize = Size::MAX.next_multiple_of(8);
 
+/// The places of the set bits of each byte, lowest first.
+static BITS_OF_BYTE: [[u16; 8]; 256] = {
+    let (mut table, mut byte) = ([[0; 8]; 256], 0_usize);
+    while byte < table.len() {
+        let (mut rest, mut at) = (byte, 0);
+        while rest != 0 {
+            table[byte][at] = rest.trailing_zeros() as u16;
+            (rest, at) = (rest & (rest - 1), at + 1);
+        }
+        byte += 1;
+    }
+    table
+};
+
 /// One word a row, one bit a column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PointSet(pub [u32; ROWS]);
@@ -34,6 +48,29 @@ impl PointSet {
         let occupied =
             words.iter().enumerate().fold(0, |mask, (at, &word)| mask | u32::from(word != 0) << at);
         Points { words, occupied }
+    }
+
+    /// Writes the points of a board of `size` to `list` and counts them. For a large set this is
+    /// faster than [`Self::iter`], since nothing branches on the bits.
+    #[inline(always)]
+    pub fn list<const N: usize>(&self, size: Size, list: &mut [Point; N]) -> usize {
+        const { assert!(N >= Size::MAX * Size::MAX + 8) };
+        let mut count = 0;
+        for (y, row) in self.0[..size.height()].iter().enumerate() {
+            let mut write = |at: usize| {
+                let (byte, first) = (row.to_le_bytes()[at], Point::at(8 * at, y).code());
+                let points =
+                    BITS_OF_BYTE[usize::from(byte)].map(|bit| Point::from_index(usize::from(first | bit)));
+                list[count..count + 8].copy_from_slice(&points);
+                count += byte.count_ones() as usize;
+            };
+            write(0);
+            write(1);
+            if size.width() > 16 {
+                write(2);
+            }
+        }
+        count
     }
 
     /// The points within two of the set, and those three away along a line.
@@ -117,5 +154,24 @@ impl Iterator for Points {
         *word &= *word - 1;
         self.occupied ^= u32::from(*word == 0) << at;
         Some(Point::from_index(at * 64 + bit))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::Rng;
+
+    #[test]
+    fn a_list_holds_the_points_that_iteration_gives() {
+        let mut random = crate::engine::random(5, 0);
+        for (width, height) in [(5, 22), (15, 15), (16, 16), (17, 9), (22, 22)] {
+            let (size, mut list) = (Size::new(width, height).unwrap(), [Point::CORNER; 512]);
+            for tenths in 0..=10 {
+                let set: PointSet = size.points().filter(|_| random.random_ratio(tenths, 10)).collect();
+                let count = set.list(size, &mut list);
+                assert_eq!(list[..count], set.iter().collect::<Vec<_>>());
+            }
+        }
     }
 }

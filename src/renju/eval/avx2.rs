@@ -5,9 +5,12 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::kernels::Kernels;
+use super::features::NOWHERE;
+use super::kernels::{BATCH, Kernels};
 use super::weights::*;
 use crate::engine::Isa;
+use crate::renju::Point;
+use crate::renju::point::STRIDE;
 
 /// Proof that the processor has AVX2.
 pub(super) struct Avx2(());
@@ -39,9 +42,24 @@ impl Kernels for Avx2 {
     }
 
     #[inline(always)]
-    fn policy(&self, rows: [&PolicyRow; 4], weights: &[i16; POLICY_CHANNELS]) -> i32 {
+    fn policy<'a>(
+        &self,
+        rows: impl Fn(usize) -> [&'a PolicyRow; 4],
+        weights: &[i16; POLICY_CHANNELS],
+    ) -> [i32; BATCH] {
         // SAFETY: `self` exists only where AVX2 does.
         unsafe { policy(rows, weights) }
+    }
+
+    #[inline(always)]
+    fn nearness(
+        &self,
+        points: &[Point; BATCH],
+        recent: [Option<Point>; 2],
+        terms: &[[i16; OFFSETS]; 2],
+    ) -> [i32; BATCH] {
+        // SAFETY: `self` exists only where AVX2 does.
+        unsafe { nearness(points, recent, terms) }
     }
 }
 
@@ -148,6 +166,56 @@ fn value(pooled: &Pooled, head: &Head) -> i32 {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn policy([a, b, c, d]: [&PolicyRow; 4], weights: &[i16; POLICY_CHANNELS]) -> i32 {
-    total(_mm256_madd_epi16(clip(sum([&a.0, &b.0, &c.0, &d.0], 0), POLICY_CLIP), cast(*weights)))
+fn policy<'a>(rows: impl Fn(usize) -> [&'a PolicyRow; 4], weights: &[i16; POLICY_CHANNELS]) -> [i32; BATCH] {
+    let products = |at: usize| {
+        let [a, b, c, d] = rows(at);
+        _mm256_madd_epi16(clip(sum([&a.0, &b.0, &c.0, &d.0], 0), POLICY_CLIP), cast(*weights))
+    };
+    // Points share the steps that add up their lanes.
+    let pair = |at: usize| {
+        let (one, other) = (products(at), products(at + 1));
+        _mm256_add_epi32(_mm256_unpacklo_epi32(one, other), _mm256_unpackhi_epi32(one, other))
+    };
+    let four = |one: __m256i, other: __m256i| {
+        _mm256_add_epi32(_mm256_unpacklo_epi64(one, other), _mm256_unpackhi_epi64(one, other))
+    };
+    let (low, high) = (four(pair(0), pair(2)), four(pair(4), pair(6)));
+    cast(_mm256_add_epi32(
+        _mm256_blend_epi32::<0xF0>(low, high),
+        _mm256_permute2x128_si256::<0x21>(low, high),
+    ))
+}
+
+/// Each half of a vector holds all the points, for one of the two moves.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn nearness(
+    points: &[Point; BATCH],
+    recent: [Option<Point>; 2],
+    terms: &[[i16; OFFSETS]; 2],
+) -> [i32; BATCH] {
+    let points = _mm256_broadcastsi128_si256(cast(points.map(Point::code)));
+    let moves = cast(recent.map(|point| [point.unwrap_or(NOWHERE).code(); BATCH]));
+    let gap = |points: __m256i, moves: __m256i| {
+        let mask = _mm256_set1_epi16(STRIDE as i16 - 1);
+        let gap = _mm256_sub_epi16(_mm256_and_si256(points, mask), _mm256_and_si256(moves, mask));
+        _mm256_min_epi16(_mm256_abs_epi16(gap), _mm256_set1_epi16(7))
+    };
+    let row = |points: __m256i| _mm256_srli_epi16::<{ STRIDE.ilog2() as i32 }>(points);
+    let (across, down) = (gap(points, moves), gap(row(points), row(moves)));
+    let bytes =
+        _mm256_add_epi16(_mm256_mullo_epi16(down, _mm256_set1_epi16(0x0202)), _mm256_set1_epi16(0x0100));
+    let mut found = _mm256_setzero_si256();
+    for column in 0..8 {
+        let terms = _mm256_set_m128i(
+            cast(terms[1].as_chunks::<8>().0[column]),
+            cast(terms[0].as_chunks::<8>().0[column]),
+        );
+        let wanted = _mm256_cmpeq_epi16(across, _mm256_set1_epi16(column as i16));
+        found = _mm256_or_si256(found, _mm256_and_si256(_mm256_shuffle_epi8(terms, bytes), wanted));
+    }
+    cast(_mm256_add_epi32(
+        _mm256_cvtepi16_epi32(_mm256_castsi256_si128(found)),
+        _mm256_cvtepi16_epi32(_mm256_extracti128_si256::<1>(found)),
+    ))
 }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::features::{context, offset, region};
-use super::kernels::{Kernels, with_kernels};
+use smallvec::SmallVec;
+
+use super::features::{context, region};
+use super::kernels::{BATCH, Kernels, with_kernels};
 use super::network::{Network, Tables};
 use super::weights::{LAYER_SHIFT, Pooled, REGIONS, ROW_ONE};
 use crate::engine::value;
@@ -23,8 +25,14 @@ fn row<T>(table: &[T; MAX_PATTERNS], pattern: u16) -> &T {
 
 #[inline(always)]
 fn rows<'a, T>(table: &'a [T; MAX_PATTERNS], cell: &Cell) -> [&'a T; 4] {
-    let [a, b, c, d] = cell.patterns;
-    [row(table, a), row(table, b), row(table, c), row(table, d)]
+    // As one word; from an array the compiler makes a vector, and is slow to take it apart.
+    let word: u64 = bytemuck::cast(cell.patterns);
+    [
+        row(table, word as u16),
+        row(table, (word >> 16) as u16),
+        row(table, (word >> 32) as u16),
+        row(table, (word >> 48) as u16),
+    ]
 }
 
 pub(crate) struct Evaluator {
@@ -85,24 +93,39 @@ impl Evaluator {
         }
     }
 
-    /// Gives `rate` each of `points` with its policy score, in units of [`BIT`].
+    /// Writes the policy score of each point of `batches` to `scores`, in units of [`BIT`].
     #[inline(always)]
     pub fn policy(
         &self,
         board: &Board,
         menace: Menace,
-        points: impl Iterator<Item = Point>,
-        mut rate: impl FnMut(Point, i32),
+        batches: &[[Point; BATCH]],
+        scores: &mut [[i32; BATCH]],
     ) {
         const SHIFT: u32 = ROW_ONE.ilog2() + LAYER_SHIFT as u32 - BIT.ilog2();
         let side = board.to_move() as usize;
-        let (table, head, [last, before]) =
-            (&*self.tables.policy[side], &self.tables.heads[side], board.recent());
+        let (table, head, recent) = (&*self.tables.policy[side], &self.tables.heads[side], board.recent());
         let (weights, offsets) = (&head.policy[context(menace)], &head.offsets[context(menace)]);
-        with_kernels!(board.isa, kernels => for point in points {
-            let nearness = i32::from(offsets[0][offset(point, last)]) + i32::from(offsets[1][offset(point, before)]);
-            rate(point, (kernels.policy(rows(table, board.cell(point)), weights) >> SHIFT) + nearness);
+        with_kernels!(board.isa, kernels => for (points, scores) in batches.iter().zip(scores.iter_mut()) {
+            let shapes = kernels.policy(#[inline(always)] |at| rows(table, board.cell(points[at])), weights);
+            let nearness = kernels.nearness(points, recent, offsets);
+            *scores = std::array::from_fn(|at| (shapes[at] >> SHIFT) + nearness[at]);
         });
+    }
+
+    /// Each of `points` with its policy score.
+    pub fn rated(
+        &self,
+        board: &Board,
+        menace: Menace,
+        points: impl Iterator<Item = Point>,
+    ) -> Vec<(Point, i32)> {
+        let mut points: SmallVec<[Point; 256]> = points.collect();
+        let count = points.len();
+        points.resize(count.next_multiple_of(BATCH), Point::CORNER);
+        let mut scores = SmallVec::<[i32; 256]>::from_elem(0, points.len());
+        self.policy(board, menace, points.as_chunks().0, scores.as_chunks_mut().0);
+        points[..count].iter().copied().zip(scores.iter().copied()).collect()
     }
 }
 
@@ -116,7 +139,9 @@ mod tests {
 
     fn outputs(evaluator: &mut Evaluator, board: &Board) -> Vec<i32> {
         let mut outputs = vec![evaluator.value(board)];
-        evaluator.policy(board, Menace::None, board.candidates().iter(), |_, score| outputs.push(score));
+        outputs.extend(
+            evaluator.rated(board, Menace::None, board.empty_points().iter()).iter().map(|rated| rated.1),
+        );
         outputs
     }
 

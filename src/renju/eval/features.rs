@@ -27,6 +27,8 @@ pub fn context(menace: Menace) -> usize {
     }
 }
 
+/// Stands for a move that was not made: it is far from every point.
+pub const NOWHERE: Point = Point::at(Size::MAX + 7, Size::MAX + 7);
 /// Rows twice as long as a board's, so that the gap between two points tells their distance.
 const WIDE_ROW: usize = 2 * STRIDE;
 const NO_GAP: usize = WIDE_ROW * STRIDE + STRIDE;
@@ -41,11 +43,11 @@ static OFFSET_OF_GAP: [u8; WIDE_ROW * WIDE_ROW] = {
     offsets
 };
 
-/// The distance of `point` from a `recent` move, up to 7 each way. No move counts as far away.
+/// The distance of `point` from a `recent` move, up to 7 each way.
 #[inline(always)]
 pub fn offset(point: Point, recent: Option<Point>) -> usize {
     let wide = |point: Point| point.index() + (point.index() & !(STRIDE - 1));
-    let from = wide(recent.unwrap_or(Point::at(Size::MAX + 7, Size::MAX + 7)));
+    let from = wide(recent.unwrap_or(NOWHERE));
     usize::from(OFFSET_OF_GAP[(wide(point) + NO_GAP).wrapping_sub(from) % OFFSET_OF_GAP.len()]) % OFFSETS
 }
 

@@ -1,6 +1,10 @@
 //! The operations that each instruction set provides for the network.
 
-use super::weights::{Head, POLICY_CHANNELS, PolicyRow, Pooled, ValueRow};
+use super::weights::{Head, OFFSETS, POLICY_CHANNELS, PolicyRow, Pooled, ValueRow};
+use crate::renju::Point;
+
+/// The policy rates this many points at once.
+pub(crate) const BATCH: usize = 8;
 
 /// Sums of rows and of products wrap, so that any weights give the same result everywhere.
 pub(super) trait Kernels {
@@ -13,8 +17,20 @@ pub(super) trait Kernels {
     /// The log-odds of winning, with twice `LAYER_SHIFT` fraction bits.
     fn value(&self, pooled: &Pooled, head: &Head) -> i32;
 
-    /// The clipped sum of a point's `rows`, weighted.
-    fn policy(&self, rows: [&PolicyRow; 4], weights: &[i16; POLICY_CHANNELS]) -> i32;
+    /// For each place in a batch, the clipped sum of its point's `rows`, weighted.
+    fn policy<'a>(
+        &self,
+        rows: impl Fn(usize) -> [&'a PolicyRow; 4],
+        weights: &[i16; POLICY_CHANNELS],
+    ) -> [i32; BATCH];
+
+    /// For each of `points`, the sum of the `terms` for its offsets from the `recent` moves.
+    fn nearness(
+        &self,
+        points: &[Point; BATCH],
+        recent: [Option<Point>; 2],
+        terms: &[[i16; OFFSETS]; 2],
+    ) -> [i32; BATCH];
 }
 
 /// Runs `$work` with `$kernels` bound to the fastest kernels of `$isa`.

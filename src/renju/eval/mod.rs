@@ -10,4 +10,5 @@ mod plain;
 pub(crate) mod weights;
 
 pub(crate) use evaluator::{BIT, Evaluator};
+pub(crate) use kernels::BATCH;
 pub(crate) use network::Network;

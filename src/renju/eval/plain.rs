@@ -1,7 +1,9 @@
 //! The network's arithmetic in portable code. It defines what the vector kernels must compute.
 
-use super::kernels::Kernels;
+use super::features::offset;
+use super::kernels::{BATCH, Kernels};
 use super::weights::*;
+use crate::renju::Point;
 
 pub(super) struct Plain;
 
@@ -54,7 +56,22 @@ impl Kernels for Plain {
         dot(&layer(&joined, &head.hidden_weights, &head.hidden_biases), &head.output)
     }
 
-    fn policy(&self, rows: [&PolicyRow; 4], weights: &[i16; POLICY_CHANNELS]) -> i32 {
-        dot(&sum(rows.map(|row| &row.0)).map(|sum| sum.clamp(0, POLICY_CLIP)), weights)
+    fn policy<'a>(
+        &self,
+        rows: impl Fn(usize) -> [&'a PolicyRow; 4],
+        weights: &[i16; POLICY_CHANNELS],
+    ) -> [i32; BATCH] {
+        std::array::from_fn(|at| {
+            dot(&sum(rows(at).map(|row| &row.0)).map(|sum| sum.clamp(0, POLICY_CLIP)), weights)
+        })
+    }
+
+    fn nearness(
+        &self,
+        points: &[Point; BATCH],
+        recent: [Option<Point>; 2],
+        terms: &[[i16; OFFSETS]; 2],
+    ) -> [i32; BATCH] {
+        points.map(|point| (0..2).map(|age| i32::from(terms[age][offset(point, recent[age])])).sum())
     }
 }

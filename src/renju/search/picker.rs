@@ -2,7 +2,7 @@
 
 use super::params::{PLY, Params};
 use crate::renju::board::Board;
-use crate::renju::eval::{BIT, Evaluator};
+use crate::renju::eval::{BATCH, BIT, Evaluator};
 use crate::renju::point::POINTS;
 use crate::renju::tactics::Menace;
 use crate::renju::{Point, Size};
@@ -75,22 +75,22 @@ impl Picker {
                 let side = board.to_move() as usize;
                 let success = &history.success[side][usize::from(menace != Menace::None)];
                 let counter = board.recent()[0].and_then(|last| history.counters[side][last.index()]);
-                let mut count = 0;
-                evaluator.policy(
-                    board,
-                    menace,
-                    board.replies(menace).iter(),
-                    #[inline(always)]
-                    |point, policy| {
-                        let proven = (i32::from(success[point.index()]) * params.history_weight)
-                            >> MAX_HISTORY.ilog2();
-                        let score =
-                            policy + proven + i32::from(Some(point) == counter) * params.counter_bonus;
-                        self.points[count % MAX_MOVES] = point;
-                        self.ranks[count % MAX_MOVES] = score * MAX_MOVES as i32 + count as i32;
-                        count += 1;
-                    },
-                );
+                let count = board.replies(menace).list(board.size(), &mut self.points);
+                let batches = &self.points.as_chunks::<BATCH>().0[..count.div_ceil(BATCH)];
+                evaluator.policy(board, menace, batches, self.ranks.as_chunks_mut().0);
+                let counter = counter.map_or(0, Point::code);
+                for (batch, (points, ranks)) in
+                    batches.iter().zip(self.ranks.as_chunks_mut::<BATCH>().0).enumerate()
+                {
+                    let success = points.map(|point| success[point.index()]);
+                    *ranks = std::array::from_fn(|at| {
+                        let proven = (i32::from(success[at]) * params.history_weight) >> MAX_HISTORY.ilog2();
+                        let score = ranks[at]
+                            + proven
+                            + i32::from(points[at].code() == counter) * params.counter_bonus;
+                        score * MAX_MOVES as i32 + (batch * BATCH + at) as i32
+                    });
+                }
                 // Whole vectors, so that scans need no remainder loop.
                 self.count = count.next_multiple_of(16);
                 self.ranks[count..self.count].fill(TAKEN);

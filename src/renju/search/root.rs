@@ -66,9 +66,8 @@ impl Searcher<'_, '_> {
             let mut images = symmetries.iter().map(|&symmetry| board.size().mirror(point, symmetry));
             images.any(|image| image > point && points.contains(image))
         };
-        let mut rated = Vec::new();
         let distinct = points.iter().filter(|&point| !is_repeat(point));
-        self.evaluator.policy(board, menace, distinct, |point, policy| rated.push((point, policy)));
+        let mut rated = self.evaluator.rated(board, menace, distinct);
         // With no time to search, the first move is played, so it must not miss a plain win.
         let winning = match board.verdict() {
             Verdict::Win { first, .. } => Some(first),

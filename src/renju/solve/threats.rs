@@ -210,15 +210,15 @@ impl<'a> Threats<'a> {
     fn rank(&self, menace: Menace, points: PointSet) -> Vec<(u32, Point)> {
         /// The policy has never seen moves that ignore a threat or stand far from the stones.
         const STRAY: i32 = 8 * BIT;
-        let (mut rated, sensible) = (Vec::with_capacity(128), self.board.replies(menace));
+        let sensible = self.board.replies(menace);
         let legal = points.iter().filter(|&point| !self.board.is_foul(point, self.board.to_move()));
-        self.evaluator.policy(&self.board, menace, legal, |point, policy| rated.push((policy, point)));
+        let rated = self.evaluator.rated(&self.board, menace, legal);
         let best =
-            rated.iter().filter(|rated| sensible.contains(rated.1)).map(|rated| rated.0).max().unwrap_or(0);
+            rated.iter().filter(|rated| sensible.contains(rated.0)).map(|rated| rated.1).max().unwrap_or(0);
         let gap = |policy: i32, point: Point| {
             (best - policy).clamp(if sensible.contains(point) { 0 } else { STRAY }, 30 * BIT) as u32
         };
-        rated.into_iter().map(|(policy, point)| (gap(policy, point), point)).collect()
+        rated.into_iter().map(|(point, policy)| (gap(policy, point), point)).collect()
     }
 
     /// Lists the next of the attacker's moves. One that threatens nothing fails when it is tried.

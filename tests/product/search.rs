@@ -80,6 +80,19 @@ fn a_win_beyond_the_200th_stone_is_a_draw() {
 }
 
 #[test]
+fn black_who_will_be_left_with_only_a_forbidden_point_has_lost() {
+    // c3 is an overline, and no one can make five.
+    let size = Size::new(7, 7).unwrap();
+    let [black, white] = [
+        "a7 e7 g7 a6 c6 d6 a5 c5 e5 c4 e4 a3 b3 d3 f3 g3 a2 c2 g2 b1 c1 e1 f1",
+        "b7 c7 d7 f7 b6 e6 g6 b5 d5 f5 g5 a4 b4 d4 f4 g4 e3 b2 d2 e2 f2 a1 d1",
+    ]
+    .map(|names| size.parse_points(names).unwrap());
+    let position = Position::from_stones(Rule::Renju, size, &black, &white, Color::Black).unwrap();
+    assert_eq!(best(&position).1.loss_in(), Some(3));
+}
+
+#[test]
 fn whole_games_on_any_board_are_legal_and_announced_wins_come_true() {
     let (mut engine, mut announced) = (Engine::new(), 0);
     for seed in 0..60 {

@@ -183,7 +183,7 @@ impl Searcher<'_, '_> {
 
     /// The best score, and the move that raised alpha.
     fn search_moves(&mut self, mut node: Node, lead: Lead) -> (i32, Option<Point>) {
-        let (us, ply, slot) = (self.board.to_move(), self.board.ply(), self.pickers_in_use);
+        let (us, slot) = (self.board.to_move(), self.pickers_in_use);
         let (mut best_score, mut best) = (-value::INFINITE, None);
         let (mut first, skipped) = match lead {
             Lead::None => (None, None),
@@ -231,11 +231,21 @@ impl Searcher<'_, '_> {
         }
         self.pickers_in_use = slot;
         if tried == 0 {
-            let plies = if matches!(node.menace, Menace::FourThree { .. }) { 6 } else { 4 };
-            let lost = node.menace != Menace::None && plies <= self.room();
-            best_score = if lost { value::loss_at(ply + plies) } else { 0 };
+            best_score = self.score_without_reply(node.menace);
         }
         (best_score, best)
+    }
+
+    fn score_without_reply(&self, menace: Menace) -> i32 {
+        let board = &self.board;
+        let plies = match menace {
+            // There is no pass, so black must foul.
+            _ if board.empty_points().iter().all(|point| board.is_foul(point, board.to_move())) => 1,
+            Menace::None => return 0,
+            Menace::FourThree { .. } => 6,
+            Menace::OpenFour | Menace::Five => 4,
+        };
+        if plies <= self.room() { value::loss_at(board.ply() + plies) } else { 0 }
     }
 
     pub fn list_moves(&mut self, menace: Menace) {

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, ensure};
 
-use crate::{BRAIN, median, peak_memory};
+use crate::{BRAIN, cannot_start, median, peak_memory};
 
 const POSITIONS: usize = 20;
 const STONES: usize = 20;
@@ -28,7 +28,8 @@ fn search(brain: &Path, settings: &str, board: &str) -> anyhow::Result<Search> {
         .current_dir(brain.parent().context("no folder")?)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
-        .spawn()?;
+        .spawn()
+        .with_context(|| cannot_start(brain))?;
     let (mut input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
     writeln!(
         input,

@@ -4,7 +4,7 @@ mod brains;
 mod runner;
 mod solver;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Parser, Subcommand};
 
@@ -40,6 +40,10 @@ fn main() -> anyhow::Result<()> {
             Ok(())
         }
     }
+}
+
+fn cannot_start(program: &Path) -> String {
+    format!("cannot start {}", program.display())
 }
 
 fn median(mut samples: Vec<f64>) -> f64 {

@@ -8,13 +8,17 @@ use anyhow::{Context, ensure};
 use serde_json::Value;
 use stoneline::record;
 
-use crate::{BRAIN, STONELINE, median, peak_memory};
+use crate::{BRAIN, STONELINE, cannot_start, median, peak_memory};
 
 /// The seconds and the peak memory of a run in `folder`.
 fn run(program: &Path, arguments: &[String], folder: &Path) -> anyhow::Result<(f64, f64)> {
     let (start, mut memory) = (Instant::now(), 0.0);
-    let mut child =
-        Command::new(program).args(arguments).current_dir(folder).stdout(Stdio::null()).spawn()?;
+    let mut child = Command::new(program)
+        .args(arguments)
+        .current_dir(folder)
+        .stdout(Stdio::null())
+        .spawn()
+        .with_context(|| cannot_start(program))?;
     while child.try_wait()?.is_none() {
         memory = peak_memory(&child).unwrap_or(memory);
         std::thread::sleep(Duration::from_millis(5));

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use serde_json::Value;
 
-use crate::STONELINE;
+use crate::{STONELINE, cannot_start};
 
 const SECONDS: &str = "10";
 
@@ -38,6 +38,8 @@ fn quintet_time(quintet: &Path, row: &[&str]) -> anyhow::Result<Option<f64>> {
 }
 
 pub fn compare(puzzles: &Path, quintet: &Path) -> anyhow::Result<()> {
+    // Under `timeout`, a missing peer would pass for one that solves nothing.
+    ensure!(quintet.is_file(), cannot_start(quintet));
     let table = std::fs::read_to_string(puzzles)?;
     let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
     for kind in ["vcf", "vct"] {

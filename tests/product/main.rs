@@ -13,6 +13,7 @@ mod play;
 mod records;
 #[cfg(unix)]
 mod referee;
+mod released;
 mod rules;
 mod search;
 mod solver;

@@ -32,6 +32,11 @@ fn self_play_and_training_resume_to_the_same_files() {
     desk.write("torn", &bytes("whole")[..bytes("whole").len() / 2]);
     desk.run(&format!("{selfplay} --games 40 --out torn")).json();
     assert!(bytes("torn") == bytes("whole"));
+    // A run that began again would lose the order in which the shards came.
+    desk.run(&format!("{selfplay} --games 40 --shard 2/2 --out joined")).json();
+    let half = bytes("joined");
+    assert_eq!(desk.run(&format!("{selfplay} --games 40 --out joined")).json(), whole);
+    assert!(bytes("joined").starts_with(&half) && !bytes("whole").starts_with(&half));
     let positions = |shard| {
         desk.run(&format!("{selfplay} --games 40 --shard {shard}/2 --out part{shard}")).json()["positions"]
             .as_u64()
@@ -40,11 +45,12 @@ fn self_play_and_training_resume_to_the_same_files() {
     assert_eq!(whole["positions"], positions(1) + positions(2));
     desk.run(&format!("{selfplay} --seed 9 --out whole")).fails(1, "made with seed=1, not seed=9");
 
-    desk.run("train whole --epochs 8 --out unbroken.net").text();
-    let mut trainer = desk.command("train whole --epochs 8 --out broken.net").spawn().unwrap();
+    desk.run("train whole --epochs 40 --out unbroken.net").text();
+    let mut trainer = desk.command("train whole --epochs 40 --out broken.net").spawn().unwrap();
     std::io::BufRead::lines(std::io::BufReader::new(trainer.stdout.as_mut().unwrap())).next();
     trainer.kill().and_then(|()| trainer.wait()).unwrap();
-    desk.run("train whole --epochs 8 --out broken.net").text();
+    let resumed = desk.run("train whole --epochs 40 --out broken.net").text();
+    assert!(!resumed.contains("epoch 1:") && resumed.contains("epoch 40:"), "{resumed}");
     assert!(bytes("broken.net") == bytes("unbroken.net"));
     desk.run("train unbroken.net --out x.net").fails(1, "not Stoneline self-play data");
     desk.run("train whole --out whole").fails(1, "will not be overwritten");
@@ -54,7 +60,13 @@ fn self_play_and_training_resume_to_the_same_files() {
 fn tuning_resumes_and_its_words_reach_the_search() {
     let desk = Desk::new();
     desk.run("tune --pairs 2 --nodes 300 --out state.json").text();
-    assert_eq!(desk.run("tune --pairs 3 --nodes 300 --out state.json --json").json()["pairs_done"], 3);
+    // No run from the start could move a value this far.
+    let mut state: Value = desk.read("state.json").parse().unwrap();
+    state["values"]["aspiration"] = 900.0.into();
+    desk.write("state.json", state.to_string());
+    let state = desk.run("tune --pairs 3 --nodes 300 --out state.json --json").json();
+    assert_eq!(state["pairs_done"], 3);
+    assert!((state["values"]["aspiration"].as_f64().unwrap() - 900.0).abs() < 1.0, "{state}");
     assert_has(&desk.run("tune --pairs 3 --nodes 300 --out state.json").text(), &["info=param_leaf_fours="]);
     let nodes = |info: &str| {
         let output = desk.feed("brain", &format!("START 15\nINFO max_depth 6\n{info}\nTURN 7,7\n")).text();

@@ -145,6 +145,36 @@ mod tests {
         outputs
     }
 
+    /// The release wrote this network, and gave these outputs.
+    #[test]
+    fn a_network_of_version_1_gives_its_released_outputs() {
+        use crate::renju::{Position, Rule, Size};
+        use std::io::Read;
+
+        let packed = &include_bytes!("../../../tests/product/stored/v1/small.net.gz")[..];
+        let mut bytes = Vec::new();
+        flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
+        let network = Network::from_bytes(&bytes).unwrap();
+        let value_and_policy = |(rule, side, moves): (Rule, usize, &str)| {
+            let size = Size::square(side).unwrap();
+            let position = Position::from_moves(rule, size, &size.parse_points(moves).unwrap()).unwrap();
+            let board = Board::new(&position, Isa::detect());
+            let outputs = outputs(&mut Evaluator::new(&network, &board), &board);
+            let policy: Vec<u8> = outputs[1..].iter().flat_map(|score| score.to_le_bytes()).collect();
+            (outputs[0], crc32fast::hash(&policy))
+        };
+        let positions = [
+            (Rule::Renju, 15, "h8 h9 i9 g7"),
+            (Rule::Renju, 15, "h8 i9 j8 g8 i7 h6 k9"),
+            (Rule::Freestyle, 20, "a1 k10 k11 l12 j10"),
+            (Rule::Exact, 15, "b2 c3 c2 d2 e1 o15"),
+            (Rule::CaroExact, 15, "h8 g8 i8 i9 j8"),
+        ];
+        let released =
+            [(173, 696465238), (-165, 4193959239), (-9, 799110672), (3, 1122373376), (-9, 1945054276)];
+        assert_eq!(positions.map(value_and_policy), released);
+    }
+
     #[test]
     fn incremental_vector_results_equal_a_plain_recount() {
         let mut random = crate::engine::random(3, 0);

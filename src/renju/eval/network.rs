@@ -54,7 +54,7 @@ impl Network {
         read().with_context(|| format!("cannot read the network {}", path.display()))
     }
 
-    fn from_bytes(bytes: &[u8]) -> anyhow::Result<Arc<Self>> {
+    pub fn from_bytes(bytes: &[u8]) -> anyhow::Result<Arc<Self>> {
         let (&version, rest) = bytes
             .strip_prefix(MAGIC)
             .and_then(<[u8]>::split_first)

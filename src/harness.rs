@@ -4,9 +4,9 @@ use std::hint::black_box;
 use std::io::Read;
 
 use crate::engine::Isa;
-use crate::game::Game;
+use crate::game::{Game, Setup};
 use crate::protocol::reply::Reply;
-use crate::record::{self, list, psq, puzzles, sgf, svg};
+use crate::record::{self, Format, GameRecord, ReadOptions, Reader, openings, puzzles};
 use crate::renju::board::Board;
 use crate::renju::eval::{BATCH, Evaluator, Network};
 use crate::renju::{Point, Position, Rule, Size};
@@ -47,30 +47,39 @@ pub fn evaluation(position: &Position, plain: bool, measure: impl FnOnce(&mut dy
     });
 }
 
+fn first_games(bytes: &[u8]) -> Result<Vec<GameRecord>, record::Error> {
+    Reader::new(bytes.to_vec(), &ReadOptions::default())?.games().take(3).collect()
+}
+
 /// Whether `bytes` are a record. If so, what is written of it must read back the same.
 pub fn fuzz_records(bytes: &[u8]) -> bool {
-    let Ok(records) = record::read(bytes) else { return false };
-    for game in records.iter().take(3) {
-        for text in [Ok(sgf::write(game)), psq::write(game), list::write(game, true)].into_iter().flatten() {
-            let again = record::read(text.as_bytes()).unwrap_or_else(|error| panic!("{error} in {text}"));
-            assert_eq!(again[0].moves(), game.moves());
+    let Ok(games) = first_games(bytes) else { return false };
+    for game in games {
+        for format in [Format::Sgf, Format::Psq, Format::Library, Format::List] {
+            let Ok(written) = record::write(&game, format) else { continue };
+            let shown = String::from_utf8_lossy(&written.bytes);
+            let again = first_games(&written.bytes).unwrap_or_else(|error| panic!("{error} in {shown}"));
+            let is_same = again[0].moves_to(again[0].end()) == game.moves_to(game.end());
+            assert!(
+                again.len() == 1 && (is_same || written.losses.contains(&record::Loss::EmptyVariations)),
+                "{shown}"
+            );
         }
-        assert!(svg::write(game, Rule::Renju).is_ok());
+        assert!(record::write(&game, Format::Diagram).is_ok());
     }
     true
 }
 
 /// Whether `bytes` are openings, a puzzle table, DOSA moves or an engine's message.
 pub fn fuzz_lists(bytes: &[u8]) -> bool {
-    let (text, empty) = (record::text::decode(bytes), Position::new(Rule::Renju, Size::STANDARD));
-    let dosa = dosa::Position::new(5, dosa::Layout::Mirrored, dosa::Color::Red).map(Game::Dosa);
-    list::read_openings(&text, Rule::Renju, Size::STANDARD).is_ok()
-        | puzzles::read(&text, &empty).is_ok()
-        | dosa.is_ok_and(|game| {
-            game.parse_moves(&text)
-                .is_ok_and(|moves| moves.into_iter().all(|turn| game.clone().play_named(turn).is_ok()))
-        })
-        | matches!(Reply::parse(&text), Reply::Message(message) if crate::arena::reported_score(&message).is_some())
+    let Ok(record::Decoded { text, .. }) = record::decode(bytes.to_vec(), None) else { return false };
+    let starts = [Setup::renju(Rule::Renju, Size::STANDARD), Setup::dosa(5, dosa::Layout::Mirrored, None)];
+    let mut is_read = matches!(Reply::parse(&text), Reply::Message(message) if crate::arena::reported_score(&message).is_some());
+    for start in starts.into_iter().flat_map(Game::new) {
+        is_read |= openings::read(&text, &start).is_ok();
+        is_read |= puzzles::read(&text, start.setup()).is_ok_and(|rows| rows.flatten().count() > 0);
+    }
+    is_read
 }
 
 /// Whether `bytes` get a move from a brain of either game. Each line of its output must be of the protocol.

@@ -2,14 +2,24 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Load a game | `record`, with the default feature `cli` |
-//! | Make moves and list fouls | [`renju::Position`] |
-//! | Search for a move | [`renju::Engine`] and [`Limits`] |
+//! | Play either game, move by move | [`game::Game`] |
+//! | Read and write records, with their variations | `record` |
+//! | Get lines, defences, proofs and reviews, or play at a level | `analysis` |
+//! | Make renju moves and list fouls | [`renju::Position`] |
+//! | Search for a renju move | [`renju::Engine`] and [`Limits`] |
+//! | Load a network | [`renju::Network`] |
 //! | Prove a forced win | [`renju::Solver`] |
-//! | Play DOSA | [`dosa::Position`] and [`dosa::Engine`] |
+//! | Use DOSA's own types | [`dosa::Position`] and [`dosa::Engine`] |
 //!
-//! Modules that these pages do not show serve the two programs, and may change in any release.
+//! `record` and `analysis` need the feature `analysis`, which is on by default. All of this also
+//! compiles to WebAssembly. Modules that these pages do not show serve the two programs, and may
+//! change in any release.
 
+// The programs' modules are the only users of some helpers.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "analysis")]
+pub mod analysis;
 #[cfg(feature = "cli")]
 mod arena;
 #[cfg(feature = "cli")]
@@ -17,24 +27,24 @@ mod arena;
 pub mod cli;
 pub mod dosa;
 mod engine;
-mod game;
+pub mod game;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod harness;
 #[cfg(feature = "cli")]
 mod jobs;
-#[cfg(feature = "cli")]
-mod page;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod protocol;
-#[cfg(feature = "cli")]
+#[cfg(feature = "analysis")]
 pub mod record;
 pub mod renju;
-#[cfg(feature = "cli")]
-mod review;
-#[cfg(feature = "cli")]
+#[cfg(not(target_family = "wasm"))]
 mod store;
+mod text;
 #[cfg(feature = "cli")]
 mod train;
+#[cfg(feature = "cli")]
+mod web;
 
 pub use engine::{Limits, Line, MAX_THREADS, Monitor, Report, Score};

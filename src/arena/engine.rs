@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use super::entry::Cause;
 use super::plan::{Allowance, Entrant, Plan};
 use super::process::{Log, MAX_OUTPUT, Process};
 use super::watchdog::{Reason, Watchdog, lock};
 use crate::engine::value;
 use crate::protocol::command::Command;
-use crate::protocol::lines::excerpt;
 use crate::protocol::reply::Reply;
+use crate::record::journal::Cause;
+use crate::text::excerpt;
 
 const START_TIME: Duration = Duration::from_secs(20);
 /// With no clock, this much silence is a hang.

@@ -6,27 +6,32 @@ use std::path::Path;
 use anyhow::Context;
 use serde_json::json;
 
-use super::entry::Entry;
-use super::folder::REPORT;
 use super::plan::Plan;
 use super::statistics::elo;
 use super::summary::Summary;
 use super::tally::Tally;
-use crate::record::{Record, psq, sgf};
-use crate::{page, store};
+use crate::game::Game;
+use crate::record::journal::Entry;
+use crate::record::{self, Format, GameRecord};
+use crate::store::match_files::{PSQ, REPORT, SGF};
+use crate::{store, web};
 
 /// About how many points the graph of Elo over time has.
 const GRAPH_POINTS: u64 = 100;
 
 /// Leaves a file alone that is already whole, since a long match has very many.
-pub(super) fn write_psq(folder: &Path, number: u64, record: &Record) -> anyhow::Result<()> {
-    let (path, text) = (folder.join(format!("psq/{number:06}.psq")), psq::write(record)?);
+pub(super) fn write_psq(folder: &Path, number: u64, record: &GameRecord) -> anyhow::Result<()> {
+    if record.setup.is_dosa() {
+        return Ok(());
+    }
+    let path = folder.join(PSQ).join(format!("{number:06}.psq"));
+    let text = record::write(record, Format::Psq)?.bytes;
     if fs::metadata(&path).is_ok_and(|file| file.len() == text.len() as u64) {
         return Ok(());
     }
     let write = || fs::write(&path, &text);
     write()
-        .or_else(|_| fs::create_dir_all(folder.join("psq")).and_then(|()| write()))
+        .or_else(|_| fs::create_dir_all(folder.join(PSQ)).and_then(|()| write()))
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
@@ -36,16 +41,17 @@ pub(super) fn write(
     summary: &Summary,
     entries: impl Iterator<Item = anyhow::Result<Entry>>,
 ) -> anyhow::Result<()> {
-    let (mut collection, mut games, mut history) = (String::new(), String::new(), Vec::new());
+    let (mut collection, mut games, mut history) = (Vec::new(), String::new(), Vec::new());
     let (mut tally, stride) = (
         Tally::new(&Plan { sprt: None, ..plan.clone() }),
         2 * summary.games.div_ceil(2 * GRAPH_POINTS).max(1),
     );
     for entry in entries {
         let entry = entry?;
-        if let Some(record) = entry.record().with_context(|| format!("game {} is damaged", entry.number))? {
+        if !plan.setup().is_dosa() {
+            let record = entry.record().with_context(|| format!("game {} is damaged", entry.number))?;
             write_psq(folder, entry.number, &record)?;
-            collection += &sgf::write(&record);
+            collection.extend(record::write(&record, Format::Sgf)?.bytes);
         }
         tally.add(&entry);
         if tally.games.is_multiple_of(stride) || tally.games == summary.games {
@@ -76,11 +82,11 @@ pub(super) fn write(
         ))?;
     }
     if !collection.is_empty() {
-        store::replace(&folder.join("games.sgf"), collection.as_bytes())?;
+        store::replace(&folder.join(SGF), &collection)?;
     }
-    let head = json!({ "summary": summary, "board": page::board(&plan.board.start()?), "history": history, "engines": plan.engines });
+    let head = json!({ "summary": summary, "board": web::board(&Game::new(plan.setup())?), "history": history, "engines": plan.engines });
     store::replace(
         &folder.join(REPORT),
-        page::match_report(&format!("{{\"head\":{head},\"games\":[{games}]}}")).as_bytes(),
+        web::match_report(&format!("{{\"head\":{head},\"games\":[{games}]}}")).as_bytes(),
     )
 }

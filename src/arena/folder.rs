@@ -5,18 +5,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 
-use super::entry::Entry;
 use super::journal::{self, Journal};
 use super::plan::Plan;
 use super::summary::Summary;
 use super::tally::Tally;
 use super::{export, statistics};
 use crate::jobs::Shard;
-use crate::{record, store};
-
-const PLAN: &str = "match.json";
-pub(crate) const JOURNAL: &str = "games.jsonl";
-pub(crate) const REPORT: &str = "report.html";
+use crate::record::journal::Entry;
+use crate::store;
+use crate::store::match_files::{JOURNAL, LOCK, PLAN};
 
 /// A folder that this process alone may use.
 pub(crate) struct Claim {
@@ -32,14 +29,14 @@ pub(crate) struct Folder {
 }
 
 pub(crate) fn stored_plan(folder: &Path) -> anyhow::Result<Plan> {
-    let path = folder.join(PLAN);
-    Plan::parse(&record::load_text(&path)?).with_context(|| format!("cannot read {}", path.display()))
+    Plan::load(&folder.join(PLAN))
 }
 
 impl Claim {
     pub fn new(path: &Path) -> anyhow::Result<Self> {
+        store::ensure_free_for_match(path)?;
         fs::create_dir_all(path).with_context(|| format!("cannot make the folder {}", path.display()))?;
-        Ok(Self { path: path.into(), _lock: store::claim(&path.join("match.lock"))? })
+        Ok(Self { path: path.into(), _lock: store::claim(&path.join(LOCK))? })
     }
 
     /// The plan of the games already here. A folder with no game yet is free for any plan.
@@ -73,10 +70,10 @@ impl Claim {
 }
 
 fn belongs(plan: &Plan, entry: &Entry) -> anyhow::Result<()> {
-    let [one, other] = entry.engines;
+    let [one, other] = entry.engines.0;
     let scheduled = plan
         .fixture(entry.number)
-        .is_some_and(|fixture| [[one, other], [other, one]].contains(&fixture.engines));
+        .is_some_and(|fixture| [[one, other], [other, one]].contains(&fixture.engines.0));
     ensure!(scheduled, "game {} is not in this match's schedule", entry.number);
     Ok(())
 }

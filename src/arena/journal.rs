@@ -2,17 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{SyncSender, sync_channel};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
-use super::entry::{Entry, VERSION};
-use crate::store;
-
-/// Far more than the longest game needs.
-const MAX_LINE: u64 = 16 << 20;
+use crate::record::journal::{Entry, Line, Lines};
+use crate::record::saved::{VERSION, from_versioned_json};
 
 /// Where a line lies in the file.
 #[derive(Clone, Copy)]
@@ -21,33 +18,13 @@ struct Span {
     length: usize,
 }
 
-/// Gives `visit` each game, and returns where the last one ends. A last line that a crash or a full
-/// disk has torn is left out; other damage is an error.
+/// Gives `visit` each game, and returns where the last one ends.
 fn scan(file: &File, mut visit: impl FnMut(Entry, Span) -> anyhow::Result<()>) -> anyhow::Result<u64> {
-    let (mut reader, mut bytes, mut start, mut end) =
-        (BufReader::with_capacity(1 << 16, file), Vec::new(), 0, 0);
-    for number in 1.. {
-        bytes.clear();
-        let length = reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes)?;
-        if length == 0 {
-            break;
-        }
-        ensure!((length as u64) < MAX_LINE, "line {number} is longer than {} MiB", MAX_LINE >> 20);
-        let text = String::from_utf8_lossy(&bytes);
-        if !text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}').is_empty() {
-            let entry = store::from_versioned_json::<Entry>(&text, VERSION);
-            let torn = |error: &anyhow::Error| {
-                error.downcast_ref().is_some_and(|error: &serde_json::Error| !error.is_data())
-            };
-            if entry.as_ref().is_err_and(torn) && reader.fill_buf()?.trim_ascii().is_empty() {
-                break;
-            }
-            entry
-                .and_then(|entry| visit(entry, Span { start, length }))
-                .with_context(|| format!("line {number}"))?;
-            end = start + length as u64;
-        }
-        start += length as u64;
+    let mut end = 0;
+    for line in Lines::new(BufReader::with_capacity(1 << 16, file)) {
+        let Line { content, number, start, length } = line?;
+        visit(content, Span { start, length }).with_context(|| format!("line {number}"))?;
+        end = start + length as u64;
     }
     Ok(end)
 }
@@ -124,6 +101,6 @@ impl Journal {
         let span = self.spans.get(&number).with_context(|| format!("there is no game {number}"))?;
         let (mut bytes, mut file) = (vec![0; span.length], &self.file);
         file.seek(SeekFrom::Start(span.start)).and_then(|_| file.read_exact(&mut bytes))?;
-        store::from_versioned_json(&String::from_utf8_lossy(&bytes), VERSION)
+        Ok(from_versioned_json(&bytes, VERSION)?)
     }
 }

@@ -1,7 +1,6 @@
 //! Matches between engines: processes, the referee, the schedule, statistics and records.
 
 mod engine;
-pub(crate) mod entry;
 mod export;
 pub(crate) mod folder;
 mod journal;

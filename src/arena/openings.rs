@@ -1,11 +1,18 @@
 //! Balanced openings: the built-in sets, and making more.
 
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::ensure;
+use fxhash::FxHashSet;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
 use crate::engine::random;
+use crate::jobs;
 use crate::renju::opening::Balance;
-use crate::renju::{Engine, Point, Position, Rule, Size};
+use crate::renju::{Engine, Position, Rule, Size};
 
 /// Made by `stoneline openings`; docs/matches.md has the commands.
 const BUILT_IN: [(Rule, usize, &str); 5] = [
@@ -18,6 +25,8 @@ const BUILT_IN: [(Rule, usize, &str); 5] = [
 /// Other boards get up to this many, judged quickly when the match begins.
 const MAX_IMPROVISED: usize = 200;
 const QUICK: Balance = Balance { nodes: 4000, margin: 80, attempts: 60 };
+/// A board that yields no new level opening in this many tries has run out of them.
+const MAX_FRUITLESS: usize = 200;
 
 pub(crate) struct Maker {
     pub rule: Rule,
@@ -41,19 +50,44 @@ impl Maker {
             || true,
         )
     }
-}
 
-/// The same for positions that differ only by order, rotation or reflection.
-pub(crate) fn identity(position: &Position) -> Vec<(Point, usize)> {
-    let image = |symmetry: usize| {
-        let mut stones: Vec<_> = (0..)
-            .zip(position.stones())
-            .map(|(at, &point)| (position.size().mirror(point, symmetry), at % 2))
-            .collect();
-        stones.sort_unstable();
-        stones
-    };
-    (0..position.size().symmetries()).map(image).min().unwrap_or_default()
+    /// Gives `keep` each opening that is level enough and new, even when mirrored, until it has `count`.
+    pub fn make_distinct(
+        &self,
+        count: usize,
+        concurrency: usize,
+        mut keep: impl FnMut(&Position),
+    ) -> anyhow::Result<()> {
+        let worker = || {
+            let mut engine = Engine::new();
+            engine.set_table_bytes(4 << 20);
+            move |number: u64| (number, self.make(&mut engine, number))
+        };
+        let enough = AtomicBool::new(false);
+        let mut early = BTreeMap::new();
+        let mut seen = FxHashSet::default();
+        let mut next = 0;
+        let mut fruitless = 0;
+        jobs::run(concurrency, (0..).take_while(|_| !enough.load(Relaxed)), worker, |(number, made)| {
+            early.insert(number, made);
+            // In order, so that the threads' speed does not choose the openings.
+            while let Some((position, tilt)) = early.remove(&next).filter(|_| seen.len() < count) {
+                next += 1;
+                fruitless += 1;
+                if tilt <= self.balance.margin && seen.insert(position.identity()) {
+                    keep(&position);
+                    fruitless = 0;
+                }
+                let found = seen.len();
+                ensure!(
+                    fruitless < MAX_FRUITLESS,
+                    "only {found} level openings were found; allow more stones or a wider margin"
+                );
+            }
+            enough.store(seen.len() == count, Relaxed);
+            Ok(())
+        })
+    }
 }
 
 /// Up to `count` move lists, chosen by `seed`.
@@ -78,11 +112,12 @@ mod tests {
     fn built_in_openings_are_playable_and_distinct() {
         for (rule, side, text) in BUILT_IN {
             let size = Size::square(side).unwrap();
-            let openings = crate::record::list::read_openings(text, rule, size).unwrap();
-            let distinct: fxhash::FxHashSet<_> = openings
-                .iter()
-                .map(|moves| identity(&Position::from_moves(rule, size, moves).unwrap()))
-                .collect();
+            let start = crate::game::Game::new(crate::game::Setup::renju(rule, size)).unwrap();
+            let openings = crate::record::openings::read(text, &start).unwrap();
+            let position = |moves: &String| {
+                Position::from_moves(rule, size, &size.parse_points(moves).unwrap()).unwrap()
+            };
+            let distinct: FxHashSet<_> = openings.iter().map(|moves| position(moves).identity()).collect();
             assert!(distinct.len() == openings.len() && distinct.len() >= 100, "{rule} {side}");
         }
     }

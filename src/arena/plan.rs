@@ -1,9 +1,9 @@
 //! Everything that decides a match's games. It is stored with them, so that a run can be resumed.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
@@ -11,9 +11,10 @@ use serde_json::Value;
 
 use super::statistics::Sprt;
 use crate::engine::random;
-use crate::game::{Board, Game};
+use crate::game::{BySide, Game, OpeningRule, Setup, Side, Variant};
 use crate::jobs::Shard;
-use crate::{dosa, store};
+use crate::record::saved::StoredSetup;
+use crate::store;
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -64,7 +65,7 @@ pub(crate) struct Adjudication {
 #[serde(rename_all = "kebab-case")]
 pub(crate) struct Plan {
     pub version: u32,
-    pub board: Board,
+    pub board: StoredSetup,
     pub engines: Vec<Entrant>,
     /// The first engine meets each other one; otherwise all meet all.
     pub gauntlet: bool,
@@ -77,7 +78,8 @@ pub(crate) struct Plan {
     pub opening_moves: Vec<String>,
     /// Random plies that start a DOSA game.
     pub opening_plies: u32,
-    pub swap2: bool,
+    #[serde(flatten, with = "stored_opening_rule")]
+    pub opening_rule: OpeningRule,
     pub tolerance: u64,
     /// How long an engine with no clock may be silent, and one with any clock take to start.
     pub stall: Option<u64>,
@@ -93,8 +95,8 @@ pub(crate) struct Plan {
 pub(crate) struct Fixture {
     /// From 1. An odd number and the next are a pair: one opening with both colours.
     pub number: u64,
-    /// The engines of side 0 and of side 1. In Swap2 the first lays the first stones.
-    pub engines: [usize; 2],
+    /// Places in the plan's list. Under an opening rule, the first side's engine begins.
+    pub engines: BySide<usize>,
     pub round: u64,
 }
 
@@ -115,7 +117,7 @@ impl Plan {
         engines.rotate_left(second as usize);
         self.games.is_none_or(|games| 2 * round + second < games).then_some(Fixture {
             number,
-            engines,
+            engines: BySide(engines),
             round,
         })
     }
@@ -129,38 +131,74 @@ impl Plan {
             .filter_map(|number| self.fixture(number))
     }
 
-    /// The board of `round` as its games record it, and the game after its opening.
-    pub fn opening(&self, round: u64) -> anyhow::Result<(Board, Game)> {
-        let (mut board, random) = (self.board.clone(), &mut random(self.seed, round));
-        if let Board::Dosa { first, .. } = &mut board {
-            first.get_or_insert(dosa::Color::BOTH[usize::from(random.random::<bool>())]);
-        }
-        let mut game = board.start()?;
-        if let Some(moves) = self.opening_moves.get(round as usize % self.opening_moves.len().max(1)) {
-            game.parse_moves(moves)?.into_iter().try_for_each(|turn| game.play(turn).map(drop))?;
-        }
-        for _ in 0..self.opening_plies {
-            let Game::Dosa(position) = &mut game else { break };
-            let mut moves = position.legal_moves();
-            moves.retain(|&turn| position.clone().play(turn) == Ok(None));
-            moves.choose(random).map(|&turn| position.play(turn)).transpose()?;
-        }
-        Ok((board, game))
+    /// With DOSA's lot still open, unless the match fixes it.
+    pub fn setup(&self) -> Setup {
+        self.board.setup(Some(self.opening_rule))
     }
 
-    pub fn parse(text: &str) -> anyhow::Result<Self> {
-        let plan: Self = store::from_versioned_json(text, VERSION)?;
-        ensure!(plan.engines.len() >= 2, "it has fewer than two engines");
+    /// The game of `round` after its imposed moves.
+    pub fn opening(&self, round: u64) -> anyhow::Result<Game> {
+        let mut setup = self.setup();
+        let random = &mut random(self.seed, round);
+        if let Variant::Dosa { first, .. } = &mut setup.variant {
+            first.get_or_insert(if random.random() { Side::Second } else { Side::First }.into());
+        }
+        let mut game = Game::new(setup)?;
+        if let Some(moves) = self.opening_moves.get(round as usize % self.opening_moves.len().max(1)) {
+            for turn in game.parse_moves(moves)? {
+                if game.play(turn)?.is_some() {
+                    break;
+                }
+            }
+        }
+        for _ in 0..self.opening_plies {
+            let mut moves = game.legal_moves();
+            moves.retain(|&turn| game.clone().play(turn) == Ok(None));
+            let Some(&turn) = moves.choose(random) else { break };
+            game.play(turn)?;
+        }
+        Ok(game)
+    }
+
+    pub fn load(path: &Path) -> anyhow::Result<Self> {
+        let plan: Self = store::load_json(path, VERSION)?;
+        plan.check().with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(plan)
+    }
+
+    fn check(&self) -> anyhow::Result<()> {
+        ensure!(self.engines.len() >= 2, "it has fewer than two engines");
         ensure!(
-            plan.games.is_some_and(|games| games <= u32::MAX.into()) || plan.sprt.is_some(),
+            self.games.is_some_and(|games| games <= u32::MAX.into()) || self.sprt.is_some(),
             "its number of games is out of range"
         );
-        plan.board.start().map(|_| plan)
+        Game::new(self.setup())?;
+        Ok(())
     }
 
     /// Fails, naming the first setting in which `other` differs, leaving out those called `ignored`.
     pub fn ensure_same(&self, other: &Self, ignored: &[&str]) -> anyhow::Result<()> {
         compare(&serde_json::to_value(self)?, &serde_json::to_value(other)?, "", ignored)
+    }
+}
+
+/// match.json says whether the rule is Swap2.
+mod stored_opening_rule {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::game::OpeningRule;
+
+    #[derive(Serialize, Deserialize)]
+    struct Fields {
+        swap2: bool,
+    }
+
+    pub fn serialize<S: Serializer>(rule: &OpeningRule, serializer: S) -> Result<S::Ok, S::Error> {
+        Fields { swap2: *rule == OpeningRule::Swap2 }.serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<OpeningRule, D::Error> {
+        Ok(if Fields::deserialize(deserializer)?.swap2 { OpeningRule::Swap2 } else { OpeningRule::Free })
     }
 }
 

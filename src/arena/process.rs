@@ -13,7 +13,8 @@ use anyhow::Context;
 use super::os::is_readable;
 use super::plan::Entrant;
 use super::watchdog::{Reason, Ward, Watchdog, lock};
-use crate::protocol::lines::{Lines, excerpt};
+use crate::protocol::lines::Lines;
+use crate::text::excerpt;
 
 /// More output than this for one answer is a flood.
 pub(super) const MAX_OUTPUT: usize = 32 << 20;

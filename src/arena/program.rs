@@ -15,16 +15,11 @@ pub(crate) fn split(command: &str) -> anyhow::Result<Vec<String>> {
 
 /// `name` from `base`, or for a bare name also on PATH or beside this program.
 fn find(name: &str, base: &Path) -> Option<PathBuf> {
-    let mut folders = vec![base.to_owned()];
-    if !name.contains(std::path::is_separator) {
-        folders.extend(std::env::var_os("PATH").iter().flat_map(std::env::split_paths));
-        folders.extend(std::env::current_exe().ok().and_then(|own| Some(own.parent()?.to_owned())));
-    }
-    let names = [name.to_owned(), format!("{name}{}", std::env::consts::EXE_SUFFIX)];
-    let found = folders
-        .iter()
-        .flat_map(|folder| names.iter().map(move |name| folder.join(name)))
-        .find(|path| path.is_file())?;
+    let local =
+        [name.to_owned(), format!("{name}{}", std::env::consts::EXE_SUFFIX)].map(|name| base.join(name));
+    let beside_us = || which::which_in(name, std::env::current_exe().ok()?.parent(), base).ok();
+    let installed = || which::which_in(name, std::env::var_os("PATH"), base).ok().or_else(beside_us);
+    let found = local.into_iter().find(|path| path.is_file()).or_else(installed)?;
     // Not canonical: a link's own name can choose what a program does.
     std::path::absolute(found).ok()
 }

@@ -6,13 +6,14 @@ use anyhow::{Context, bail};
 use fxhash::FxHashSet;
 
 use super::engine::Engine;
-use super::entry::Entry;
 use super::folder::Folder;
 use super::plan::{Fixture, Plan};
 use super::process::Log;
 pub(crate) use super::watchdog::Watchdog;
 use super::{export, referee};
+use crate::game::{BySide, Side};
 use crate::jobs;
+use crate::record::journal::Entry;
 
 /// Starts engine `at` once, so that one which cannot play stops the run before any game. Returns
 /// its answer to ABOUT.
@@ -20,7 +21,7 @@ pub(crate) fn audition(plan: &Plan, at: usize, watchdog: &Watchdog) -> anyhow::R
     let entrant = &plan.engines[at];
     let start = || {
         let mut engine = Engine::spawn(plan, entrant, watchdog)?;
-        if let Err(fault) = engine.start(plan.board.start()?.extent(), &[], &Log::default()) {
+        if let Err(fault) = engine.start(plan.setup().extent(), &[], &Log::default()) {
             anyhow::ensure!(!watchdog.is_halted(), "interrupted");
             bail!(
                 "{}{}",
@@ -52,11 +53,11 @@ impl<'a> Table<'a> {
         logged: bool,
     ) -> anyhow::Result<Option<(Entry, Option<String>)>> {
         self.seated
-            .retain(|(at, engine)| fixture.engines.contains(at) && engine.is_alive() && !self.plan.restart);
+            .retain(|(at, engine)| fixture.engines.0.contains(at) && engine.is_alive() && !self.plan.restart);
         if self.watchdog.is_halted() {
             return Ok(None);
         }
-        for at in fixture.engines {
+        for at in fixture.engines.0 {
             if self.seated.iter().all(|seated| seated.0 != at) {
                 let entrant = &self.plan.engines[at];
                 let engine = Engine::spawn(self.plan, entrant, self.watchdog);
@@ -66,10 +67,10 @@ impl<'a> Table<'a> {
                 ));
             }
         }
-        self.seated.sort_by_key(|seated| seated.0 != fixture.engines[0]);
+        self.seated.sort_by_key(|seated| seated.0 != fixture.engines[Side::First]);
         let [(_, first), (_, second)] = &mut self.seated[..] else { bail!("a game needs two engines") };
         let log = Log::new(logged);
-        let entry = referee::play(self.plan, fixture, [first, second], &log)?;
+        let entry = referee::play(self.plan, fixture, BySide([first, second]), &log)?;
         Ok((!self.watchdog.is_halted() || !entry.cause.is_forfeit()).then(|| (entry, log.text())))
     }
 }
@@ -104,7 +105,7 @@ pub(crate) fn run(
         let Some((entry, log)) = played? else { return Ok(()) };
         folder.add(&entry)?;
         log.map(|log| write_log(folder.path(), entry.number, &log)).transpose()?;
-        entry.record()?.map(|record| export::write_psq(folder.path(), entry.number, &record)).transpose()?;
+        export::write_psq(folder.path(), entry.number, &entry.record()?)?;
         watch(folder);
         if folder.is_decided() {
             watchdog.halt();

@@ -5,11 +5,12 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::entry::Cause;
 use super::plan::Plan;
 use super::ratings::ratings;
 use super::statistics::{Hypothesis, Pairs, Sprt, elo};
 use super::tally::{Conduct, Results, Showing, Tally};
+use crate::game::Side;
+use crate::record::journal::Cause;
 
 /// A figure that the games do not support is `None`.
 #[derive(Serialize)]
@@ -75,7 +76,7 @@ impl Figures {
         let score_interval = showing.pairs.interval();
         Self {
             results: showing.total,
-            by_color: colors.into_iter().zip(showing.by_side).collect(),
+            by_color: colors.into_iter().zip(showing.by_side.0).collect(),
             pairs: showing.pairs,
             elo: score.and_then(elo),
             elo_interval: score_interval.map_or([None; 2], |interval| interval.map(elo)),
@@ -88,9 +89,9 @@ impl Figures {
 
 impl Summary {
     pub(super) fn new(plan: &Plan, tally: &Tally, missing: Vec<[u64; 2]>) -> anyhow::Result<Self> {
-        let game = plan.board.start()?;
+        let game = plan.setup();
         let figures = |one: usize, other: usize| {
-            Figures::new(&tally.showings[one][other], [0, 1].map(|side| game.side_name(side)))
+            Figures::new(&tally.showings[one][other], Side::BOTH.map(|side| game.side_name(side)))
         };
         let points = |(one, row): (usize, &Vec<Showing>)| {
             row.iter()

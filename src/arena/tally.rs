@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use fxhash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::entry::{Cause, Entry};
 use super::plan::Plan;
 use super::statistics::{Hypothesis, Pairs, Sprt};
+use crate::game::{BySide, Side};
+use crate::record::journal::{Cause, Entry};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct Results {
@@ -34,7 +35,7 @@ impl Results {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Showing {
     pub total: Results,
-    pub by_side: [Results; 2],
+    pub by_side: BySide<Results>,
     pub pairs: Pairs,
 }
 
@@ -85,14 +86,17 @@ impl Tally {
             (entry.engines, &entry.moves),
         );
         self.repeats += u64::from(!self.seen.insert(fingerprint));
-        let (pair, lower) = ((entry.number - 1) / 2, usize::from(entry.engines[1] < entry.engines[0]));
+        let pair = (entry.number - 1) / 2;
+        let lower =
+            if entry.engines[Side::First] < entry.engines[Side::Second] { Side::First } else { Side::Second };
         let earlier = self.halves.remove(&pair);
         if earlier.is_none() {
             self.halves.insert(pair, entry.result.half_points(lower));
         }
-        for (side, engine) in entry.engines.into_iter().enumerate() {
+        for side in Side::BOTH {
+            let engine = entry.engines[side];
             let half_points = entry.result.half_points(side);
-            for against in entry.engines {
+            for against in entry.engines.0 {
                 let showing = &mut self.showings[engine][against];
                 showing.total.add(half_points);
                 showing.by_side[side].add(half_points);

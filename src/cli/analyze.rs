@@ -1,26 +1,26 @@
 //! `stoneline analyze`
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::diagram;
 use super::options::{ThinkOptions, count};
 use super::output::{Usage, say};
-use super::position::PositionOptions;
-use crate::engine::{Line, Monitor, Report};
-use crate::game::{Game, Move};
+use super::position::{Given, PositionOptions};
+use super::solve::winning_line;
+use super::watch::Live;
+use crate::analysis::{Asked, Defences, DefencesRequest, Lines, LinesRequest};
+use crate::engine::{Line, Report};
+use crate::game::{Game, Move, Spot};
 use crate::renju::{Answer, Color, Method, Position};
-use crate::review::defences::{self, Defences};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(3);
 const MOVES_SHOWN: usize = 14;
+/// More replies of one kind than this are counted, and not listed.
+const REPLIES_SHOWN: usize = 30;
 
 /// Show a position's forbidden points and best lines
 #[derive(Args)]
@@ -49,23 +49,6 @@ pub(super) struct Analyze {
     position: PositionOptions,
 }
 
-/// Shows the lines on a terminal as they change.
-struct Live<'a> {
-    game: &'a Game,
-    bar: ProgressBar,
-    stop: Arc<AtomicBool>,
-}
-
-impl Monitor<Move> for Live<'_> {
-    fn should_stop(&mut self) -> bool {
-        self.stop.load(Relaxed)
-    }
-
-    fn progress(&mut self, report: &Report<Move>) {
-        self.bar.set_message(lines_text(self.game, report));
-    }
-}
-
 fn line_text(game: &Game, line: &Line<Move>) -> String {
     let more = if line.moves.len() > MOVES_SHOWN { " ..." } else { "" };
     let moves = game.names(&line.moves[..line.moves.len().min(MOVES_SHOWN)]).join(" ");
@@ -79,7 +62,8 @@ fn lines_text(game: &Game, report: &Report<Move>) -> String {
         .zip(1..)
         .map(|(line, rank)| format!("\n{rank:>2}. {}", line_text(game, line)))
         .collect();
-    let (side, seconds) = (game.side_name(game.side()), report.elapsed.as_secs_f64());
+    let side = game.mover_name();
+    let seconds = report.elapsed.as_secs_f64();
     format!(
         "Win chance for {side}, score and line at depth {} ({} nodes, {seconds:.1} s):{lines}",
         report.depth, report.nodes
@@ -102,95 +86,106 @@ struct Findings {
 
 impl Analyze {
     pub fn run(self) -> anyhow::Result<()> {
-        let game = self.position.game()?;
-        let (width, height) = game.extent();
-        let rule =
-            if let Game::Renju(position) = &game { position.rule().to_string() } else { "dosa".into() };
-        let fields = json!({ "rule": rule, "size": format!("{width}x{height}"), "to_move": game.side_name(game.side()), "forbidden": [], "lines": [] });
-        let mut findings =
-            Findings { text: vec![diagram::draw(&game, &[]), diagram::heading(&game)], fields };
-        if let Game::Renju(position) = &game {
-            add_fouls(position, &mut findings);
-        }
-        let asked =
-            self.asked.as_deref().map(|text| game.parse_legal_move(text).context("--move")).transpose()?;
-        self.flush(&mut findings)?;
+        let given = self.position.given()?;
+        let game = &given.game;
+        let mut findings = Findings::about(&given);
+        let mut marks = Vec::new();
         if let Some(ending) = game.ending() {
             findings.text.push(format!("The game is over: {ending}."));
             findings.fields["ending"] = ending.to_string().into();
         } else if self.defences {
-            let Game::Renju(position) = &game else { bail!(Usage("--defences is for renju".into())) };
-            let method = if self.vcf { Method::Vcf } else { Method::Vct };
-            add_defences(
-                position,
-                method,
-                &defences::find(position, method, self.think.time.unwrap_or(DEFAULT_TIME))?,
-                &mut findings,
+            let request = DefencesRequest::new(
+                if self.vcf { Method::Vcf } else { Method::Vct },
+                self.think.proof_limits(DEFAULT_TIME),
             );
+            ensure!(game.renju().is_some(), Usage("--defences is for renju".into()));
+            let defences =
+                self.think.analyst()?.defences(game, &request, &mut Live::new(|_| String::new())?)?;
+            marks = add_defences(game, request.method, &defences, &mut findings);
         } else {
-            self.add_lines(&game, asked, &mut findings)?;
+            let request = self.lines_request(game)?;
+            let mut analyst = self.think.analyst()?;
+            self.print_text(&[diagram::draw(game, &marks)], &mut findings)?;
+            let lines = analyst.lines(game, &request, &mut Live::new(|report| lines_text(game, report))?)?;
+            add_lines(game, &lines, request.asked, &mut findings);
+            return self.print(&[], findings);
         }
-        self.flush(&mut findings)?;
-        if self.json {
-            say!("{}", findings.fields)?;
-        }
-        Ok(())
+        self.print(&[diagram::draw(game, &marks)], findings)
     }
 
-    fn flush(&self, findings: &mut Findings) -> std::io::Result<()> {
-        findings.text.drain(..).filter(|_| !self.json).try_for_each(|text| say!("{text}"))
+    fn lines_request(&self, game: &Game) -> anyhow::Result<LinesRequest> {
+        let mut request = LinesRequest::new(self.think.limits(DEFAULT_TIME).lines(self.lines));
+        request.exclude = game.parse_moves(self.exclude.as_deref().unwrap_or("")).context("--exclude")?;
+        request.asked =
+            self.asked.as_deref().map(|text| game.parse_legal_move(text).context("--move")).transpose()?;
+        Ok(request)
     }
 
-    fn add_lines(&self, game: &Game, asked: Option<Move>, findings: &mut Findings) -> anyhow::Result<()> {
-        let (mut player, limits) = (self.think.player()?, self.think.limits(DEFAULT_TIME));
-        player.blocked = game.parse_moves(self.exclude.as_deref().unwrap_or("")).context("--exclude")?;
-        let bar = ProgressBar::no_length()
-            .with_style(ProgressStyle::with_template("{msg}")?)
-            .with_finish(indicatif::ProgressFinish::AndClear);
-        let mut live = Live { game, bar, stop: Arc::default() };
-        let stop = live.stop.clone();
-        ctrlc::set_handler(move || stop.store(true, Relaxed)).context("cannot watch for Ctrl-C")?;
+    /// Prints `first`, and the text that has been found so far.
+    fn print_text(&self, first: &[String], findings: &mut Findings) -> anyhow::Result<()> {
+        let text = std::mem::take(&mut findings.text);
+        first.iter().chain(&text).filter(|_| !self.json).try_for_each(|text| say!("{text}"))
+    }
 
-        let report = player.search(game, limits.lines(self.lines), &mut live);
-        ensure!(
-            report.best_move().is_some_and(|best| !player.blocked.contains(&best)),
-            "--exclude leaves no move"
-        );
-        findings.text.push(lines_text(game, &report));
-        findings.text.extend(lost_to_a_foul(game));
-        findings.fields["lines"] = report.lines.iter().map(|line| line_json(game, line)).collect();
-        (findings.fields["depth"], findings.fields["nodes"]) = (report.depth.into(), report.nodes.into());
-        let Some(asked) = asked else { return Ok(()) };
-        if let Some(reason) = game.foul_reason(asked) {
-            findings.text.push(format!("{} is forbidden, and loses at once: {reason}", game.name(asked)));
-            findings.fields["move"] = json!({ "move": game.name(asked), "chance": 0.0, "forbidden": reason });
-            return Ok(());
+    fn print(&self, first: &[String], mut findings: Findings) -> anyhow::Result<()> {
+        self.print_text(first, &mut findings)?;
+        if self.json { say!("{}", findings.fields) } else { Ok(()) }
+    }
+}
+
+impl Findings {
+    fn about(Given { game, rule_assumed, notes }: &Given) -> Self {
+        let (width, height) = game.setup().extent();
+        let fields = json!({
+            "rule": game.renju().map_or("dosa".into(), |position| position.rule().to_string()),
+            "rule_assumed": rule_assumed, "size": format!("{width}x{height}"), "to_move": game.mover_name(),
+            "notes": notes, "forbidden": [], "lines": [],
+        });
+        let mut findings = Self { text: vec![diagram::heading(game, *rule_assumed)], fields };
+        findings.text.extend(notes.iter().map(|note| format!("Note: {note}.")));
+        if let Some(position) = game.renju() {
+            add_fouls(position, &mut findings);
         }
-        player.only = vec![asked];
-        let listed = report.lines.iter().find(|line| line.moves[0] == asked).cloned();
-        let line = listed
-            .or_else(|| player.search(game, limits, &mut live).lines.pop())
-            .context("the move cannot be searched")?;
-        let verdict = match 100.0 * (report.lines[0].score.win_chance() - line.score.win_chance()) {
-            _ if line.score.loss_in().is_some() => "it loses by force, as the line shows".into(),
-            cost if cost < 1.0 => "it is as good as the best move".into(),
-            cost => format!(
-                "it gives up {cost:.0} points of win chance against {}",
-                game.name(report.lines[0].moves[0])
-            ),
-        };
-        findings.text.push(format!(
-            "Why not {}? {verdict}:\n    {}",
-            game.name(asked),
-            line_text(game, &line)
-        ));
-        findings.fields["move"] = line_json(game, &line);
-        Ok(())
+        findings
+    }
+}
+
+fn add_lines(
+    game: &Game,
+    Lines { report, asked: verdict }: &Lines,
+    asked: Option<Move>,
+    findings: &mut Findings,
+) {
+    findings.text.push(lines_text(game, report));
+    findings.text.extend(lost_to_a_foul(game));
+    findings.fields["lines"] = report.lines.iter().map(|line| line_json(game, line)).collect();
+    findings.fields["depth"] = report.depth.into();
+    findings.fields["nodes"] = report.nodes.into();
+    let name = asked.map(|asked| game.name(asked)).unwrap_or_default();
+    match verdict {
+        None => {}
+        Some(Asked::Forbidden(reason)) => {
+            findings.text.push(format!("{name} is forbidden, and loses at once: {reason}"));
+            findings.fields["move"] = json!({ "move": name, "chance": 0.0, "forbidden": reason });
+        }
+        Some(Asked::Searched(line)) => {
+            let best = &report.lines[0];
+            let verdict = match 100.0 * (best.score.win_chance() - line.score.win_chance()) {
+                _ if line.score.loss_in().is_some() => "it loses by force, as the line shows".into(),
+                cost if cost < 1.0 => "it is as good as the best move".into(),
+                cost => {
+                    format!("it gives up {cost:.0} points of win chance against {}", game.name(best.moves[0]))
+                }
+            };
+            findings.text.push(format!("Why not {name}? {verdict}:\n    {}", line_text(game, line)));
+            findings.fields["move"] = line_json(game, line);
+        }
     }
 }
 
 fn add_fouls(position: &Position, findings: &mut Findings) {
-    let (size, mut fouls) = (position.size(), Vec::new());
+    let size = position.size();
+    let mut fouls = Vec::new();
     for (point, foul) in position.fouls() {
         let reason = position.foul_reason(point).unwrap_or_default();
         let lines: Vec<Vec<String>> = position
@@ -205,7 +200,7 @@ fn add_fouls(position: &Position, findings: &mut Findings) {
 }
 
 fn lost_to_a_foul(game: &Game) -> Option<String> {
-    let Game::Renju(position) = game else { return None };
+    let position = game.renju()?;
     let five = |color: Color| position.size().points().find(|&point| position.completes_five(point, color));
     let block = five(Color::White).filter(|&block| {
         position.to_move() == Color::Black && five(Color::Black).is_none() && position.foul(block).is_some()
@@ -216,38 +211,61 @@ fn lost_to_a_foul(game: &Game) -> Option<String> {
     ))
 }
 
+/// Returns the marks for the board.
 fn add_defences(
-    position: &Position,
+    game: &Game,
     method: Method,
-    Defences { threat, replies }: &Defences,
+    defences: &Defences,
     findings: &mut Findings,
-) {
-    let size = position.size();
-    let describe = |answer: &Answer| match answer {
-        Answer::Win(proof) => ("losing", proof.line().into_iter().map(|point| size.name(point)).collect()),
-        Answer::None => ("holding", Vec::new()),
-        Answer::Unknown => ("unknown", Vec::new()),
-    };
-    let (status, threat) = describe(threat);
-    findings.text.push(match status {
-        "losing" => format!("The threat: {}", threat.join(" ")),
-        "holding" => format!("No {method} is threatened."),
-        _ => format!("No threat of a {method} was found in the time."),
+) -> Vec<(Spot, char)> {
+    let threat = winning_line(game, &defences.threat);
+    findings.text.push(match defences.threat {
+        Answer::Win(_) => format!("The threat: {}", threat.join(" ")),
+        Answer::None => format!("No {method} is threatened."),
+        Answer::Unknown => format!("No threat of a {method} was found in the time."),
     });
-    let replies: Vec<(String, (&str, Vec<String>))> =
-        replies.iter().map(|(point, answer)| (size.name(*point), describe(answer))).collect();
-    for (status, meaning) in [
-        ("holding", format!("no {method} follows")),
-        ("unknown", "out of time".into()),
-        ("losing", "a forced win follows".into()),
-    ] {
-        let names: Vec<&str> =
-            replies.iter().filter(|reply| reply.1.0 == status).map(|reply| reply.0.as_str()).collect();
-        findings.text.push(format!("{} {status} ({meaning}): {}", names.len(), names.join(" ")));
-    }
     findings.fields["threat"] = threat.into();
-    findings.fields["defences"] = replies
-        .into_iter()
-        .map(|(name, (status, line))| json!({ "move": name, "status": status, "line": line }))
-        .collect();
+
+    let mut holding = Vec::new();
+    let mut unknown = Vec::new();
+    let mut losing = Vec::new();
+    let mut replies = Vec::new();
+    for (reply, answer) in &defences.replies {
+        let (status, group) = match answer {
+            Answer::None => ("holding", &mut holding),
+            Answer::Unknown => ("unknown", &mut unknown),
+            Answer::Win(_) => ("losing", &mut losing),
+        };
+        group.push(*reply);
+        replies
+            .push(json!({ "move": game.name(*reply), "status": status, "line": winning_line(game, answer) }));
+    }
+    findings.fields["defences"] = replies.into();
+
+    let groups = [
+        (holding, '*', format!("holding (no {method} follows)")),
+        (unknown, '?', "unknown (out of time)".into()),
+        (losing, '-', "losing (a forced win follows)".into()),
+    ];
+    let largest = groups.iter().map(|(group, ..)| group.len()).max().filter(|&count| count > REPLIES_SHOWN);
+    let mut marks = Vec::new();
+    let mut has_rest = false;
+    for (group, sign, meaning) in groups.iter().filter(|(group, ..)| !group.is_empty()) {
+        if Some(group.len()) == largest && !std::mem::replace(&mut has_rest, true) {
+            findings.text.push(format!("{} {meaning}: every point without a mark", group.len()));
+            continue;
+        }
+        let names = if group.len() > REPLIES_SHOWN {
+            String::new()
+        } else {
+            format!(": {}", game.names(group).join(" "))
+        };
+        findings.text.push(format!("{} {meaning}, marked {sign}{names}", group.len()));
+        marks.extend(
+            group
+                .iter()
+                .filter_map(|turn| if let Move::Place(spot) = *turn { Some((spot, *sign)) } else { None }),
+        );
+    }
+    marks
 }

@@ -9,7 +9,7 @@ use super::options::{GameKind, NetOption, count};
 use super::output::{progress_bar, say};
 use crate::dosa::baseline::Baseline;
 use crate::engine::{DEFAULT_TABLE_BYTES, Isa, Limits, MAX_THREADS, Unwatched, random};
-use crate::game::{Game, Player};
+use crate::game::{Choices, Game, MoveLimit, Player, Position};
 use crate::renju::{Rule, Size};
 use crate::{dosa, renju};
 
@@ -38,7 +38,8 @@ pub(super) struct Bench {
 fn renju_games() -> anyhow::Result<Vec<Game>> {
     let size = Size::STANDARD;
     let game = |moves: &str| {
-        Ok(Game::Renju(renju::Position::from_moves(Rule::Renju, size, &size.parse_points(moves)?)?))
+        let position = renju::Position::from_moves(Rule::Renju, size, &size.parse_points(moves)?)?;
+        Ok(Game::from_position(Position::Renju(position), MoveLimit::Unstated))
     };
     POSITIONS.lines().map(game).collect()
 }
@@ -49,7 +50,7 @@ fn dosa_games() -> anyhow::Result<Vec<Game>> {
         (dosa::Position::new(12, dosa::Layout::Mirrored, dosa::Color::Red)?, &mut random(0, 0));
     let mut games = Vec::new();
     while games.len() < 12 {
-        games.push(Game::Dosa(position.clone()));
+        games.push(Game::from_position(Position::Dosa(position.clone()), MoveLimit::Unstated));
         for _ in 0..3 {
             Baseline::Racer { vigilance: 3 }
                 .choose(&position, random)
@@ -69,18 +70,22 @@ impl Bench {
         let (bar, mut nodes, mut time) = (progress_bar(0, games.len() as u64), 0, Duration::ZERO);
         for game in bar.wrap_iter(games.iter()) {
             player.clear();
-            let report =
-                player.search(game, Limits::default().depth(self.depth.unwrap_or(depth)), &mut Unwatched);
+            let report = player.search(
+                game,
+                &Choices::ALL,
+                Limits::default().depth(self.depth.unwrap_or(depth)),
+                &mut Unwatched,
+            );
             (nodes, time) = (nodes + report.nodes, time + report.elapsed);
         }
         let (speed, kernels) = ((nodes as f64 / time.as_secs_f64().max(1e-9)) as u64, Isa::detect().name());
         if self.json {
-            return Ok(say!(
+            return say!(
                 "{}",
                 json!({ "nodes": nodes, "nps": speed, "seconds": time.as_secs_f64(), "kernels": kernels })
-            )?);
+            );
         }
-        say!("{} positions of {}, {kernels} kernels", games.len(), games[0].title())?;
-        Ok(say!("{nodes} nodes {speed} nps")?)
+        say!("{} positions of {}, {kernels} kernels", games.len(), games[0].setup().title())?;
+        say!("{nodes} nodes {speed} nps")
     }
 }

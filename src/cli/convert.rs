@@ -1,22 +1,23 @@
 //! `stoneline convert`
 
-use std::io::Write;
+use std::collections::BTreeSet;
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use clap::{Args, ValueEnum};
 
-use super::options::count;
-use super::output::{Usage, complain, warn};
-use crate::record::{Record, list, psq, sgf, svg};
-use crate::renju::{Rule, Size};
-use crate::review::source::{self, Content};
-use crate::store;
+use super::games::{Assumptions, Chosen, Selection};
+use super::output::{Usage, complain, printable, stream_bytes, warn};
+use crate::record::{self, Encoding, Format, GameRecord, Loss, WriteOptions};
+use crate::store::{Draft, GameFile, Kind, Output};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+enum FormatName {
     Psq,
     Sgf,
+    /// RenLib's tree, into which all games are merged
+    Lib,
     /// A move list
     #[value(alias = "moves", alias = "pos")]
     Txt,
@@ -24,87 +25,163 @@ enum Format {
     Svg,
 }
 
-/// Convert a record (.psq, SGF, .rif, .lib, a move list or a match) to another format
+/// Convert a record or a match to another format, and say what that has no room for
 #[derive(Args)]
 pub(super) struct Convert {
     /// Its format is told by its content; - is stdin
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// Ending in .psq, .sgf, .txt or .svg; - is stdout
+    /// Ending in .lib, .psq, .sgf, .txt or .svg; - is stdout
     #[arg(value_name = "OUT")]
     output: PathBuf,
     /// The format, if OUT's name does not tell
     #[arg(long, value_enum, ignore_case = true)]
-    to: Option<Format>,
-    /// Only this game of the file
-    #[arg(long, value_parser = count::<u64>(u64::MAX))]
-    number: Option<u64>,
-    /// The rule to state, in place of the file's
-    #[arg(long)]
-    rule: Option<Rule>,
-    /// The board of a move list that names none
-    #[arg(long, default_value_t = Size::STANDARD)]
-    size: Size,
+    to: Option<FormatName>,
+    /// The encoding of a .lib's texts, for RenLib that of its Windows [default: utf-8]
+    #[arg(long, value_name = "ENCODING")]
+    lib_encoding: Option<Encoding>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    assumptions: Assumptions,
+}
+
+/// Writes games as they come, so that a large file is never held as records.
+struct Converter {
+    format: Format,
+    options: WriteOptions,
+    /// `None` is stdout.
+    draft: Option<Draft>,
+    /// For a format that is one tree.
+    merged: Option<GameRecord>,
+    losses: BTreeSet<Loss>,
+    games: usize,
 }
 
 impl Convert {
-    pub fn run(self) -> anyhow::Result<()> {
-        let to_stdout = self.output == Path::new("-");
+    fn format(&self) -> Result<Format, Usage> {
         let by_name =
-            self.output.extension().and_then(|end| Format::from_str(&end.to_string_lossy(), true).ok());
-        let format = self.to.or(by_name).or(to_stdout.then_some(Format::Txt));
-        let format = format.ok_or_else(|| {
-            Usage("OUT must end in .psq, .sgf, .txt or .svg, unless --to names the format".into())
-        })?;
-        store::ensure_distinct(&self.input, &self.output)?;
+            self.output.extension().and_then(|end| FormatName::from_str(&end.to_string_lossy(), true).ok());
+        Ok(match self.to.or(by_name) {
+            Some(FormatName::Psq) => Format::Psq,
+            Some(FormatName::Sgf) => Format::Sgf,
+            Some(FormatName::Lib) => Format::Library,
+            Some(FormatName::Svg) => Format::Diagram,
+            Some(FormatName::Txt) => Format::List,
+            None if self.output == Path::new("-") => Format::List,
+            None => {
+                return Err(Usage(
+                    "OUT must end in .lib, .psq, .sgf, .txt or .svg, unless --to names the format".into(),
+                ));
+            }
+        })
+    }
 
-        let (mut records, mut failures) = (Vec::new(), Vec::new());
-        for game in source::load(&self.input, self.size)? {
-            match game.map(|game| (game.number, game.content)) {
-                Ok((number, _)) if self.number.is_some_and(|wanted| wanted != number) => {}
-                Ok((_, Content::Renju(record))) => {
-                    records.push(Record { rule: self.rule.or(record.rule), ..*record })
+    pub fn run(self) -> anyhow::Result<()> {
+        let format = self.format()?;
+        let to_file = self.output != Path::new("-");
+        ensure!(
+            to_file || format != Format::Library || !std::io::stdout().is_terminal(),
+            Usage("a .lib is not text; name a file".into())
+        );
+        let output =
+            to_file.then(|| Output::new(&self.output, Kind::Derived, [self.input.as_path()])).transpose()?;
+        let file = GameFile::open(&self.input, &self.assumptions.read_options(self.selection.encoding))?;
+        let mut converter = Converter {
+            format,
+            options: WriteOptions { among_others: false, encoding: self.lib_encoding },
+            draft: output.map(|output| output.begin()).transpose()?,
+            merged: None,
+            losses: BTreeSet::new(),
+            games: 0,
+        };
+        let mut failures = 0;
+        let mut games = self.selection.games(&file).peekable();
+        while let Some(game) = games.next() {
+            converter.options.among_others |= games.peek().is_some();
+            match game {
+                Ok(game) => {
+                    converter.add(self.chosen_part(game)).with_context(|| self.input.display().to_string())?
                 }
-                Ok(_) => bail!("these formats cannot hold a DOSA game"),
-                Err(error) => failures.push(error),
+                Err(error) if !converter.options.among_others => return Err(error),
+                Err(error) => {
+                    complain(&error);
+                    failures += 1;
+                }
             }
         }
-        if records.is_empty() {
-            return Err(failures
-                .into_iter()
-                .next()
-                .unwrap_or_else(|| anyhow::anyhow!("{} has no such game", self.input.display())));
+        if converter.games > 0 {
+            converter.finish()?;
         }
-        let text = render(&records, format).with_context(|| self.input.display().to_string())?;
-        if to_stdout {
-            std::io::stdout().write_all(text.as_bytes())?
-        } else {
-            store::replace(&self.output, text.as_bytes())?
-        }
-        failures.iter().for_each(complain);
-        ensure!(failures.is_empty(), "{} broken games were left out", failures.len());
+        ensure!(failures == 0, "left out as broken: {failures} of the games");
         Ok(())
+    }
+
+    fn chosen_part(&self, game: Chosen) -> GameRecord {
+        if self.selection.branch.is_some() { game.record.branch(game.last) } else { game.record }
     }
 }
 
-/// Says on stderr what the format has no room for.
-fn render(records: &[Record], format: Format) -> anyhow::Result<String> {
-    let single = matches!(format, Format::Psq | Format::Svg);
-    if single && records.len() > 1 {
-        warn(&format!("only the first of {} games is written; --number chooses another", records.len()));
+impl Converter {
+    fn holds_one_game(&self) -> bool {
+        matches!(self.format, Format::Psq | Format::Diagram)
     }
-    let written = &records[..if single { 1 } else { records.len() }];
-    if format != Format::Sgf && written.iter().any(|record| record.main_line().count() < record.nodes.len()) {
-        warn("only the main line is written; SGF keeps the variations");
+
+    fn add(&mut self, record: GameRecord) -> anyhow::Result<()> {
+        self.games += 1;
+        if self.format == Format::Library {
+            self.losses.extend(self.format.losses(&record, &self.options));
+            match &mut self.merged {
+                Some(tree) => tree.merge(&record)?,
+                None => self.merged = Some(record),
+            }
+        } else if self.games == 1 || !self.holds_one_game() {
+            self.write(&record)?;
+        }
+        Ok(())
     }
-    if format != Format::Psq && written.iter().any(|record| record.illegal_move.is_some()) {
-        warn("the last move, which is on an occupied point, is left out");
+
+    fn write(&mut self, record: &GameRecord) -> anyhow::Result<()> {
+        let written = record::write_with(record, self.format, &self.options)?;
+        self.losses.extend(written.losses);
+        if self.format == Format::Diagram {
+            record.replay(record.end())?.caution().inspect(|caution| warn(caution));
+            if record.rule_assumed {
+                warn(&format!(
+                    "the file names no rule, so {} is assumed; --rule names it",
+                    record.setup.title()
+                ));
+            }
+        }
+        match &mut self.draft {
+            Some(draft) => draft.add(&written.bytes),
+            None if std::io::stdout().is_terminal() => stream_bytes(
+                printable(&String::from_utf8_lossy(&written.bytes).replace("\r\n", "\n")).as_bytes(),
+            ),
+            None => stream_bytes(&written.bytes),
+        }
     }
-    let text = |record: &Record| match format {
-        Format::Psq => psq::write(record),
-        Format::Sgf => Ok(sgf::write(record)),
-        Format::Txt => list::write(record, records.len() > 1),
-        Format::Svg => svg::write(record, record.likely_rule()),
-    };
-    written.iter().map(text).collect()
+
+    fn finish(mut self) -> anyhow::Result<()> {
+        if let Some(tree) = self.merged.take() {
+            self.write(&tree)?;
+        }
+        let games = self.games;
+        if games > 1 && self.holds_one_game() {
+            warn(&format!("only the first of {games} games is written; --number chooses another"));
+        } else if games > 1 && self.format == Format::Library {
+            warn(&format!("the {games} games are merged into one tree"));
+        }
+        note_losses(self.format, &self.losses);
+        self.draft.map_or(Ok(()), Draft::commit)
+    }
+}
+
+pub(super) fn note_losses(format: Format, losses: &BTreeSet<Loss>) {
+    if !losses.is_empty() {
+        warn(&format!(
+            "{format} has no room for: {}",
+            losses.iter().map(Loss::to_string).collect::<Vec<_>>().join("; ")
+        ));
+    }
 }

@@ -2,25 +2,27 @@
 
 use console::{Style, style};
 
-use crate::game::{self, Game, Move, Spot};
-use crate::{dosa, renju};
+use crate::game::{Game, Move, Side, Spot};
 
 const WOOD: [u8; 2] = [180, 179];
 
-/// The board with its labels, the last move in brackets, and `marked` cells starred.
-pub(super) fn draw(game: &Game, marked: &[Spot]) -> String {
-    let ((width, height), forbidden) = (game.extent(), game.forbidden());
-    let last = game.moves().last().copied().filter(|_| game.has_history());
-    let room = if matches!(game, Game::Dosa(_)) { 3 } else { 1 };
+/// The board with its labels, the last move in brackets, and a sign on each of the `marked` cells.
+pub(super) fn draw(game: &Game, marked: &[(Spot, char)]) -> String {
+    let (width, height) = game.setup().extent();
+    let forbidden = game.forbidden();
+    let stones = game.stones();
+    let last = game.moves().last().copied();
+    let room = if game.setup().is_dosa() { 3 } else { 1 };
     let letters: String = (0..width).map(|x| format!(" {:^room$} ", char::from(b'a' + x as u8))).collect();
     let letters = format!("   {}", style(letters.trim_end()).dim());
     let cell = |spot: Spot| {
         let paper = Style::new().on_color256(WOOD[usize::from(room > 1 && (spot.0 + spot.1) % 2 == 1)]);
-        let (text, ink) = match stone(game, spot) {
-            Some((text, ink)) => (text, ink),
-            None if marked.contains(&spot) => ("*".into(), paper.clone().color256(19).bold()),
-            None if forbidden.contains(&spot) => ("#".into(), paper.clone().color256(160).bold()),
-            None => (".".into(), paper.clone().color256(94)),
+        let stone = stones.iter().find(|stone| stone.0 == spot);
+        let (text, ink) = match (stone, marked.iter().find(|mark| mark.0 == spot)) {
+            (Some(&(_, side, number)), _) => face(game, side, number),
+            (None, Some((_, sign))) => (sign.to_string(), paper.clone().color256(19).bold()),
+            _ if forbidden.contains(&spot) => ("#".into(), paper.clone().color256(160).bold()),
+            _ => (".".into(), paper.clone().color256(94)),
         };
         let brackets = match last {
             Some(Move::Place(to) | Move::Step(_, to)) if to == spot => ['[', ']'],
@@ -41,24 +43,19 @@ pub(super) fn draw(game: &Game, marked: &[Spot]) -> String {
     format!("{letters}\n{}{letters}", (0..height).map(row).collect::<String>())
 }
 
-fn stone(game: &Game, spot: Spot) -> Option<(String, Style)> {
-    let (plain, white) = (Style::new().bold(), Style::new().bold().color256(16).on_color256(231));
-    Some(match game {
-        Game::Renju(position) => {
-            let (black, white) = if console::colors_enabled() { ("●", "●") } else { ("X", "O") };
-            match position.stone(Move::Place(spot).point(position.size()).ok()?)? {
-                renju::Color::Black => (black.into(), plain.color256(16).on_color256(WOOD[0])),
-                renju::Color::White => (white.into(), plain.color256(231).on_color256(WOOD[0])),
-            }
-        }
-        Game::Dosa(position) => match position.stone(game::cell(spot).ok()?)? {
-            (dosa::Color::Red, number) => (format!("R{number}"), plain.color256(231).on_color256(160)),
-            (dosa::Color::White, number) => (format!("W{number}"), white),
-        },
-    })
+fn face(game: &Game, side: Side, number: Option<usize>) -> (String, Style) {
+    let bold = Style::new().bold();
+    let disc = |letter: &str| if console::colors_enabled() { "●" } else { letter }.to_owned();
+    match (number.filter(|_| game.setup().is_dosa()), side) {
+        (None, Side::First) => (disc("X"), bold.color256(16).on_color256(WOOD[0])),
+        (None, Side::Second) => (disc("O"), bold.color256(231).on_color256(WOOD[0])),
+        (Some(number), Side::First) => (format!("R{number}"), bold.color256(231).on_color256(160)),
+        (Some(number), Side::Second) => (format!("W{number}"), bold.color256(16).on_color256(231)),
+    }
 }
 
 /// The rule, the board and the side to move, which every result shows.
-pub(super) fn heading(game: &Game) -> String {
-    format!("{}, {} to move", game.title(), game.side_name(game.side()))
+pub(super) fn heading(game: &Game, rule_assumed: bool) -> String {
+    let assumed = if rule_assumed { " (the rule is assumed; --rule names it)" } else { "" };
+    format!("{}, {} to move{assumed}", game.setup().title(), game.mover_name())
 }

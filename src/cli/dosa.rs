@@ -10,7 +10,7 @@ use super::output::say;
 use crate::dosa::retrograde::Solution;
 use crate::dosa::small::MAX_SOLVED;
 use crate::dosa::{Color, Layout, MAX_SIZE, MIN_SIZE, Position};
-use crate::store;
+use crate::store::{Kind, Output};
 
 /// Solve DOSA's small boards, or count its moves
 #[derive(Subcommand)]
@@ -66,7 +66,7 @@ impl Dosa {
             Self::Solve(solve) => solve.run(),
             Self::Perft(perft) => {
                 let count = Position::new(perft.size, perft.layout, perft.first)?.perft(perft.depth);
-                Ok(say!("{}", if perft.json { json!({ "count": count }) } else { json!(count) })?)
+                say!("{}", if perft.json { json!({ "count": count }) } else { json!(count) })
             }
         }
     }
@@ -74,9 +74,10 @@ impl Dosa {
 
 impl Solve {
     fn run(self) -> anyhow::Result<()> {
+        let table = self.table.as_deref().map(|path| Output::new(path, Kind::Derived, [])).transpose()?;
         let solution = Solution::of(self.size);
-        if let Some(path) = &self.table {
-            store::replace(path, &solution.table())?;
+        if let Some(table) = table {
+            table.write(&solution.table())?;
         }
         let starts = [
             Position::new(self.size, self.layout, Color::Red)?,
@@ -98,7 +99,7 @@ impl Solve {
                 "positions": census.positions, "wins": wins, "losses": losses, "draws": draws,
                 "longest_win": longest, "by_plies": census.decided,
             });
-            return Ok(say!("{result}")?);
+            return say!("{result}");
         }
         say!("DOSA {0}x{0}, {1} layout\nred first: {red}\nwhite first: {white}", self.size, self.layout)?;
         say!("{} unfinished positions with every stone on a cell that it can reach", census.positions)?;

@@ -6,11 +6,13 @@ use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
+use super::output::stream_bytes;
+
 pub(super) fn completions(shell: Shell, mut command: Command) -> anyhow::Result<()> {
     // Through a buffer, since the generator panics if a write fails.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "stoneline", &mut script);
-    Ok(std::io::stdout().write_all(&script)?)
+    stream_bytes(&script)
 }
 
 /// One page, with a section for each command.
@@ -37,5 +39,5 @@ pub(super) fn man(mut command: Command) -> anyhow::Result<()> {
         page.extend(String::from_utf8_lossy(&body).replace("\n.SH ", "\n.SS ").bytes());
         pending.extend(command.get_subcommands().collect::<Vec<_>>().into_iter().rev());
     }
-    Ok(std::io::stdout().write_all(&page)?)
+    stream_bytes(&page)
 }

@@ -2,9 +2,12 @@
 
 mod analyze;
 mod bench;
+mod branches;
 mod convert;
 mod diagram;
 mod dosa;
+mod filter;
+mod games;
 mod manual;
 mod matches;
 mod openings;
@@ -17,6 +20,7 @@ mod selfplay;
 mod solve;
 mod train;
 mod tune;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -38,6 +42,7 @@ enum Command {
     Solve(solve::Solve),
     Review(review::ReviewGames),
     Convert(convert::Convert),
+    Branches(branches::Branches),
     Match(Box<matches::Match>),
     Merge(matches::Merge),
     Openings(openings::Openings),
@@ -80,6 +85,7 @@ fn run() -> ExitCode {
         Command::Solve(command) => command.run(),
         Command::Review(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Branches(command) => command.run(),
         Command::Completions { shell } => manual::completions(shell, Arguments::command()),
         Command::Man => manual::man(Arguments::command()),
         Command::Match(command) => command.run(),

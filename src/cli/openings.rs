@@ -1,24 +1,16 @@
 //! `stoneline openings`
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use clap::Args;
-use fxhash::FxHashSet;
-use serde_json::json;
 
 use super::options::count;
 use super::output::{progress_bar, say};
-use crate::arena::openings::{Maker, identity};
-use crate::record::list::write_offsets;
+use crate::arena::openings::Maker;
+use crate::record::openings::write_offsets;
 use crate::renju::opening::Balance;
-use crate::renju::{Engine, Rule, Size};
-use crate::{jobs, store};
-
-/// A board that yields no new level opening in this many tries has run out of them.
-const MAX_FRUITLESS: usize = 200;
+use crate::renju::{Point, Rule, Size};
+use crate::store::{Kind, Output};
 
 /// Make balanced openings, no two alike even when mirrored
 #[derive(Args)]
@@ -60,57 +52,36 @@ pub(super) struct Openings {
 
 impl Openings {
     pub fn run(self) -> anyhow::Result<()> {
-        let (stones, balance) = (
-            self.stones.map_or(3..=7, |stones| stones..=stones),
-            Balance { nodes: self.nodes, margin: self.margin, attempts: 50 },
-        );
-        let maker = &Maker { rule: self.rule, size: self.size, stones, balance, seed: self.seed };
-        let worker = || {
-            let mut engine = Engine::new();
-            engine.set_table_bytes(4 << 20);
-            move |number: u64| (number, maker.make(&mut engine, number))
+        let output = self.out.as_deref().map(|path| Output::new(path, Kind::Derived, [])).transpose()?;
+        let maker = Maker {
+            rule: self.rule,
+            size: self.size,
+            stones: self.stones.map_or(3..=7, |stones| stones..=stones),
+            balance: Balance { nodes: self.nodes, margin: self.margin, attempts: 50 },
+            seed: self.seed,
         };
-        let (bar, enough) = (progress_bar(0, self.count as u64), AtomicBool::new(false));
-        let (mut early, mut next, mut fruitless) = (BTreeMap::new(), 0, 0);
-        let (mut seen, mut openings) = (FxHashSet::default(), Vec::new());
-        jobs::run(
-            self.concurrency,
-            (0..).take_while(|_| !enough.load(Relaxed)),
-            worker,
-            |(number, made)| {
-                early.insert(number, made);
-                // In order, so that the threads' speed does not choose the openings.
-                while let Some((position, tilt)) = early.remove(&next).filter(|_| openings.len() < self.count)
-                {
-                    (next, fruitless) = (next + 1, fruitless + 1);
-                    if tilt <= self.margin && seen.insert(identity(&position)) {
-                        openings.push(position.stones().to_vec());
-                        fruitless = 0;
-                    }
-                    anyhow::ensure!(
-                        fruitless < MAX_FRUITLESS,
-                        "only {} level openings were found; allow more stones or a wider margin",
-                        openings.len()
-                    );
-                }
-                bar.set_position(openings.len() as u64);
-                enough.store(openings.len() == self.count, Relaxed);
-                Ok(())
-            },
-        )?;
+        let bar = progress_bar(0, self.count as u64);
+        let mut openings = Vec::new();
+        maker.make_distinct(self.count, self.concurrency, |position| {
+            openings.push(position.stones().to_vec());
+            bar.inc(1);
+        })?;
         drop(bar);
-        let lines = openings.iter().map(|points| {
-            if self.offsets { write_offsets(points, self.size) } else { self.size.names(points) }
-        });
-        let text = if self.json {
-            json!(lines.map(|line| line.split(' ').map(String::from).collect()).collect::<Vec<Vec<_>>>())
-                .to_string()
-        } else {
-            lines.collect::<Vec<_>>().join("\n")
-        };
-        match &self.out {
-            Some(path) => store::replace(path, (text + "\n").as_bytes()),
-            None => Ok(say!("{text}")?),
+        let text = self.render(&openings)?;
+        match output {
+            Some(output) => output.write((text + "\n").as_bytes()),
+            None => say!("{text}"),
         }
+    }
+
+    fn render(&self, openings: &[Vec<Point>]) -> anyhow::Result<String> {
+        if self.json {
+            let names = |points: &Vec<Point>| points.iter().map(|&point| self.size.name(point)).collect();
+            return Ok(serde_json::to_string(&openings.iter().map(names).collect::<Vec<Vec<String>>>())?);
+        }
+        let line = |points: &Vec<Point>| {
+            if self.offsets { write_offsets(points, self.size) } else { self.size.names(points) }
+        };
+        Ok(openings.iter().map(line).collect::<Vec<_>>().join("\n"))
     }
 }

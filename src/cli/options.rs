@@ -8,11 +8,12 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 
 use super::output::Usage;
+use crate::analysis::Analyst;
 use crate::dosa;
 use crate::engine::{Limits, MAX_THREADS};
-use crate::game::{Board, Player};
-use crate::renju::eval::Network;
-use crate::renju::{self, Rule, Size};
+use crate::game::{Game, MoveLimit, Setup};
+use crate::renju::{self, Network, Rule, Size};
+use crate::store;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum GameKind {
@@ -37,21 +38,9 @@ pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
 
 /// An amount of memory, such as `350MB`. As in Gomocup, a megabyte is 2 to the 20th bytes.
 pub(super) fn bytes(text: &str) -> Result<u64, &'static str> {
-    let text = text.to_lowercase();
-    let (number, unit) =
-        text.split_at(text.find(|letter: char| letter.is_ascii_alphabetic()).unwrap_or(text.len()));
-    let power = ["", "k", "m", "g"]
-        .iter()
-        .position(|&prefix| prefix == unit.trim_end_matches('b').trim_end_matches('i'));
-    let amount = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .zip(power)
-        .map(|(number, power)| number * 1024_f64.powi(power as i32));
+    let amount = parse_size::Config::new().with_binary().parse_size(text.trim()).ok();
     amount
-        .filter(|amount| (1e6..1e15).contains(amount))
-        .map(|amount| amount as u64)
+        .filter(|amount| (1_000_000..1 << 50).contains(amount))
         .ok_or("write at least 1MB, with its unit, such as 350MB")
 }
 
@@ -71,9 +60,9 @@ pub(super) fn explain(error: clap::Error) -> anyhow::Error {
 /// Which game is played, and on what.
 #[derive(Args, Clone)]
 pub(super) struct BoardOptions {
-    /// The game
-    #[arg(long, value_enum, ignore_case = true, default_value_t = GameKind::Renju)]
-    pub game: GameKind,
+    /// The game [default: renju]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub game: Option<GameKind>,
     /// renju, freestyle, exact, caro or caro-exact [default: renju]
     #[arg(long)]
     pub rule: Option<Rule>,
@@ -92,31 +81,32 @@ pub(super) struct BoardOptions {
 }
 
 impl BoardOptions {
-    /// The board for a move list that names none.
-    pub fn renju_size(&self) -> Result<Size, Usage> {
-        Ok(if let Board::Renju { size, .. } = self.board()? { size } else { Size::STANDARD })
+    pub fn is_dosa(&self) -> bool {
+        self.game == Some(GameKind::Dosa)
     }
 
-    pub fn board(&self) -> Result<Board, Usage> {
-        let usage = |text: &dyn std::fmt::Display| Usage(text.to_string());
-        if self.game == GameKind::Renju {
-            if self.layout.is_some() || self.first.is_some() {
-                return Err(usage(&"--layout and --first need --game dosa"));
-            }
-            let size = self
-                .size
-                .map_or(Ok(Size::STANDARD), |(width, height)| Size::new(width, height))
-                .map_err(|error| usage(&error))?;
-            let rule = self.rule.unwrap_or(Rule::Renju);
-            return Ok(Board::Renju { rule, size, limit: self.max_plies.unwrap_or(rule.stone_limit(size)) });
+    /// The limit is stated only if `--max-plies` is.
+    pub fn setup(&self) -> Result<Setup, Usage> {
+        let mut setup = if self.is_dosa() { self.dosa_setup() } else { self.renju_setup() }?;
+        setup.limit = self.max_plies.map_or(setup.limit, MoveLimit::of);
+        Game::new(setup.clone()).map_err(|error| Usage(error.to_string()))?;
+        Ok(setup)
+    }
+
+    fn renju_setup(&self) -> Result<Setup, Usage> {
+        if self.layout.is_some() || self.first.is_some() {
+            return Err(Usage("--layout and --first need --game dosa".into()));
         }
+        let size = self.size.map_or(Ok(Size::STANDARD), |(width, height)| Size::new(width, height));
+        Ok(Setup::renju(self.rule.unwrap_or(Rule::Renju), size.map_err(|error| Usage(error.to_string()))?))
+    }
+
+    fn dosa_setup(&self) -> Result<Setup, Usage> {
         let (size, height) = self.size.unwrap_or((dosa::USUAL_SIZE, dosa::USUAL_SIZE));
         if self.rule.is_some() || size != height {
-            return Err(usage(&"DOSA has no --rule, and its board is square"));
+            return Err(Usage("DOSA has no --rule, and its board is square".into()));
         }
-        let limit = self.max_plies.unwrap_or(dosa::Position::DEFAULT_MAX_PLIES);
-        let board = Board::Dosa { size, layout: self.layout.unwrap_or_default(), first: self.first, limit };
-        board.start().map(|_| board).map_err(|error| usage(&error))
+        Ok(Setup::dosa(size, self.layout.unwrap_or_default(), self.first))
     }
 }
 
@@ -135,11 +125,11 @@ pub(super) struct ThinkOptions {
     /// Search threads
     #[arg(long, default_value_t = 1, value_parser = count::<usize>(MAX_THREADS as u64))]
     threads: usize,
-    /// The size of the hash table
-    #[arg(long, value_name = "BYTES", default_value = "64MB", value_parser = bytes)]
-    hash: u64,
+    /// The size of the hash table [default: 64MB, and for proofs up to 800MB]
+    #[arg(long, value_name = "BYTES", value_parser = bytes)]
+    hash: Option<u64>,
     #[command(flatten)]
-    net: NetOption,
+    pub net: NetOption,
 }
 
 impl ThinkOptions {
@@ -149,10 +139,19 @@ impl ThinkOptions {
         Limits { time, nodes: self.nodes, depth: self.depth, ..Limits::default() }
     }
 
-    pub fn player(&self) -> anyhow::Result<Player> {
-        let mut player = Player::new(self.net.network()?);
-        player.configure(self.threads, usize::try_from(self.hash).unwrap_or(usize::MAX));
-        Ok(player)
+    /// A proof has no depth, so only nodes can stand in for the `usual` time.
+    pub fn proof_limits(&self, usual: Duration) -> Limits {
+        Limits {
+            time: self.time.or(self.nodes.is_none().then_some(usual)),
+            nodes: self.nodes,
+            ..Limits::default()
+        }
+    }
+
+    pub fn analyst(&self) -> anyhow::Result<Analyst> {
+        let mut analyst = self.net.analyst(self.hash)?;
+        analyst.set_threads(self.threads);
+        Ok(analyst)
     }
 }
 
@@ -168,7 +167,20 @@ impl NetOption {
         match self.net.as_deref() {
             None => Ok(Network::embedded()),
             Some(path) if path == Path::new("untrained") => Ok(crate::train::untrained_network()),
-            Some(path) => Network::open(path),
+            Some(path) => store::read_network(path),
         }
+    }
+
+    pub fn analyst(&self, memory: Option<u64>) -> anyhow::Result<Analyst> {
+        let mut analyst = Analyst::with_network(self.network()?);
+        if let Some(bytes) = memory {
+            analyst.set_memory(usize::try_from(bytes).unwrap_or(usize::MAX));
+        }
+        Ok(analyst)
+    }
+
+    /// The file that is read, if one is.
+    pub fn path(&self) -> Option<&Path> {
+        self.net.as_deref()
     }
 }

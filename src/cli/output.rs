@@ -3,16 +3,52 @@
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
+use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// As `println!`, but a closed pipe or a full disk is an error to return, not a panic.
+/// The reader of stdout, such as `head`, has all that it wants.
+#[derive(Debug, thiserror::Error)]
+#[error("the output is closed")]
+pub(super) struct Closed;
+
+/// Prints a line, and ends the command quietly once nobody reads. Only for commands that write no file.
+pub(super) fn stream(line: &str) -> anyhow::Result<()> {
+    stream_bytes(format!("{line}\n").as_bytes())
+}
+
+pub(super) fn stream_bytes(bytes: &[u8]) -> anyhow::Result<()> {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(Closed.into()),
+        written => written.context("cannot write the output"),
+    }
+}
+
+/// Prints a line. If nobody reads any more, the command goes on, so that its files get written.
+pub(super) fn say_line(line: &str) -> anyhow::Result<()> {
+    stream(line).or_else(|error| if error.is::<Closed>() { Ok(()) } else { Err(error) })
+}
+
+/// As `println!`, through [`say_line`].
 macro_rules! say {
-    ($($argument:tt)*) => {{
-        use std::io::Write;
-        writeln!(std::io::stdout(), $($argument)*)
-    }};
+    ($($argument:tt)*) => {
+        $crate::cli::output::say_line(&format!($($argument)*))
+    };
 }
 pub(super) use say;
+
+/// A line of JSON in which no letter can steer a terminal.
+pub(super) fn json_line(value: &impl serde::Serialize) -> anyhow::Result<String> {
+    let mut line = String::new();
+    for letter in serde_json::to_string(value)?.chars() {
+        if letter.is_control() {
+            line += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            line.push(letter);
+        }
+    }
+    Ok(line)
+}
 
 /// Arguments that cannot work together. It ends the program with code 2, as clap's errors do.
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +61,7 @@ pub(super) fn complain(error: &anyhow::Error) {
 }
 
 pub(super) fn warn(text: &str) {
-    let _ = writeln!(std::io::stderr(), "note: {text}");
+    let _ = writeln!(std::io::stderr(), "note: {}", printable(text));
 }
 
 pub(super) fn printable(text: &str) -> String {
@@ -37,14 +73,7 @@ pub(super) fn printable(text: &str) -> String {
 pub(super) fn exit_code(result: anyhow::Result<()>) -> ExitCode {
     match result {
         Ok(()) => ExitCode::SUCCESS,
-        // The reader, such as `head`, has all that it wants.
-        Err(error)
-            if error
-                .downcast_ref::<std::io::Error>()
-                .is_some_and(|io| io.kind() == ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+        Err(error) if error.is::<Closed>() => ExitCode::SUCCESS,
         Err(error) => {
             complain(&error);
             ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })

@@ -1,18 +1,22 @@
 //! `stoneline review`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use clap::Args;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::games::{Assumptions, Chosen, Selection};
 use super::options::{ThinkOptions, count};
-use super::output::{complain, printable, progress_bar, say};
-use crate::record::sgf;
-use crate::renju::{Rule, Size};
-use crate::review::{Review, Reviewer, source};
-use crate::{page, store};
+use super::output::{Closed, complain, json_line, printable, progress_bar, say_line, stream};
+use super::watch::Steps;
+use crate::analysis::{Analyst, Freedom, Judgement, Review, ReviewRequest};
+use crate::record::{self, Format};
+use crate::renju::Method;
+use crate::store::{Draft, GameFile, Kind, Output};
+use crate::text::one_line;
+use crate::web;
 
 const DEFAULT_TIME: Duration = Duration::from_millis(250);
 
@@ -22,15 +26,10 @@ pub(super) struct ReviewGames {
     /// Records, saved games or match folders
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Only this game of each file
-    #[arg(long, value_parser = count::<u64>(u64::MAX))]
-    number: Option<u64>,
-    /// The rule [default: the file's, else renju on 15x15 and freestyle on other boards]
-    #[arg(long)]
-    rule: Option<Rule>,
-    /// The board of a move list that names none
-    #[arg(long, default_value_t = Size::STANDARD)]
-    size: Size,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    assumptions: Assumptions,
     /// A move that gives up this much win chance is a blunder
     #[arg(long, value_name = "PERCENT", default_value_t = 20, value_parser = count::<u8>(100))]
     threshold: u8,
@@ -47,90 +46,184 @@ pub(super) struct ReviewGames {
     think: ThinkOptions,
 }
 
+/// What has been gathered for the files.
+struct Results {
+    pages: Vec<Value>,
+    sgf: Option<Draft>,
+    annotated: usize,
+    failures: usize,
+}
+
 impl ReviewGames {
     pub fn run(self) -> anyhow::Result<()> {
-        for output in self.html.iter().chain(&self.sgf) {
-            store::ensure_folder_of(output)?;
-            self.files.iter().try_for_each(|input| store::ensure_distinct(input, output))?;
-        }
-        let (limits, threshold) = (self.think.limits(DEFAULT_TIME), f64::from(self.threshold) / 100.0);
-        let mut reviewer = Reviewer { player: self.think.player()?, limits, threshold, rule: self.rule };
-        let (mut pages, mut records, mut failures) = (Vec::new(), String::new(), 0);
-        let mut fail = |error: anyhow::Error| {
-            complain(&error);
-            failures += 1;
+        let inputs = || self.files.iter().map(PathBuf::as_path).chain(self.think.net.path());
+        let output = |path: &Option<PathBuf>| {
+            path.as_deref().map(|path| Output::new(path, Kind::Derived, inputs())).transpose()
+        };
+        let html = output(&self.html)?;
+        let sgf = output(&self.sgf)?;
+        html.iter().zip(&sgf).try_for_each(|(html, sgf)| html.ensure_apart(sgf))?;
+        let mut analyst = self.think.analyst()?;
+        let mut results = Results {
+            pages: Vec::new(),
+            sgf: sgf.map(|sgf| sgf.begin()).transpose()?,
+            annotated: 0,
+            failures: 0,
         };
         for path in &self.files {
-            let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-            let mut games = source::load(path, self.size).unwrap_or_else(|error| vec![Err(error)]);
-            games.retain(|game| {
-                game.as_ref().map_or(true, |game| self.number.is_none_or(|number| number == game.number))
-            });
-            if games.is_empty() {
-                fail(anyhow::anyhow!("{} has no such game", path.display()));
-            }
-            for game in games {
-                let bar = progress_bar(0, 1).with_message(printable(&name));
-                let watch = |done: usize, total: usize| {
-                    bar.update(|state| (state.set_len(total as u64), state.set_pos(done as u64)).0)
-                };
-                let reviewed = game.and_then(|game| Ok((reviewer.review(&game, watch)?, game)));
-                drop(bar);
-                let Ok((review, game)) = reviewed.map_err(&mut fail) else { continue };
-                self.print(&path.display().to_string(), &review)?;
-                pages.extend(self.html.as_ref().map(|_| review.page_data(&name)));
-                records.extend(
-                    self.sgf
-                        .as_ref()
-                        .and_then(|_| review.annotated(&game).map_err(&mut fail).ok())
-                        .map(|record| sgf::write(&record)),
-                );
-            }
+            let reviewed = self.review_file(&mut analyst, path, &mut results);
+            results.note_failure(reviewed)?;
         }
-        if let Some(path) = self.html.as_ref().filter(|_| !pages.is_empty()) {
-            store::replace(path, page::review(&Value::Array(pages).to_string()).as_bytes())?;
+        if let Some(html) = html.filter(|_| !results.pages.is_empty()) {
+            html.write(web::review(&Value::Array(results.pages).to_string()).as_bytes())?;
         }
-        if let Some(path) = self.sgf.as_ref().filter(|_| !records.is_empty()) {
-            store::replace(path, records.as_bytes())?;
+        if let Some(sgf) = results.sgf.filter(|_| results.annotated > 0) {
+            sgf.commit()?;
         }
-        ensure!(failures == 0, "{failures} of the files or games failed");
+        ensure!(results.failures == 0, "{} of the files or games failed", results.failures);
         Ok(())
     }
 
-    fn print(&self, file: &str, review: &Review) -> anyhow::Result<()> {
-        if self.json {
-            let mut fields = serde_json::to_value(review)?;
-            fields["file"] = file.into();
-            return Ok(say!("{fields}")?);
+    fn review_file(&self, analyst: &mut Analyst, path: &Path, results: &mut Results) -> anyhow::Result<()> {
+        let file = GameFile::open(path, &self.assumptions.read_options(self.selection.encoding))?;
+        for game in self.selection.games(&file) {
+            let reviewed = game.and_then(|game| self.review_game(analyst, path, &game, results));
+            results.note_failure(reviewed)?;
         }
-        let players = if review.players == ["", ""] {
-            String::new()
-        } else {
-            format!(": {}", review.players.join(" - "))
-        };
-        let result = review
-            .ending
-            .clone()
-            .or(review.winner.map(|winner| format!("{winner} won")))
-            .unwrap_or("no winner".into());
-        say!("{}", printable(&format!("{file}, game {}{players}", review.number).replace('\n', " ")))?;
-        say!("{}, {} moves, {result}", review.title, review.moves.len())?;
-        let remarks: Vec<String> = review
-            .moves
-            .iter()
-            .filter_map(|judged| {
-                Some(format!(
-                    "{:>4}. {} {}: {}",
-                    judged.number,
-                    judged.side,
-                    judged.name,
-                    review.remark(judged)?
-                ))
-            })
-            .collect();
-        Ok(say!(
-            "{}\n",
-            if remarks.is_empty() { "  No blunder was found.".into() } else { remarks.join("\n") }
-        )?)
+        Ok(())
     }
+
+    fn review_game(
+        &self,
+        analyst: &mut Analyst,
+        path: &Path,
+        game: &Chosen,
+        results: &mut Results,
+    ) -> anyhow::Result<()> {
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+        let context = || format!("{}, game {}", path.display(), game.number);
+        let request = ReviewRequest {
+            limits: self.think.limits(DEFAULT_TIME),
+            threshold: f64::from(self.threshold) / 100.0,
+            branch: Some(game.last),
+        };
+        let mut steps = Steps(progress_bar(0, 1).with_message(printable(&name)));
+        let mut review = analyst.review(&game.record, &request, &mut steps).with_context(context)?;
+        drop(steps);
+        review.cautions.extend(self.selection.branches_caution(&game.record));
+
+        let text =
+            if self.json { json_line(&to_json(path, game, &review))? } else { to_text(path, game, &review) };
+        if self.html.is_some() || self.sgf.is_some() { say_line(&text) } else { stream(&text) }?;
+        if self.html.is_some() {
+            results.pages.push(page_data(Path::new(&*name), game, &review));
+        }
+        if let Some(sgf) = &mut results.sgf {
+            let written =
+                record::write(&review.annotated(&game.record), Format::Sgf).with_context(context)?;
+            super::convert::note_losses(Format::Sgf, &written.losses);
+            sgf.add(&written.bytes)?;
+            results.annotated += 1;
+        }
+        Ok(())
+    }
+}
+
+impl Results {
+    /// One broken file or game spares the others.
+    fn note_failure(&mut self, outcome: anyhow::Result<()>) -> anyhow::Result<()> {
+        match outcome {
+            Err(error) if error.is::<Closed>() || error.is::<crate::store::Unwritten>() => Err(error),
+            Err(error) => {
+                complain(&error);
+                self.failures += 1;
+                Ok(())
+            }
+            Ok(()) => Ok(()),
+        }
+    }
+}
+
+fn to_text(path: &Path, game: &Chosen, review: &Review) -> String {
+    let record = &game.record;
+    let is_named = record.players.0.iter().any(|name| !name.is_empty());
+    let players = if is_named { format!(": {}", record.players.0.join(" - ")) } else { String::new() };
+    let count = review.moves.len();
+    let mut lines = vec![
+        one_line(&format!("{}, game {}{players}", path.display(), game.number)),
+        format!(
+            "{}, {count} {}, {}",
+            record.setup.title(),
+            if count == 1 { "move" } else { "moves" },
+            review.verdict()
+        ),
+    ];
+    if record.rule_assumed {
+        lines.push("  Note: the file names no rule, so this one is assumed; --rule names it.".into());
+    }
+    lines.extend(review.cautions.iter().map(|caution| format!("  Note: {caution}.")));
+    let before_remarks = lines.len();
+    for judged in &review.moves {
+        let name = record.setup.name(judged.turn);
+        let side = record.setup.side_name(judged.side);
+        lines.extend(
+            review.remark(judged).map(|remark| format!("{:>4}. {side} {name}: {remark}", judged.number)),
+        );
+    }
+    if lines.len() == before_remarks {
+        lines.push("  No blunder was found.".into());
+    }
+    printable(&(lines.join("\n") + "\n"))
+}
+
+fn move_json(review: &Review, judged: &Judgement) -> Value {
+    let game = review.end();
+    let missed_win = judged.missed_win.as_ref().map(|win| {
+        let method = match win.proof {
+            Some((Method::Vcf, _)) => "vcf",
+            Some((Method::Vct, _)) => "vct",
+            None => "search",
+        };
+        json!({ "method": method, "line": game.names(&win.line) })
+    });
+    let choice = match judged.freedom {
+        Freedom::Free => "free",
+        Freedom::Imposed => "imposed",
+        Freedom::BeforeSwap => "before-swap",
+        Freedom::Offered(_) => "offered",
+    };
+    json!({
+        "number": judged.number, "side": game.setup().side_name(judged.side), "move": game.name(judged.turn), "choice": choice,
+        "chance": judged.chance(), "best_chance": judged.best_chance(), "best_line": game.names(&judged.best.moves),
+        "blunder": judged.blunder, "missed_win": missed_win,
+        "forbidden": judged.forbidden.iter().map(|&spot| game.spot_name(spot)).collect::<Vec<_>>(),
+    })
+}
+
+fn to_json(path: &Path, game: &Chosen, review: &Review) -> Value {
+    let record = &game.record;
+    let result = review.result.as_ref().map(|result| record::journal::Outcome::won_by(result.winner));
+    json!({
+        "file": path.display().to_string(), "number": game.number, "branches": record.branches().count(),
+        "title": record.setup.title(), "rule_assumed": record.rule_assumed, "players": record.players,
+        "result": result, "verdict": review.verdict(), "notes": review.cautions,
+        "winner": result.and_then(|result| result.winner()).map(|side| record.setup.side_name(side)),
+        "ending": review.end().ending().map(|ending| ending.to_string()), "losing_move": review.losing_move,
+        "moves": review.moves.iter().map(|judged| move_json(review, judged)).collect::<Vec<_>>(),
+    })
+}
+
+fn page_data(name: &Path, game: &Chosen, review: &Review) -> Value {
+    let remarks: Vec<Option<String>> = review.moves.iter().map(|judged| review.remark(judged)).collect();
+    let mut resets = serde_json::Map::new();
+    for (pair, judged) in review.games.windows(2).zip(&review.moves) {
+        let mut expected = pair[0].clone();
+        if expected.play(judged.turn).is_ok() && expected.stones() != pair[1].stones() {
+            resets.insert((judged.number + 1).to_string(), web::stones(&pair[1]).into());
+        }
+    }
+    json!({
+        "file": name.display().to_string(), "board": web::board(&review.games[0]), "review": to_json(name, game, review),
+        "remarks": remarks, "resets": resets,
+    })
 }

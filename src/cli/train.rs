@@ -8,8 +8,7 @@ use serde_json::json;
 
 use super::options::count;
 use super::output::{progress_bar, say};
-use crate::renju::eval::Network;
-use crate::store;
+use crate::store::{self, Kind, Output};
 use crate::train::data;
 use crate::train::gradient::Loss;
 use crate::train::trainer::{Settings, Trainer};
@@ -54,14 +53,16 @@ fn rate(text: &str) -> Result<f32, &'static str> {
 
 impl Train {
     pub fn run(self) -> anyhow::Result<()> {
-        self.data.iter().try_for_each(|input| store::ensure_distinct(input, &self.out))?;
-        let start = self.from.as_deref().map(Network::open).transpose()?;
+        let inputs = || self.data.iter().chain(&self.from).map(PathBuf::as_path);
+        let output = Output::new(&self.out, Kind::Network, inputs())?;
+        let checkpoint = store::beside(&self.out, ".checkpoint");
+        Output::new(&checkpoint, Kind::Checkpoint, inputs())?;
+        let start = self.from.as_deref().map(store::read_network).transpose()?;
         let mut games = Vec::new();
         self.data.iter().try_for_each(|path| data::read(path, |game| games.push(game)))?;
         let settings =
             Settings { epochs: self.epochs, rate: self.rate, seed: self.seed, shapes_only: self.shapes_only };
         let mut trainer = Trainer::new(settings, start.as_deref(), games)?;
-        let checkpoint = store::beside(&self.out, ".checkpoint");
         if checkpoint.exists() {
             trainer.resume(&checkpoint)?;
         }
@@ -82,11 +83,11 @@ impl Train {
                 bar.suspend(|| self.print_epoch(epoch, training, held_out))?;
             }
         }
-        store::replace(&self.out, &trainer.network().to_bytes())?;
+        output.write(&trainer.network().to_bytes())?;
         Ok(std::fs::remove_file(checkpoint)?)
     }
 
-    fn print_epoch(&self, epoch: u64, training: Loss, held_out: Option<Loss>) -> std::io::Result<()> {
+    fn print_epoch(&self, epoch: u64, training: Loss, held_out: Option<Loss>) -> anyhow::Result<()> {
         if self.json {
             let fields = |loss: Loss| json!({ "value": loss.value(), "policy": loss.policy(), "accuracy": loss.accuracy() });
             return say!(

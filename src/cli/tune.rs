@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::Args;
 
 use super::options::{NetOption, count};
 use super::output::{progress_bar, say};
+use crate::jobs;
 use crate::renju::Engine;
+use crate::store::{self, Kind, Output};
 use crate::train::tuner::{Tuning, VERSION};
-use crate::{jobs, record, store};
 
 const PAIRS_PER_SAVE: u64 = 20;
 
@@ -41,10 +42,11 @@ pub(super) struct Tune {
 
 impl Tune {
     pub fn run(self) -> anyhow::Result<()> {
-        let (network, mut tuning) = (self.net.network()?, Tuning::new(self.seed, self.nodes));
+        let output = Output::new(&self.out, Kind::Tuning, self.net.path())?;
+        let network = self.net.network()?;
+        let mut tuning = Tuning::new(self.seed, self.nodes);
         if self.out.exists() {
-            tuning = store::from_versioned_json(&record::load_text(&self.out)?, VERSION)
-                .with_context(|| format!("cannot read {}", self.out.display()))?;
+            tuning = store::load_json(&self.out, VERSION)?;
             ensure!(
                 (tuning.seed, tuning.nodes) == (self.seed, self.nodes),
                 "{} was made with --seed {} --nodes {}",
@@ -53,9 +55,7 @@ impl Tune {
                 tuning.nodes
             );
         }
-        let save = |tuning: &Tuning| {
-            store::replace(&self.out, (serde_json::to_string_pretty(tuning)? + "\n").as_bytes())
-        };
+        let save = |tuning: &Tuning| output.write((serde_json::to_string_pretty(tuning)? + "\n").as_bytes());
         save(&tuning)?;
         let (bar, numbers, shared) = (
             progress_bar(tuning.pairs_done, self.pairs),
@@ -76,11 +76,8 @@ impl Tune {
         let tuning = latest();
         save(&tuning)?;
         if self.json {
-            return Ok(say!("{}", serde_json::to_string(&tuning)?)?);
+            return say!("{}", serde_json::to_string(&tuning)?);
         }
-        Ok(tuning
-            .values
-            .iter()
-            .try_for_each(|(name, value)| say!("info=param_{name}={}", value.round() as i32))?)
+        tuning.values.iter().try_for_each(|(name, value)| say!("info=param_{name}={}", value.round() as i32))
     }
 }

@@ -41,15 +41,15 @@ pub enum Error {
     Won(Color),
 }
 
-#[cfg(feature = "cli")]
 impl Error {
-    /// The cell at fault, if there is one.
-    pub(crate) fn cell(&self) -> Option<Cell> {
+    /// The message, with cells as `name` writes them.
+    pub(crate) fn explain(&self, name: impl Fn(Cell) -> String) -> String {
         match *self {
-            Self::OffBoard(cell) | Self::Occupied(cell) | Self::Vacant(cell) | Self::Foreign(cell, _) => {
-                Some(cell)
-            }
-            _ => None,
+            Self::OffBoard(cell) => format!("{} is off the board", name(cell)),
+            Self::Occupied(cell) => format!("{} is occupied", name(cell)),
+            Self::Vacant(cell) => format!("there is no stone on {}", name(cell)),
+            Self::Foreign(cell, color) => format!("the stone on {} is not {color}'s", name(cell)),
+            _ => self.to_string(),
         }
     }
 }

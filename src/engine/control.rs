@@ -2,7 +2,8 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::{Limits, Line, Monitor, Report, STACK_BYTES, Unwatched, value};
 

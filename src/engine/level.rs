@@ -7,7 +7,7 @@ use super::{Limits, Random, Report};
 
 /// A playing strength from 1, which a child can beat, to 10, full strength.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Level(u8);
+pub struct Level(u8);
 
 struct Handicap {
     depth: u32,
@@ -37,6 +37,11 @@ impl Level {
     /// The level with this number, if it is from 1 to 10.
     pub fn new(number: u8) -> Option<Self> {
         (1..=Self::FULL.0).contains(&number).then_some(Self(number))
+    }
+
+    /// From 1 to 10.
+    pub fn number(self) -> u8 {
+        self.0
     }
 
     fn handicap(self) -> Option<&'static Handicap> {

@@ -4,6 +4,7 @@ mod control;
 mod isa;
 mod level;
 mod limits;
+#[cfg_attr(target_family = "wasm", path = "heap.rs")]
 mod memory;
 mod report;
 mod score;
@@ -11,7 +12,7 @@ mod table;
 
 pub(crate) use control::{Control, run_threads};
 pub(crate) use isa::Isa;
-pub(crate) use level::Level;
+pub use level::Level;
 pub use limits::Limits;
 pub(crate) use report::Unwatched;
 pub use report::{Line, Monitor, Report};
@@ -33,7 +34,7 @@ pub(crate) const STACK_BYTES: usize = 8 << 20;
 /// A seed drawn by lot.
 pub(crate) fn lot() -> u64 {
     use std::hash::BuildHasher;
-    std::hash::RandomState::new().hash_one(std::time::SystemTime::now())
+    std::hash::RandomState::new().hash_one(web_time::SystemTime::now())
 }
 
 /// A generator for stream `stream` of `seed`.

@@ -59,7 +59,7 @@ impl Score {
     }
 
     /// To three places, and 0 or 1 only for a forced result.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "analysis")]
     pub(crate) fn rounded_chance(self) -> f64 {
         let margin = if value::is_decided(self.0) { 0.0 } else { 1.0 };
         (f64::from(self.win_chance()) * 1000.0).round().clamp(margin, 1000.0 - margin) / 1000.0

@@ -53,6 +53,47 @@ impl Entry {
 
 const AGES: u8 = 64;
 
+/// An entry and its age in one word. From the low end: the move, the score and the evaluation in
+/// 16 bits each, the depth in 8, the bound in 2 and the age in 6.
+#[derive(Clone, Copy)]
+struct Packed(u64);
+
+impl Packed {
+    #[inline(always)]
+    fn new(entry: Entry, age: u8) -> Self {
+        Self(
+            u64::from(entry.best)
+                | u64::from(entry.score as u16) << 16
+                | u64::from(entry.eval as u16) << 32
+                | u64::from(entry.depth) << 48
+                | (entry.bound as u64) << 56
+                | u64::from(age) << 58,
+        )
+    }
+
+    #[inline(always)]
+    fn entry(self) -> Entry {
+        let bound = match (self.0 >> 56) & 3 {
+            0 => Bound::Unknown,
+            1 => Bound::Upper,
+            2 => Bound::Lower,
+            _ => Bound::Exact,
+        };
+        Entry {
+            best: self.0 as u16,
+            score: i32::from((self.0 >> 16) as i16),
+            eval: i32::from((self.0 >> 32) as i16),
+            depth: (self.0 >> 48) as u8,
+            bound,
+        }
+    }
+
+    #[inline(always)]
+    fn age(self) -> u8 {
+        (self.0 >> 58) as u8
+    }
+}
+
 /// Four entries a cache line. An entry is its data word and that word XORed with the key, so a
 /// write torn between two threads fails the key test.
 pub(crate) struct Table {
@@ -101,12 +142,9 @@ impl Table {
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         self.line(key).chunks_exact(2).find_map(|slot| {
             let data = slot[0].load(Relaxed);
-            (slot[1].load(Relaxed) ^ data == key).then(|| Entry {
-                best: data as u16,
-                score: value::deepen(i32::from((data >> 16) as i16), ply as i32),
-                eval: i32::from((data >> 32) as i16),
-                depth: (data >> 48) as u8,
-                bound: [Bound::Unknown, Bound::Upper, Bound::Lower, Bound::Exact][(data >> 56) as usize & 3],
+            (slot[1].load(Relaxed) ^ data == key).then(|| {
+                let entry = Packed(data).entry();
+                Entry { score: value::deepen(entry.score, ply as i32), ..entry }
             })
         })
     }
@@ -117,8 +155,8 @@ impl Table {
         let (mut victim, mut least_worth) = (0, i32::MAX);
         for slot in (0..line.len()).step_by(2) {
             let data = line[slot].load(Relaxed);
-            let depth = i32::from((data >> 48) as u8);
-            let staleness = i32::from(self.age.wrapping_sub((data >> 58) as u8) % AGES);
+            let depth = i32::from(Packed(data).entry().depth);
+            let staleness = i32::from(self.age.wrapping_sub(Packed(data).age()) % AGES);
             if line[slot + 1].load(Relaxed) ^ data == key {
                 let much_shallower = i32::from(entry.depth) + 3 < depth;
                 if much_shallower
@@ -129,7 +167,7 @@ impl Table {
                     return;
                 }
                 if entry.best == 0 {
-                    entry.best = data as u16;
+                    entry.best = Packed(data).entry().best;
                 }
                 victim = slot;
                 break;
@@ -139,12 +177,8 @@ impl Table {
                 (victim, least_worth) = (slot, worth);
             }
         }
-        let data = u64::from(entry.best)
-            | u64::from(value::deepen(entry.score, -(ply as i32)) as u16) << 16
-            | u64::from(entry.eval as u16) << 32
-            | u64::from(entry.depth) << 48
-            | (entry.bound as u64) << 56
-            | u64::from(self.age) << 58;
+        entry.score = value::deepen(entry.score, -(ply as i32));
+        let Packed(data) = Packed::new(entry, self.age);
         line[victim].store(data, Relaxed);
         line[victim + 1].store(key ^ data, Relaxed);
     }

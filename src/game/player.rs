@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Game, Move};
+use super::{Game, Move, MoveLimit, Position};
 use crate::dosa::baseline::Baseline;
-use crate::engine::{Level, Limits, Monitor, Report, random};
+use crate::engine::{Level, Limits, Monitor, Report, random, scramble};
 use crate::renju::eval::Network;
 use crate::renju::search::Scope;
 use crate::{dosa, renju};
@@ -23,12 +23,22 @@ pub(crate) struct Player {
     pub strength: Strength,
     /// With the position, it decides each random choice.
     pub seed: u64,
-    /// If not empty, the only moves to search.
+}
+
+/// Which first moves a player may consider.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Choices {
+    /// If not empty, the only ones.
     pub only: Vec<Move>,
-    /// Moves to leave out.
     pub blocked: Vec<Move>,
-    /// Replaces the renju rule's own limit of stones.
-    pub stone_limit: Option<usize>,
+}
+
+impl Choices {
+    pub const ALL: Self = Self { only: Vec::new(), blocked: Vec::new() };
+
+    fn allow(&self, turn: Move) -> bool {
+        if self.only.is_empty() { !self.blocked.contains(&turn) } else { self.only.contains(&turn) }
+    }
 }
 
 /// Shows a search in one game's moves to a monitor of either game's.
@@ -51,9 +61,6 @@ impl Player {
             dosa: dosa::Engine::new(),
             strength: Strength::Level(Level::FULL),
             seed: 0,
-            only: Vec::new(),
-            blocked: Vec::new(),
-            stone_limit: None,
         }
     }
 
@@ -70,29 +77,31 @@ impl Player {
     }
 
     /// Searches at full strength.
-    pub fn search(&mut self, game: &Game, limits: Limits, monitor: &mut dyn Monitor<Move>) -> Report<Move> {
+    pub fn search(
+        &mut self,
+        game: &Game,
+        choices: &Choices,
+        limits: Limits,
+        monitor: &mut dyn Monitor<Move>,
+    ) -> Report<Move> {
         let monitor = &mut Translated(monitor);
-        match game {
-            Game::Renju(position) => {
+        match game.position() {
+            Position::Renju(position) => {
                 let points = |moves: &[Move]| {
                     moves.iter().filter_map(|turn| turn.point(position.size()).ok()).collect()
                 };
-                let scope = Scope {
-                    only: points(&self.only),
-                    blocked: points(&self.blocked),
-                    stone_limit: self.stone_limit,
+                let stone_limit = match game.setup().limit {
+                    MoveLimit::Unstated => None,
+                    MoveLimit::Never => Some(usize::MAX),
+                    MoveLimit::At(stones) => Some(stones),
                 };
+                let scope =
+                    Scope { only: points(&choices.only), blocked: points(&choices.blocked), stone_limit };
                 self.renju.search_in(position, &scope, limits, monitor).map(Move::from)
             }
-            Game::Dosa(position) => {
+            Position::Dosa(position) => {
                 let mut moves = position.legal_moves();
-                moves.retain(|&turn| {
-                    if self.only.is_empty() {
-                        !self.blocked.contains(&turn.into())
-                    } else {
-                        self.only.contains(&turn.into())
-                    }
-                });
+                moves.retain(|&turn| choices.allow(turn.into()));
                 self.dosa.search_among(position, &moves, limits, monitor).map(Move::from)
             }
         }
@@ -102,39 +111,53 @@ impl Player {
     pub fn choose(
         &mut self,
         game: &Game,
+        choices: &Choices,
         limits: Limits,
         monitor: &mut dyn Monitor<Move>,
     ) -> Option<(Move, Option<Report<Move>>)> {
-        let place = |turn: &Move| fxhash::hash64(&turn.to_string());
-        let history = game.moves().iter().fold(0, |hash: u64, turn| hash.rotate_left(7) ^ place(turn));
-        let random = &mut random(self.seed, history);
-        match (self.strength, game) {
-            (Strength::Baseline(baseline), Game::Dosa(position)) => {
+        let random = &mut random(self.seed, fingerprint(game));
+        match (self.strength, game.position()) {
+            (Strength::Baseline(baseline), Position::Dosa(position)) => {
                 Some((baseline.choose(position, random)?.into(), None))
             }
-            (Strength::Baseline(_), Game::Renju(position)) => {
-                Some((position.random_move(random)?.into(), None))
+            (Strength::Baseline(_), Position::Renju(position)) => {
+                Some((position.random_move(random, |point| choices.allow(point.into()))?.into(), None))
             }
             (Strength::Level(level), _) => {
-                let report = self.search(game, level.restrict(limits), monitor);
-                Some((level.choose(&report, || casual_moves(game), random)?, Some(report)))
+                let report = self.search(game, choices, level.restrict(limits), monitor);
+                Some((level.choose(&report, || casual_moves(game, choices), random)?, Some(report)))
             }
         }
     }
 }
 
-/// What a beginner might play without looking.
-fn casual_moves(game: &Game) -> Vec<Move> {
-    match game {
-        Game::Renju(position) => {
-            let near = |point: &renju::Point| {
-                position
-                    .stones()
-                    .iter()
-                    .any(|stone| stone.x().abs_diff(point.x()).max(stone.y().abs_diff(point.y())) == 1)
-            };
-            position.legal_moves().into_iter().filter(near).map(Move::from).collect()
-        }
-        Game::Dosa(position) => position.legal_moves().into_iter().map(Move::from).collect(),
+/// Gives each course of a game its own random choices.
+fn fingerprint(game: &Game) -> u64 {
+    let mut hash = 0_u64;
+    for turn in game.position().history() {
+        let [(x, y), (to_x, to_y)] = match turn {
+            Move::Place(spot) => [spot, spot],
+            Move::Step(from, to) => [from, to],
+            Move::Pass => [(u32::MAX, u32::MAX); 2],
+        };
+        hash = scramble(hash ^ u64::from(u32::from_le_bytes([x as u8, y as u8, to_x as u8, to_y as u8])));
     }
+    hash
+}
+
+/// What a beginner might play without looking.
+fn casual_moves(game: &Game, choices: &Choices) -> Vec<Move> {
+    let mut moves: Vec<Move> = match game.position() {
+        Position::Renju(position) => {
+            let touches_a_stone = |point: &renju::Point| {
+                let gap =
+                    |stone: &renju::Point| stone.x().abs_diff(point.x()).max(stone.y().abs_diff(point.y()));
+                position.stones().iter().any(|stone| gap(stone) == 1)
+            };
+            position.legal_moves().into_iter().filter(touches_a_stone).map(Move::from).collect()
+        }
+        Position::Dosa(position) => position.legal_moves().into_iter().map(Move::from).collect(),
+    };
+    moves.retain(|&turn| choices.allow(turn));
+    moves
 }

@@ -10,13 +10,15 @@ use super::seat::{NOT_STARTED, Seat};
 use super::settings::{MAX_HASH_POWER, Settings, number};
 use super::swap2;
 use super::watcher::{Ponderer, Watcher, Wire};
+use crate::dosa;
 use crate::engine::{Level, Limits, MAX_THREADS, lot};
-use crate::game::{Game, Move, Player, Strength};
+use crate::game::{self, Choices, Game, Move, Player, Strength, opener};
 use crate::renju::{Color, Position};
 
 pub(super) struct Brain<S> {
     seat: S,
     player: Player,
+    choices: Choices,
     settings: Settings,
     wire: Wire,
     /// When the manager's clock started for the command in hand.
@@ -32,6 +34,7 @@ impl<S: Seat> Brain<S> {
         Self {
             seat,
             player,
+            choices: Choices::ALL,
             settings: Settings::default(),
             wire,
             asked: Instant::now(),
@@ -107,10 +110,10 @@ impl<S: Seat> Brain<S> {
             Command::Rows(block, rows) => {
                 let (size, spots) = (renju_position(seat)?.size(), spots(&rows)?);
                 spots.iter().try_for_each(|spot| spot.point(size).map(drop))?;
-                self.player.blocked.retain(|spot| !spots.contains(spot));
-                self.player.blocked.extend(spots.into_iter().filter(|_| block == Block::Exclude));
+                self.choices.blocked.retain(|spot| !spots.contains(spot));
+                self.choices.blocked.extend(spots.into_iter().filter(|_| block == Block::Exclude));
             }
-            Command::BlockReset => self.player.blocked.clear(),
+            Command::BlockReset => self.choices.blocked.clear(),
             Command::HashClear => self.player.clear(),
             Command::ShowForbid => {
                 let position = renju_position(seat)?;
@@ -166,7 +169,7 @@ impl<S: Seat> Brain<S> {
         // Yixin-Board sends START before every position, and clears the table by its own command.
         if !seat.is_yixin() {
             self.player.clear();
-            self.player.blocked.clear();
+            self.choices.blocked.clear();
         }
         Ok(Reply::Ok)
     }
@@ -177,18 +180,19 @@ impl<S: Seat> Brain<S> {
             self.wire.send(&Reply::Error(complaint));
         }
         self.player.configure(self.settings.threads(), self.settings.table_bytes());
-        self.player.stone_limit = seat.stone_limit();
         self.settings.limits(self.asked.elapsed(), seat.moves_left())
     }
 
     fn think(&mut self, seat: &mut S, lines: usize) -> anyhow::Result<Reply> {
         let game = seat.game()?;
-        game.ensure_playable()?;
+        ensure_playable(&game)?;
         let limits = self.prepare(seat).lines(lines);
         let mut watcher =
             Watcher { wire: &mut self.wire, start: Instant::now(), detailed: self.settings.show_detail };
-        let (turn, report) =
-            self.player.choose(&game, limits, &mut watcher).context("there is no move to make")?;
+        let (turn, report) = self
+            .player
+            .choose(&game, &self.choices, limits, &mut watcher)
+            .context("there is no move to make")?;
         seat.take_turn();
         seat.play(turn, true)?;
         report.inspect(|report| self.wire.send_report(report));
@@ -201,30 +205,44 @@ impl<S: Seat> Brain<S> {
         if let Ok(game) = self.seat.game()
             && self.player.strength == Strength::Level(Level::FULL)
         {
-            self.player.search(&game, Limits::default(), &mut Ponderer(&mut self.wire.inbox));
+            self.player.search(&game, &self.choices, Limits::default(), &mut Ponderer(&mut self.wire.inbox));
         }
     }
 
     fn swap2(&mut self, seat: &mut S, rows: &[Row]) -> anyhow::Result<Reply> {
         renju_position(seat)?;
-        let fields = |stones: &[Move]| -> Vec<Row> {
-            let row = |(&stone, field): (&Move, u32)| {
-                if let Move::Place((x, y)) = stone { vec![x, y, field] } else { Row::new() }
-            };
-            stones.iter().zip([1, 2].into_iter().cycle()).map(row).collect()
-        };
         let mut stones = spots(rows)?;
-        seat.load(&fields(&stones), false)?;
+        seat.load(&rows_in_turn(&stones), false)?;
+        let game = swap2::game_after(seat.game()?.setup(), &stones)?;
         let limits = self.prepare(seat);
         let mut watcher = Watcher { wire: &mut self.wire, start: Instant::now(), detailed: false };
-        let reply = swap2::decide(&mut self.player, &renju_position(seat)?, limits, &mut watcher)?;
-        if let Reply::Moves(added) = &reply {
-            stones.extend(added);
-            seat.load(&fields(&stones), false)?;
-        }
+        let actions =
+            opener::decide(&mut self.player, &game, limits, &mut watcher).context("the board is full")?;
+        stones.extend(actions.iter().filter_map(|action| action.turn()));
+        seat.load(&rows_in_turn(&stones), false)?;
         self.settings.charge(self.asked.elapsed());
-        Ok(reply)
+        Ok(swap2::reply(&actions))
     }
+}
+
+/// Fails if the side to move has no move to make.
+fn ensure_playable(game: &Game) -> anyhow::Result<()> {
+    match game.position() {
+        game::Position::Renju(position) if position.is_full() => bail!("the board is full"),
+        game::Position::Renju(_) => Ok(()),
+        game::Position::Dosa(position) => {
+            position.winner().map_or(Ok(()), |winner| Err(dosa::Error::Won(winner).into()))
+        }
+    }
+}
+
+/// The rows of a BOARD whose stones came in turn.
+fn rows_in_turn(stones: &[Move]) -> Vec<Row> {
+    let mut rows = swap2::rows(stones);
+    for (row, field) in rows.iter_mut().zip([1, 2].into_iter().cycle()) {
+        row.push(field);
+    }
+    rows
 }
 
 fn about() -> String {
@@ -232,10 +250,7 @@ fn about() -> String {
 }
 
 fn renju_position(seat: &impl Seat) -> anyhow::Result<Position> {
-    match seat.game()? {
-        Game::Renju(position) => Ok(position),
-        Game::Dosa(_) => bail!("this command has no meaning in DOSA"),
-    }
+    seat.game()?.renju().cloned().context("this command has no meaning in DOSA")
 }
 
 /// Some managers add a third field, which says nothing new.

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::lines::{Line, MAX_LINE, excerpt};
+use super::lines::{Line, MAX_LINE};
 use crate::game::Move;
 use crate::renju::Size;
+use crate::text::excerpt;
 
 /// No board has room for more stones.
 const MAX_ROWS: usize = Size::MAX * Size::MAX;

@@ -5,12 +5,12 @@ use anyhow::{Context, bail, ensure};
 use super::command::Row;
 use super::seat::{NOT_STARTED, Seat, ensure_turn, ply_limit};
 use crate::dosa::{Cell, Color, Engine, Layout, Position};
-use crate::game::{self, Game, Move};
+use crate::game::{self, Game, Move, MoveLimit};
 
 #[derive(Clone)]
 pub(super) struct DosaSeat {
     layout: Layout,
-    max_plies: Option<usize>,
+    limit: MoveLimit,
     /// From `INFO color`.
     chosen: Option<Color>,
     size: Option<usize>,
@@ -22,10 +22,9 @@ pub(super) struct DosaSeat {
 
 impl DosaSeat {
     pub fn new() -> Self {
-        let max_plies = Some(Position::DEFAULT_MAX_PLIES);
         Self {
             layout: Layout::default(),
-            max_plies,
+            limit: MoveLimit::Unstated,
             chosen: None,
             size: None,
             under_way: None,
@@ -36,7 +35,7 @@ impl DosaSeat {
     /// The position and the brain's colour, given who makes the first move if that is still open.
     fn state(&self, brain_starts: bool) -> anyhow::Result<(Position, Color)> {
         let own = self.chosen.unwrap_or(if brain_starts { Color::Red } else { Color::White });
-        let (mut position, own) = match &self.under_way {
+        let (position, own) = match &self.under_way {
             Some(state) => state.clone(),
             None => (
                 Position::new(
@@ -47,7 +46,6 @@ impl DosaSeat {
                 own,
             ),
         };
-        position.set_max_plies(self.max_plies);
         Ok((position, own))
     }
 }
@@ -67,14 +65,14 @@ impl Seat for DosaSeat {
         match key {
             "color" => self.chosen = Some(value.parse()?),
             "layout" => self.layout = value.parse()?,
-            "max_plies" => self.max_plies = ply_limit(value)?,
+            "max_plies" => self.limit = ply_limit(value)?,
             _ => {}
         }
         Ok(())
     }
 
     fn game(&self) -> anyhow::Result<Game> {
-        Ok(Game::Dosa(self.state(true)?.0))
+        Ok(Game::from_position(game::Position::Dosa(self.state(true)?.0), self.limit))
     }
 
     fn begin(&mut self) -> anyhow::Result<()> {
@@ -136,7 +134,7 @@ impl Seat for DosaSeat {
     }
 
     fn moves_left(&self) -> u32 {
-        let plies = self.state(true).ok().and_then(|(position, _)| position.plies_left());
+        let plies = self.game().ok().and_then(|game| game.dosa()?.plies_left());
         plies.unwrap_or(usize::MAX).min(2 * Position::DEFAULT_MAX_PLIES).div_ceil(2) as u32
     }
 }

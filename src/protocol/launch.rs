@@ -17,6 +17,7 @@ use crate::engine::Level;
 use crate::game::{Player, Strength};
 use crate::renju::Rule;
 use crate::renju::eval::Network;
+use crate::store;
 
 const HELP: &str = "\
 A renju, gomoku and DOSA brain. It speaks the Piskvork protocol on stdin and stdout.
@@ -97,7 +98,7 @@ fn serve(
     output: Box<dyn Write + Send>,
 ) -> anyhow::Result<()> {
     let mut player =
-        Player::new(options.net.as_deref().map_or_else(|| Ok(Network::embedded()), Network::open)?);
+        Player::new(options.net.as_deref().map_or_else(|| Ok(Network::embedded()), store::read_network)?);
     (player.strength, player.seed) = (options.strength, options.seed);
     let inbox = Inbox::open(input)?;
     // On Windows the main thread's stack is too small for a deep search.

@@ -47,15 +47,6 @@ impl<R: BufRead> Iterator for Lines<R> {
     }
 }
 
-/// The start of someone else's `text`, safe to quote inside a line.
-pub(crate) fn excerpt(text: &str, letters: usize) -> String {
-    let plain = |letter: char| {
-        if letter.is_control() || ['\u{2028}', '\u{2029}'].contains(&letter) { '?' } else { letter }
-    };
-    let more = if text.chars().nth(letters).is_some() { "..." } else { "" };
-    text.chars().take(letters).map(plain).chain(more.chars()).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

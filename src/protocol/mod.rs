@@ -10,7 +10,7 @@ mod renju;
 pub(crate) mod reply;
 mod seat;
 mod settings;
-mod swap2;
+pub(crate) mod swap2;
 mod watcher;
 
 pub use launch::main;

@@ -5,7 +5,7 @@ use anyhow::{Context, bail, ensure};
 use super::command::Row;
 use super::seat::{NOT_STARTED, Seat, ensure_turn, ply_limit};
 use super::settings::number;
-use crate::game::{Game, Move};
+use crate::game::{self, Game, Move, MoveLimit};
 use crate::renju::{Color, Position, Rule, Size};
 
 const CONTINUOUS_BIT: u8 = 2;
@@ -19,7 +19,7 @@ pub(super) struct RenjuSeat {
     rule: Result<Rule, String>,
     continuous: bool,
     yixin: bool,
-    stone_limit: Option<usize>,
+    limit: MoveLimit,
     size: Option<Size>,
     /// Made when first needed: the rule comes after START, and each rule has tables to build.
     position: Option<Position>,
@@ -32,7 +32,7 @@ impl RenjuSeat {
             rule: Ok(rule),
             continuous: false,
             yixin: false,
-            stone_limit: None,
+            limit: MoveLimit::Unstated,
             size: None,
             position: None,
             own: None,
@@ -102,14 +102,16 @@ impl Seat for RenjuSeat {
     fn set(&mut self, key: &str, value: &str) -> anyhow::Result<()> {
         match key {
             "rule" => self.set_rule(value),
-            "max_plies" => self.stone_limit = Some(ply_limit(value)?.unwrap_or(usize::MAX)),
+            "max_plies" => self.limit = ply_limit(value)?,
             _ => {}
         }
         Ok(())
     }
 
     fn game(&self) -> anyhow::Result<Game> {
-        self.position().map(Game::Renju)
+        let limit =
+            if self.continuous && self.limit == MoveLimit::Unstated { MoveLimit::Never } else { self.limit };
+        Ok(Game::from_position(game::Position::Renju(self.position()?), limit))
     }
 
     fn begin(&mut self) -> anyhow::Result<()> {
@@ -168,10 +170,6 @@ impl Seat for RenjuSeat {
     fn moves_left(&self) -> u32 {
         let stones = self.position.as_ref().map_or(0, |position| position.stones().len());
         self.size.map_or(0, |size| (size.area() - stones).div_ceil(2) as u32)
-    }
-
-    fn stone_limit(&self) -> Option<usize> {
-        self.stone_limit.or(self.continuous.then_some(usize::MAX))
     }
 
     fn meet_yixin(&mut self) {

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::lines::excerpt;
 use crate::game::Move;
+use crate::text::excerpt;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Reply {

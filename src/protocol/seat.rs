@@ -1,7 +1,7 @@
 //! What the commands that set up and advance a game mean, which differs between the games.
 
 use super::command::Row;
-use crate::game::{Game, Move};
+use crate::game::{Game, Move, MoveLimit};
 
 /// A brain's place at the board. The brain changes a copy, so a failed command may leave any state.
 pub(super) trait Seat: Clone {
@@ -13,6 +13,8 @@ pub(super) trait Seat: Clone {
     /// Takes an INFO, and ignores a key that it does not know.
     fn set(&mut self, key: &str, value: &str) -> anyhow::Result<()>;
 
+    /// The game from the position in hand. A manager may go on past its ending.
+    ///
     /// Fails before START, or if the settings allow no game.
     fn game(&self) -> anyhow::Result<Game>;
 
@@ -33,11 +35,6 @@ pub(super) trait Seat: Clone {
     /// The most moves that the brain may still have to make.
     fn moves_left(&self) -> u32;
 
-    /// The number of stones at which the manager calls a draw, if it has said.
-    fn stone_limit(&self) -> Option<usize> {
-        None
-    }
-
     /// The manager has shown itself to be Yixin-Board.
     fn meet_yixin(&mut self) {}
 
@@ -56,8 +53,8 @@ pub(super) fn ensure_turn(brain_is_to_move: Option<bool>, own: bool) -> anyhow::
 }
 
 /// `INFO max_plies`, where 0 is no limit.
-pub(super) fn ply_limit(value: &str) -> anyhow::Result<Option<usize>> {
+pub(super) fn ply_limit(value: &str) -> anyhow::Result<MoveLimit> {
     let plies = super::settings::number(value)?;
     anyhow::ensure!(plies >= 0, "it must not be negative");
-    Ok((plies > 0).then(|| usize::try_from(plies).unwrap_or(usize::MAX)))
+    Ok(MoveLimit::of(usize::try_from(plies).unwrap_or(usize::MAX)))
 }

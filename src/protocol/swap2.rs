@@ -1,66 +1,51 @@
-//! The brain's choices in a Swap2 opening.
+//! SWAP2BOARD and its answers as a game's actions, for both the brain and the referee.
 
-use std::time::{Duration, Instant};
+use anyhow::ensure;
 
-use anyhow::bail;
-
+use super::command::Row;
 use super::reply::Reply;
-use crate::engine::{Limits, Monitor, random};
-use crate::game::{Game, Move, Player};
-use crate::renju::Position;
-use crate::renju::opening::Balance;
+use crate::game::{Action, Game, Move, OpeningRule, Setup};
 
-/// With a score nearer to 0 than this, neither colour is worth choosing.
-const LEVEL: i32 = 25;
-/// Each offer that is tried gets this share of the move's thought.
-const TRIES: u32 = 16;
-/// Few enough for a slow machine.
-const NODES_PER_MILLISECOND: u64 = 500;
-/// A try cannot be interrupted, so it stays short.
-const MAX_NODES_PER_TRY: u64 = 400_000;
+/// The rows that show `stones`.
+pub(crate) fn rows(stones: &[Move]) -> Vec<Row> {
+    let row = |stone: &Move| if let Move::Place((x, y)) = *stone { Some(vec![x, y]) } else { None };
+    stones.iter().filter_map(row).collect()
+}
 
-/// The answer to SWAP2BOARD with `position`'s stones.
-pub(super) fn decide(
-    player: &mut Player,
-    position: &Position,
-    limits: Limits,
-    monitor: &mut dyn Monitor<Move>,
-) -> anyhow::Result<Reply> {
-    let (start, time) = (Instant::now(), limits.target_time.into_iter().chain(limits.time).min());
-    let stones = position.stones().len();
-    let mut choice = None;
-    if stones == 3 || stones == 5 {
-        let share = if stones == 3 { 2 } else { 1 };
-        let report = player.search(
-            &Game::Renju(position.clone()),
-            time.map_or(limits, |time| limits.time(time / share)),
-            monitor,
-        );
-        let (Some(best), Some(score)) = (report.best_move(), report.score()) else {
-            bail!("the board is full")
-        };
-        let reply = if score.points() < 0 { Reply::Swap } else { Reply::Moves(vec![best]) };
-        if stones == 5 || score.points().abs() > LEVEL {
-            return Ok(reply);
+/// The game that a request with `stones` stands for.
+pub(super) fn game_after(setup: &Setup, stones: &[Move]) -> anyhow::Result<Game> {
+    ensure!(matches!(stones.len(), 0 | 3 | 5), "SWAP2BOARD wants 0, 3 or 5 stones, not {}", stones.len());
+    let mut game = Game::new(Setup { opening_rule: Some(OpeningRule::Swap2), ..setup.clone() })?;
+    for (laid, &stone) in stones.iter().enumerate() {
+        if laid == 3 {
+            game.try_act(Action::Defer)?;
         }
-        choice = Some(reply);
-    } else if stones != 0 {
-        bail!("SWAP2BOARD wants 0, 3 or 5 stones, not {stones}");
+        game.try_act(Action::Move(stone))?;
     }
+    Ok(game)
+}
 
-    let by_time = time.map(|time| (time / TRIES).as_millis() as u64 * NODES_PER_MILLISECOND);
-    let nodes = limits.nodes.into_iter().chain(by_time).fold(MAX_NODES_PER_TRY, u64::min).max(200);
-    let deadline = time.unwrap_or(Duration::MAX) / 4 * 3;
-    let balance = Balance { nodes, margin: LEVEL, attempts: 400 };
-    let keep_looking = || start.elapsed() < deadline && !monitor.should_stop();
-    let (offer, tilt) = balance.extend(
-        &mut player.renju,
-        position,
-        if stones == 0 { 3 } else { 2 },
-        &mut random(player.seed, 0),
-        keep_looking,
-    );
-    // A lopsided offer would hand the opponent the better colour.
-    let offered = || Reply::Moves(offer.stones()[stones..].iter().map(|&point| point.into()).collect());
-    Ok(choice.filter(|_| tilt > LEVEL).unwrap_or_else(offered))
+pub(super) fn reply(actions: &[Action]) -> Reply {
+    match actions {
+        [Action::Swap] => Reply::Swap,
+        _ => Reply::Moves(actions.iter().filter_map(|action| action.turn()).collect()),
+    }
+}
+
+/// What `reply` does, if it is an answer to `step`.
+#[cfg(feature = "cli")]
+pub(crate) fn actions(step: crate::game::Swap2Step, reply: &Reply) -> Option<Vec<Action>> {
+    use crate::game::Swap2Step::{Decide, Lay};
+
+    let moves: Vec<Action> = match reply {
+        Reply::Swap => return matches!(step, Decide { .. }).then(|| vec![Action::Swap]),
+        Reply::Moves(moves) => moves.iter().copied().map(Action::Move).collect(),
+        _ => return None,
+    };
+    match (step, moves.len()) {
+        (Lay(wanted), given) if wanted == given => Some(moves),
+        (Decide { .. }, 1) => Some(moves),
+        (Decide { may_defer: true }, 2) => Some([vec![Action::Defer], moves].concat()),
+        _ => None,
+    }
 }

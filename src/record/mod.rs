@@ -1,41 +1,68 @@
-//! Renju and gomoku records: .psq, SGF, RenjuNet .rif, RenLib .lib and move lists.
+//! Records of games and studies, and every format from and to bytes.
+//!
+//! [`read`] is the short way to a renju game. [`Reader`] takes options, gives one game at a time,
+//! and says what it had to guess. Each game is a [`GameRecord`], which [`write()`] writes.
 //!
 //! ```
-//! use stoneline::renju::Rule;
+//! use stoneline::record::{self, Format, ReadOptions, Reader};
 //!
-//! let games = stoneline::record::read(b"(;GM[4]SZ[15]PB[Ada];B[hh];W[ig])")?;
-//! assert_eq!(games[0].players(), ["Ada", ""]);
-//! let position = games[0].position(Rule::Renju);
-//! assert_eq!(position.size().names(position.stones()), "h8 i9");
+//! let bytes = b"(;SZ[15]PB[Ada];B[hh](;W[ig])(;W[hg]C[direct]))";
+//! let reader = Reader::new(bytes.to_vec(), &ReadOptions::default())?;
+//! let game = reader.games().next().unwrap()?;
+//! assert_eq!(game.branches().count(), 2);
+//!
+//! let written = record::write(&game, Format::List)?;
+//! assert_eq!(written.bytes, b"h8 i9\n");
+//! assert_eq!(written.losses.len(), 3);
 //! # Ok::<(), stoneline::record::Error>(())
 //! ```
 
-pub(crate) mod list;
+mod decode;
+pub(crate) mod journal;
+mod link;
+mod list;
+pub(crate) mod openings;
+mod playok;
 mod proof;
-pub(crate) mod psq;
+mod psq;
 pub(crate) mod puzzles;
+mod reader;
+mod renju_view;
 mod renlib;
+mod replay;
 mod rif;
-pub(crate) mod sgf;
-pub(crate) mod svg;
-pub(crate) mod text;
+pub(crate) mod saved;
+mod sgf;
+mod small;
+mod svg;
 mod tree;
+mod writer;
 
-use std::path::Path;
-
-use anyhow::Context;
-
-pub use tree::Record;
-pub(crate) use tree::{Node, Turn, Verdict};
-
-use crate::renju::Size;
+pub use decode::Encoding;
+pub(crate) use decode::{Decoded, decode};
+pub(crate) use link::is_link;
+pub use reader::{ReadOptions, Reader};
+pub use renju_view::{Record, read};
+pub use replay::Replay;
+pub use tree::{Event, GameRecord, GameResult, NodeId, Note};
+pub use writer::{Format, Loss, WriteOptions, Written, write, write_with};
 
 /// The largest file that is read. RenjuNet's whole database is a fraction of it.
 pub const MAX_BYTES: usize = 256 << 20;
-/// The most moves in one file, variations included.
-const MAX_NODES: usize = 20_000_000;
+const MAX_GAMES: usize = 1_000_000;
+/// In one game, variations included. The largest libraries have under half as many.
+const MAX_NODES: usize = 4_000_000;
+/// Comments, labels, set-up stones and other properties, in one game and on one node.
+const MAX_NOTES: usize = 4_000_000;
+const MAX_NOTES_PER_NODE: usize = 2000;
+/// The text of all of a game's notes.
+const MAX_NOTE_BYTES: usize = 64 << 20;
+/// One comment, name or line of a list.
+const MAX_FIELD_BYTES: usize = 1 << 20;
+/// Variations inside variations, and the nodes of one renju line. A game has at most 484 stones.
+const MAX_DEPTH: usize = 2000;
 
-/// Why a file could not be read.
+/// Why a record could not be read or written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{cause}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
 pub struct Error {
@@ -44,12 +71,17 @@ pub struct Error {
 }
 
 impl Error {
+    /// Line 0 stands for none.
     fn at(line: usize, cause: impl ToString) -> Self {
-        Self { line: Some(line), cause: cause.to_string() }
+        Self { line: (line > 0).then_some(line), cause: cause.to_string() }
     }
 
     fn whole(cause: impl ToString) -> Self {
-        Self { line: None, cause: cause.to_string() }
+        Self::at(0, cause)
+    }
+
+    pub(crate) fn on_line(self, line: usize) -> Self {
+        Self::at(line, self.cause)
     }
 
     /// The line at fault, counted from 1, if the format has lines.
@@ -58,58 +90,15 @@ impl Error {
     }
 }
 
-/// Reads every game in a file's `bytes`. The format and the text encoding are told by the content.
-///
-/// # Errors
-/// Names the line and the cause if the file is broken, holds no game or is over [`MAX_BYTES`].
-pub fn read(bytes: &[u8]) -> Result<Vec<Record>, Error> {
-    read_each(bytes, Size::STANDARD)?.into_iter().collect()
-}
-
-/// As [`read`], but a broken game in a database spares the others. Move lists get a board of `size`.
-pub(crate) fn read_each(bytes: &[u8], size: Size) -> Result<Vec<Result<Record, Error>>, Error> {
-    if bytes.len() > MAX_BYTES {
-        return Err(Error::whole(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
+/// Refuses a text that is too long to be copied about.
+fn ensure_short(text: &str, what: &str) -> Result<(), String> {
+    if text.len() > MAX_FIELD_BYTES {
+        return Err(format!("{what} is longer than {} MiB", MAX_FIELD_BYTES >> 20));
     }
-    let games = if bytes.starts_with(renlib::MAGIC) {
-        vec![Ok(renlib::read(bytes)?)]
-    } else {
-        let text = text::decode(bytes);
-        if psq::is_psq(&text) {
-            vec![Ok(psq::read(&text)?)]
-        } else if text.trim_start().starts_with('<') {
-            rif::read(&text)?
-        } else if sgf::is_sgf(&text) {
-            sgf::read(&text)?.into_iter().map(Ok).collect()
-        } else {
-            list::read_games(&text, size)?.into_iter().map(Ok).collect()
-        }
-    };
-    if games.is_empty() {
-        return Err(Error::whole("it holds no game"));
-    }
-    Ok(games.into_iter().map(|game| game?.checked()).collect())
+    Ok(())
 }
 
-/// The bytes of the file at `path`, or of stdin for `-`, refusing more than [`MAX_BYTES`].
-pub(crate) fn load(path: &Path) -> anyhow::Result<Vec<u8>> {
-    use std::io::Read;
-
-    let load = || {
-        let input: Box<dyn Read> = if path == Path::new("-") {
-            Box::new(std::io::stdin())
-        } else {
-            Box::new(std::fs::File::open(path)?)
-        };
-        let mut bytes = Vec::new();
-        input.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        anyhow::ensure!(bytes.len() <= MAX_BYTES, "it is larger than {} MiB", MAX_BYTES >> 20);
-        Ok(bytes)
-    };
-    load().with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// The text of the file at `path`, in whatever encoding it was saved.
-pub(crate) fn load_text(path: &Path) -> anyhow::Result<String> {
-    Ok(text::decode(&load(path)?))
+/// The lines that are not blank, trimmed and numbered from 1.
+fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }

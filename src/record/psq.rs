@@ -1,105 +1,236 @@
-//! Piskvork's .psq.
+//! Piskvork's .psq, and its older .rec.
 
-use std::fmt::Write;
+use super::writer::plain_main_line;
+use super::{Error, Format, GameRecord, GameResult, NodeId, ensure_short, filled_lines};
+use crate::game::{BySide, Move, OpeningRule, Side, Spot, spot_of_point};
+use crate::renju::{Rule, Size};
+use crate::text::{excerpt, one_line};
 
-use super::text::one_line;
-use super::{Error, Node, Record, Turn, Verdict};
-use crate::protocol::lines::excerpt;
-use crate::renju::{Color, Size};
+/// Piskvork's own board, which a .rec does not name.
+const REC_SIDE: usize = 20;
+const MAX_TRAILER: usize = 100;
+/// Gomocup's leagues, by the start of their names.
+const LEAGUES: [(&str, Rule); 6] = [
+    ("renju", Rule::Renju),
+    ("standard", Rule::Exact),
+    ("caro", Rule::CaroExact),
+    ("freestyle", Rule::Freestyle),
+    ("fastgame", Rule::Freestyle),
+    ("unlimited", Rule::Exact),
+];
+
+type Line<'a> = (usize, &'a str);
 
 pub(super) fn is_psq(text: &str) -> bool {
     text.trim_start().get(..6).is_some_and(|start| start.eq_ignore_ascii_case("piskvo"))
 }
 
+/// Two names, then moves with their times.
+pub(super) fn is_rec(text: &str) -> bool {
+    let is_timed =
+        |(_, line): Line| line.contains(',') && integers(line).is_some_and(|numbers| numbers.len() == 3);
+    filled_lines(text).take(3).map(is_timed).eq([false, false, true])
+}
+
+/// No line of these formats has more than a few.
 fn fields(line: &str) -> Vec<&str> {
-    line.split([',', ';', ' ', '\t']).filter(|field| !field.is_empty()).collect()
+    line.split([',', ';', ' ', '\t'])
+        .map(|field| field.trim_matches('"'))
+        .filter(|field| !field.is_empty())
+        .take(8)
+        .collect()
 }
 
 fn integers(line: &str) -> Option<Vec<i64>> {
     fields(line).into_iter().map(|field| field.parse().ok()).collect()
 }
 
-pub(super) fn read(text: &str) -> Result<Record, Error> {
-    let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()).peekable();
+fn league_rule(league: &str) -> Option<Rule> {
+    let league = league.to_lowercase();
+    LEAGUES.into_iter().find(|(name, _)| league.contains(name)).map(|(_, rule)| rule)
+}
+
+pub(super) fn read(text: &str) -> Result<GameRecord, Error> {
+    let mut lines = filled_lines(text);
     let (number, header) = lines.next().unwrap_or((1, ""));
-    let header = header.to_ascii_lowercase();
-    let sides = fields(&header).get(1).and_then(|size| size.split_once('x'));
-    let (width, height) =
-        sides.and_then(|(width, height)| width.parse().ok().zip(height.parse().ok())).ok_or_else(|| {
-            Error::at(number, "the header must give the board's size, as in \"Piskvorky 15x15\"")
-        })?;
-    let mut record = Record::new(Size::new(width, height).map_err(|error| Error::at(number, error))?);
-
-    let is_move = |line: &str| integers(line).is_some_and(|numbers| (2..=3).contains(&numbers.len()));
-    while let Some((line, text)) = lines.next_if(|(_, line)| is_move(line)) {
-        let numbers = integers(text).unwrap_or_default();
-        let index = |number: i64| usize::try_from(number.checked_sub(1)?).ok();
-        let point = index(numbers[0]).zip(index(numbers[1])).and_then(|(x, y)| record.size.point(x, y));
-        let point = point.ok_or_else(|| {
-            Error::at(line, format!("{},{} is off the {} board", numbers[0], numbers[1], record.size))
-        })?;
-        if record.nodes.len() > record.size.area() + 1 {
-            return Err(Error::at(line, "there are more moves than the board has points"));
-        }
-        let milliseconds = numbers.get(2).map_or(0, |&time| time.clamp(0, u32::MAX.into()) as u32);
-        let turn =
-            Some(Turn { color: Color::BOTH[(record.nodes.len() - 1) % 2], point: Some(point), milliseconds });
-        record.add(record.nodes.len() - 1, Node { turn, line, ..Node::default() });
-    }
-
-    let trailer: Vec<(usize, &str)> = lines.collect();
-    // Moves that go on after a line that is none show that line to be a damaged move.
-    let is_timed_move = |line: &str| integers(line).is_some_and(|numbers| numbers.len() == 3);
-    let torn = |line: &str| {
-        fields(line).len() > 1
-            && line.contains(',')
-            && line.split(',').take(2).all(|field| field.trim().parse::<i64>().is_ok())
+    let header = fields(header);
+    let Some(size) = header.get(1).filter(|size| size.contains(['x', 'X'])) else {
+        return Err(Error::at(number, "the header must give the board's size, as in \"Piskvorky 15x15\""));
     };
-    if let Some(&(line, text)) =
-        trailer.first().filter(|first| torn(first.1) || trailer.iter().any(|later| is_timed_move(later.1)))
-    {
-        return Err(Error::at(line, format!("\"{}\" is not a move such as 8,8,0", excerpt(text, 40))));
-    }
-    if let [(_, first), (_, second), rest @ ..] = &trailer[..]
+    let (mut record, trailer) =
+        read_moves(lines, size.parse().map_err(|error| Error::at(number, error))?, 1)?;
+    let mut rest = &trailer[..];
+    if let [(_, first), (_, second), later @ ..] = rest
         && first.parse::<i64>().is_err()
     {
-        record.players = [first, second].map(|name| name.to_string());
-        if fields(&header).get(3) == Some(&"1") {
-            record.players.swap(0, 1);
+        record.players = BySide([first, second].map(|name| name.to_string()));
+        if header.get(3) == Some(&"1") {
+            record.players.swap();
         }
-        record.verdict = rest.get(1).and_then(|(_, line)| judges_verdict(&record, line));
+        rest = later;
     }
+    read_ending(&mut record, rest);
     Ok(record)
 }
 
-/// Gomocup's referee counts the winner from the side that moved first after the opening, whose
-/// stones took no time.
-fn judges_verdict(record: &Record, line: &str) -> Option<Verdict> {
-    let opening =
-        record.nodes.iter().filter_map(|node| node.turn).take_while(|turn| turn.milliseconds == 0).count();
-    match line.split_once(',')?.0.trim() {
-        "0" => Some(Verdict::Drawn),
-        "1" => Some(Verdict::Won(Color::BOTH[opening % 2])),
-        "2" => Some(Verdict::Won(!Color::BOTH[opening % 2])),
-        _ => None,
+pub(super) fn read_rec(text: &str, size: Option<Size>) -> Result<GameRecord, Error> {
+    let mut lines = filled_lines(text);
+    let names = [lines.next(), lines.next()].map(|line| excerpt(line.unwrap_or_default().1, 200));
+    let board = size.map_or(Size::square(REC_SIDE), Ok).map_err(Error::whole)?;
+    let (mut record, trailer) = read_moves(lines, board, 0)?;
+    record.players = BySide(names);
+    if size.is_none() {
+        record.cautions.push(format!("a .rec names no board, so {board} is assumed; --size names another"));
     }
+    read_ending(&mut record, &trailer);
+    Ok(record)
+}
+
+/// The moves, whose coordinates count from `origin`, and the lines after them.
+fn read_moves<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+    size: Size,
+    origin: i64,
+) -> Result<(GameRecord, Vec<Line<'a>>), Error> {
+    let mut lines = lines.filter(|(_, line)| !fields(line).is_empty()).peekable();
+    let mut moves: Vec<(usize, Spot, u32)> = Vec::new();
+    while let Some((line, text)) = lines.peek().copied() {
+        let numbers = integers(text).filter(|numbers| numbers.len() <= 3).unwrap_or_default();
+        let [x, y, ref time @ ..] = numbers[..] else { break };
+        lines.next();
+        let index = |number: i64| usize::try_from(number.checked_sub(origin)?).ok();
+        let point = index(x).zip(index(y)).and_then(|(x, y)| size.point(x, y));
+        let point = point.ok_or_else(|| Error::at(line, format!("{x},{y} is off the {size} board")))?;
+        if moves.len() > size.area() {
+            return Err(Error::at(line, "there are more moves than the board has points"));
+        }
+        moves.push((
+            line,
+            spot_of_point(point),
+            time.first().map_or(0, |&time| time.clamp(0, u32::MAX.into()) as u32),
+        ));
+    }
+
+    let mut record = GameRecord::with_usual_rule(size);
+    let is_timed = moves.iter().any(|&(_, _, time)| time > 0);
+    // Only a tournament record, which has times, ends with a move on an occupied point.
+    if let [earlier @ .., (_, spot, time)] = &moves[..]
+        && is_timed
+        && earlier.iter().any(|other| other.1 == *spot)
+    {
+        record.illegal_move = Some((*spot, *time));
+        moves.pop();
+    }
+    let mut last = NodeId::ROOT;
+    for (made, &(line, spot, _)) in moves.iter().enumerate() {
+        let parent = last;
+        last = record.add_line(parent, Side::after(made), &[Move::Place(spot)]);
+        record.set_line_after(parent, line);
+    }
+    if is_timed {
+        record.times = moves.iter().map(|&(_, _, time)| time).collect();
+        record.imposed = record.times.iter().take_while(|&&time| time == 0).count();
+    }
+    let trailer: Vec<Line> = lines.take(MAX_TRAILER + 1).collect();
+    check_trailer(&trailer)?;
+    Ok((record, trailer))
+}
+
+/// Moves that go on after a line that is none show that line to be a damaged move.
+fn check_trailer(trailer: &[Line]) -> Result<(), Error> {
+    let Some(&(line, first)) = trailer.first() else { return Ok(()) };
+    if let Some(&(line, _)) =
+        trailer.iter().find(|(_, text)| is_psq(text) && text.contains(['x', 'X']) && text.contains(':'))
+    {
+        return Err(Error::at(line, "a second game starts here, and a .psq holds one"));
+    }
+    let is_torn =
+        first.contains(',') && first.split(',').take(2).all(|field| field.trim().parse::<i64>().is_ok());
+    let is_timed_move = |&(_, line): &Line| integers(line).is_some_and(|numbers| numbers.len() == 3);
+    if is_torn || trailer.len() > MAX_TRAILER || trailer.iter().any(is_timed_move) {
+        return Err(Error::at(line, format!("\"{}\" is not a move such as 8,8,0", excerpt(first, 40))));
+    }
+    trailer
+        .iter()
+        .try_for_each(|&(line, text)| ensure_short(text, "a line").map_err(|cause| Error::at(line, cause)))
+}
+
+/// Piskvork's code, and the result and the league that Gomocup's referee adds.
+fn read_ending(record: &mut GameRecord, lines: &[Line]) {
+    match lines.first().map(|line| fields(line.1)).as_deref() {
+        Some(["15"]) => record.event.remark = "Ended by a timeout".into(),
+        Some(["-2"]) => record.event.remark = "Ended by an error".into(),
+        _ => {}
+    }
+    let Some((result, league)) = lines.get(1).and_then(|(_, line)| line.split_once([',', ';', '\t'])) else {
+        return;
+    };
+    record.event.name = league.trim_matches([',', ';', '"', ' ', '\t']).into();
+    league_rule(league).inspect(|&rule| record.set_rule(rule));
+    record.setup.opening_rule = Some(OpeningRule::Free);
+    record.result = match result.trim_matches([' ', '"']) {
+        "0" => Some(GameResult::new(None)),
+        "1" | "2" => Some(GameResult::new(Some(winner(record)))),
+        _ => None,
+    };
+}
+
+/// The referee's number counts from the end of the opening, which 0 ms moves show only roughly.
+/// The board shows more: a game ends with the winner's five, or with the loser failing to move.
+fn winner(record: &GameRecord) -> Side {
+    let end = record.end();
+    let ending = record.replay(end).ok().and_then(|replay| replay.game.ending());
+    let on_board = ending.filter(|_| !record.rule_assumed).and_then(|ending| ending.winner());
+    on_board.unwrap_or(!Side::after(record.moves_to(end).len()))
+}
+
+/// The referee's last line, for a game that came from a league and would read back the same.
+pub(super) fn league_line(record: &GameRecord) -> Option<String> {
+    let (rule, _) = record.setup.rule_and_size()?;
+    let league = one_line(&record.event.name);
+    if record.rule_assumed
+        || league_rule(&league) != Some(rule)
+        || record.players.0.iter().any(String::is_empty)
+    {
+        return None;
+    }
+    let number = match record.result.as_ref()?.winner {
+        None => 0,
+        Some(side) if side != winner(record) => return None,
+        Some(side) if side == Side::after(record.imposed) => 1,
+        Some(_) => 2,
+    };
+    Some(format!("{number},{league}"))
+}
+
+/// Imposed stones are those that took no time before one that did.
+pub(super) fn keeps_imposed(record: &GameRecord) -> bool {
+    record.imposed < record.times.len() && record.times[..record.imposed].iter().all(|&time| time == 0)
 }
 
 /// The main line, as Piskvork saves a game.
-pub(crate) fn write(record: &Record) -> anyhow::Result<String> {
-    record.ensure_plain(".psq")?;
-    let mut text = format!("Piskvorky {}, 11:11, 0\r\n", record.size);
-    for turn in record.main_line().filter_map(|node| record.nodes[node].turn).chain(record.illegal_move) {
-        if let Some(point) = turn.point {
-            write!(text, "{},{},{}\r\n", point.x() + 1, point.y() + 1, turn.milliseconds)?;
+pub(super) fn write(record: &GameRecord) -> Result<String, Error> {
+    let (width, height) = record.setup.extent();
+    let mut lines = vec![format!("Piskvorky {width}x{height}, 11:11, 0")];
+    let move_line = |(x, y): Spot, time: u32| format!("{},{},{time}", x + 1, y + 1);
+    let is_timed = record.imposed > 0 || record.times.iter().any(|&time| time > 0);
+    for (made, turn) in plain_main_line(record, Format::Psq)?.into_iter().enumerate() {
+        let Move::Place(spot) = turn else { return Err(Error::whole(".psq cannot hold a pass; use SGF")) };
+        // At 0 ms, the first free move would read as an imposed one.
+        let least = u32::from(is_timed && made == record.imposed);
+        lines.push(move_line(spot, record.times.get(made).map_or(0, |&time| time.max(least))));
+    }
+    lines.extend(record.illegal_move.map(|(spot, time)| move_line(spot, time)));
+    if record.players.0.iter().any(|name| !name.is_empty()) {
+        for name in record.players.0.iter().map(|name| one_line(name)) {
+            // A name that starts like a number or a header would be read as one.
+            let is_plain = name
+                .starts_with(|letter: char| !letter.is_ascii_digit() && !"+-,;\"".contains(letter))
+                && !is_psq(&name);
+            lines.push(if is_plain { name } else { format!("'{name}'") });
         }
     }
-    if record.players.iter().any(|name| !name.is_empty()) {
-        for name in record.players.iter().map(|name| one_line(name)) {
-            // A name that starts like a number would be read as a move or a code.
-            let plain = name.starts_with(|letter: char| !letter.is_ascii_digit() && !"+-,;".contains(letter));
-            write!(text, "{}\r\n", if plain { name } else { format!("\"{name}\"") })?;
-        }
-    }
-    Ok(text + "-1\r\n")
+    lines.push("-1".into());
+    lines.extend(league_line(record));
+    Ok(lines.join("\r\n") + "\r\n")
 }

@@ -1,72 +1,106 @@
 //! A table of puzzles, with a header line that names its columns.
 
-use super::Error;
-use crate::renju::{Color, Method, Position};
+use super::{Error, ensure_short};
+use crate::game::{Game, Position, Setup};
+use crate::renju::{self, Method};
+
+/// Tabs part the fields, or else semicolons or commas.
+const SEPARATORS: &[u8] = b"\t;,";
 
 pub(crate) struct Puzzle {
     pub id: String,
     pub method: Option<Method>,
-    pub position: Position,
+    pub game: Game,
+    pub states_rule: bool,
 }
 
-/// The rows, on the board and under the rule of `empty`. Tabs part the fields, or else semicolons or
-/// commas. Only the columns `black` and `white` are needed.
-pub(crate) fn read(text: &str, empty: &Position) -> Result<Vec<Result<Puzzle, Error>>, Error> {
-    let is_blank = |line: &str| {
-        line.trim_matches(|letter: char| letter.is_whitespace() || ",;".contains(letter)).is_empty()
-    };
-    let mut lines =
-        (1..).zip(text.lines()).filter(|(_, line)| !is_blank(line) && !line.trim_start().starts_with('#'));
-    // A title may come first.
-    let is_header =
-        |(_, line): &(usize, &str)| ["black", "white"].iter().all(|name| line.to_lowercase().contains(name));
-    let (number, header) =
-        lines.find(is_header).ok_or_else(|| Error::whole("no header names the columns black and white"))?;
-    let separator =
-        *b"\t;,".iter().find(|&&separator| header.as_bytes().contains(&separator)).unwrap_or(&b'\t');
-    let fields = |line: &str| -> Vec<String> {
-        let reader = csv::ReaderBuilder::new()
-            .delimiter(separator)
-            .has_headers(false)
-            .buffer_capacity(256)
-            .from_reader(line.as_bytes());
-        reader
-            .into_records()
-            .flatten()
-            .take(1)
-            .flat_map(|row| row.iter().map(|field| field.trim().to_owned()).collect::<Vec<_>>())
-            .collect()
-    };
-    let names = fields(header);
-    let column = |name: &str| names.iter().position(|found| found.eq_ignore_ascii_case(name));
-    let [id, kind, attacker, black, white] = ["id", "kind", "attacker", "black", "white"].map(column);
-    let (black, white) = black
-        .zip(white)
-        .ok_or_else(|| Error::at(number, "the header must name the columns black and white"))?;
+struct Columns {
+    separator: u8,
+    names: Vec<String>,
+}
 
-    let puzzle = |number: usize, line: &str| -> anyhow::Result<Puzzle> {
-        let row = fields(line);
-        anyhow::ensure!(
-            row.len() > black.max(white),
-            "it has {} fields, and the header {}",
-            row.len(),
-            names.len()
-        );
-        let field = |column: Option<usize>| row.get(column?).filter(|field| !field.is_empty());
-        let (black, white) =
-            (empty.size().parse_points(&row[black])?, empty.size().parse_points(&row[white])?);
-        let to_move = field(attacker)
-            .map(|name| name.parse())
-            .transpose()?
-            .unwrap_or(Color::BOTH[usize::from(black.len() > white.len())]);
-        let method = match field(kind).map(|kind| kind.to_lowercase()).as_deref() {
-            None => None,
-            Some("vcf") => Some(Method::Vcf),
-            Some("vct") => Some(Method::Vct),
-            Some(_) => anyhow::bail!("the kind must be vcf or vct"),
+fn fields(line: &str, separator: u8) -> Vec<String> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).buffer_capacity(256);
+    let row = builder.from_reader(line.as_bytes()).into_records().flatten().next().unwrap_or_default();
+    row.iter().map(|field| field.trim().to_owned()).collect()
+}
+
+impl Columns {
+    /// The columns, if `line` is the header. A title above it may have the same words.
+    fn of(line: &str) -> Option<Self> {
+        ensure_short(line, "a line").ok()?;
+        let line = line.trim_start_matches('#').to_lowercase();
+        let columns = |&separator: &u8| Self { separator, names: fields(&line, separator) };
+        let has_both = |columns: &Self| columns.place("black").is_some() && columns.place("white").is_some();
+        SEPARATORS.iter().filter(|_| line.contains("white")).map(columns).find(has_both)
+    }
+
+    fn place(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|found| found == name)
+    }
+
+    /// A row may start with `#` too, as its id may.
+    fn is_comment(&self, line: &str) -> bool {
+        line.starts_with('#')
+            && line.bytes().filter(|&byte| byte == self.separator).count() + 1 < self.names.len().max(2)
+    }
+
+    fn puzzle(&self, number: usize, line: &str, setup: &Setup) -> Result<Puzzle, String> {
+        ensure_short(line, "a line")?;
+        let row = fields(line, self.separator);
+        let counts = format!("{}, and the header {}", row.len(), self.names.len());
+        if row.iter().skip(self.names.len()).any(|field| !field.is_empty()) {
+            return Err(format!("it has too many fields: {counts}; part a side's stones with spaces"));
+        }
+        if self.place("black").max(self.place("white")) >= Some(row.len()) {
+            return Err(format!("it has too few fields: {counts}"));
+        }
+        let field = |name: &str| self.place(name).and_then(|place| row.get(place)).map_or("", String::as_str);
+        let method = match field("kind").to_lowercase().as_str() {
+            "" => None,
+            "vcf" => Some(Method::Vcf),
+            "vct" => Some(Method::Vct),
+            _ => return Err("the kind must be vcf or vct".into()),
         };
-        let position = Position::from_stones(empty.rule(), empty.size(), &black, &white, to_move)?;
-        Ok(Puzzle { id: field(id).cloned().unwrap_or_else(|| format!("line {number}")), method, position })
-    };
-    Ok(lines.map(|(number, line)| puzzle(number, line).map_err(|error| Error::at(number, error))).collect())
+        let position = position(field, setup).map_err(|error| error.to_string())?;
+        let id = if field("id").is_empty() { format!("line {number}") } else { field("id").to_owned() };
+        Ok(Puzzle {
+            id,
+            method,
+            states_rule: !field("rule").is_empty(),
+            game: Game::from_position(Position::Renju(position), setup.limit),
+        })
+    }
+}
+
+fn position<'a>(field: impl Fn(&str) -> &'a str, setup: &Setup) -> Result<renju::Position, renju::Error> {
+    let (rule, size) = setup.rule_and_size().unwrap_or((renju::Rule::Renju, renju::Size::STANDARD));
+    let rule = if field("rule").is_empty() { rule } else { field("rule").parse()? };
+    let size: renju::Size = if field("size").is_empty() { size } else { field("size").parse()? };
+    let black = size.parse_points(field("black"))?;
+    let white = size.parse_points(field("white"))?;
+    let mut position = renju::Position::from_stones(rule, size, &black, &white, renju::Color::Black)?;
+    position.set_to_move(if field("attacker").is_empty() {
+        position.due_by_count()
+    } else {
+        field("attacker").parse()?
+    });
+    Ok(position)
+}
+
+/// The rows, under `setup` unless they name their own `rule` or `size`. Only the columns `black`
+/// and `white` are needed.
+pub(crate) fn read<'a>(
+    text: &'a str,
+    setup: &'a Setup,
+) -> Result<impl Iterator<Item = Result<Puzzle, Error>> + 'a, Error> {
+    let is_blank = |line: &str| line.chars().all(|letter| letter.is_whitespace() || ",;\"".contains(letter));
+    let mut lines = (1..).zip(text.lines()).filter(move |(_, line)| !is_blank(line));
+    let columns = lines.find_map(|(_, line)| Columns::of(line));
+    let columns = columns.ok_or_else(|| Error::whole("no header names the columns black and white"))?;
+    Ok(lines.filter_map(move |(number, line)| {
+        let puzzle = (!columns.is_comment(line)).then(|| columns.puzzle(number, line, setup))?;
+        Some(puzzle.map_err(|cause| Error::at(number, cause)))
+    }))
 }

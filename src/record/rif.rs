@@ -1,106 +1,264 @@
-//! RenjuNet's database: XML tables of players, rules and games.
+//! RenjuNet's database: XML tables of players, rules, tournaments and games.
 
 use fxhash::FxHashMap;
-use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{Error, Record, Verdict};
-use crate::renju::{Color, Rule, Size};
+use super::small::opening_actions;
+use super::{Encoding, Error, GameRecord, GameResult, MAX_DEPTH, MAX_GAMES, NodeId, Note, ensure_short};
+use crate::game::{BySide, OpeningRule, Side};
+use crate::renju::{Rule, Size};
 
-type Attributes = FxHashMap<String, String>;
+const MAX_ATTRIBUTES: usize = 100;
+
+type Attributes = Vec<(String, String)>;
+
+/// What the XML declaration says.
+pub(super) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
+    let head = &bytes[..bytes.len().min(256)];
+    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_reader(head.trim_ascii_start()).read_event()
+    else {
+        return None;
+    };
+    std::str::from_utf8(&declaration.encoding()?.ok()?).ok()?.parse().ok()
+}
+
+/// A tag or a text. An empty element opens and closes.
+enum Token {
+    Open(String, Attributes),
+    Text(String),
+    Close(String),
+}
+
+struct Tokens<'a> {
+    text: &'a str,
+    reader: quick_xml::Reader<&'a [u8]>,
+    line: usize,
+    /// The lines before this byte are counted.
+    counted: usize,
+    depth: usize,
+    ended: bool,
+}
+
+impl<'a> Tokens<'a> {
+    fn new(text: &'a str) -> Self {
+        let mut reader = quick_xml::Reader::from_str(text);
+        reader.config_mut().expand_empty_elements = true;
+        Self { text, reader, line: 1, counted: 0, depth: 0, ended: false }
+    }
+
+    /// A fault is the last token.
+    fn next(&mut self) -> Option<Result<Token, Error>> {
+        while !self.ended {
+            match self.read() {
+                Ok(None) => {}
+                Ok(Some(token)) => return Some(Ok(token)),
+                Err(cause) => {
+                    self.ended = true;
+                    return Some(Err(Error::at(self.line, cause)));
+                }
+            }
+        }
+        None
+    }
+
+    fn read(&mut self) -> Result<Option<Token>, String> {
+        let event = self.reader.read_event();
+        let reached = (self.reader.buffer_position() as usize).clamp(self.counted, self.text.len());
+        let passed = &self.text.as_bytes()[self.counted..reached];
+        self.line += passed.iter().filter(|&&byte| byte == b'\n').count();
+        self.counted = reached;
+        ensure_short(&String::from_utf8_lossy(passed), "a tag or a text")?;
+        let name = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_lowercase();
+        Ok(match event.map_err(|error| error.to_string())? {
+            Event::Start(_) if self.depth == MAX_DEPTH => {
+                return Err(format!("elements nest deeper than {MAX_DEPTH}"));
+            }
+            Event::Start(tag) => {
+                self.depth += 1;
+                Some(Token::Open(name(tag.name().as_ref()), attributes(&tag)?))
+            }
+            Event::End(tag) => {
+                self.depth = self.depth.saturating_sub(1);
+                Some(Token::Close(name(tag.name().as_ref())))
+            }
+            Event::Text(text) => Some(Token::Text(unescaped(&text))),
+            Event::CData(text) => Some(Token::Text(String::from_utf8_lossy(&text).into_owned())),
+            Event::Eof if self.depth > 0 => return Err("the file ends inside an element".into()),
+            Event::Eof => {
+                self.ended = true;
+                None
+            }
+            _ => None,
+        })
+    }
+}
+
+/// Names with a bare & are common, and stay as they are.
+fn unescaped(raw: &[u8]) -> String {
+    let text = String::from_utf8_lossy(raw);
+    quick_xml::escape::unescape(&text).map_or_else(|_| text.to_string(), String::from)
+}
+
+fn attributes(tag: &BytesStart) -> Result<Attributes, String> {
+    let mut pairs = Attributes::new();
+    for attribute in tag.attributes().with_checks(false) {
+        let attribute = attribute.map_err(|error| error.to_string())?;
+        if pairs.len() == MAX_ATTRIBUTES {
+            return Err(format!("a tag has more than {MAX_ATTRIBUTES} attributes"));
+        }
+        let key = String::from_utf8_lossy(attribute.key.as_ref()).to_lowercase();
+        pairs.push((key, unescaped(&attribute.value).trim().to_owned()));
+    }
+    Ok(pairs)
+}
+
+/// Removes the value of `key`, which is empty if there is none.
+fn take(attributes: &mut Attributes, key: &str) -> String {
+    let place = attributes.iter().position(|attribute| attribute.0 == key);
+    place.map(|place| attributes.remove(place).1).unwrap_or_default()
+}
 
 #[derive(Default)]
 struct Tables {
     players: FxHashMap<String, String>,
-    /// Each rule's category: 1 is renju, and 2 gomoku.
-    rules: FxHashMap<String, String>,
-    /// The line, the attributes and the moves of each game.
-    games: Vec<(usize, Attributes, String)>,
-}
-
-fn attributes(tag: &BytesStart) -> Result<Attributes, String> {
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    let pair = |attribute: quick_xml::events::attributes::Attribute| {
-        // Names with a bare & are common.
-        (
-            text(attribute.key.as_ref()).to_ascii_lowercase(),
-            attribute.unescape_value().map_or_else(|_| text(&attribute.value), String::from),
-        )
-    };
-    tag.attributes()
-        .with_checks(false)
-        .map(|attribute| attribute.map(pair).map_err(|error| error.to_string()))
-        .collect()
-}
-
-pub(super) fn read(text: &str) -> Result<Vec<Result<Record, Error>>, Error> {
-    let (mut reader, mut tables) = (Reader::from_str(text), Tables::default());
-    let (mut line, mut counted, mut in_moves, mut depth) = (1, 0, false, 0_usize);
-    loop {
-        let event = reader.read_event();
-        let reached = (reader.buffer_position() as usize).clamp(counted, text.len());
-        line += text.as_bytes()[counted..reached].iter().filter(|&&byte| byte == b'\n').count();
-        counted = reached;
-        match event.map_err(|error| Error::at(line, error))? {
-            ref event @ (Event::Start(ref tag) | Event::Empty(ref tag)) => {
-                let (name, opens) =
-                    (tag.name().as_ref().to_ascii_lowercase(), matches!(event, Event::Start(_)));
-                let mut fields = attributes(tag).map_err(|cause| Error::at(line, cause))?;
-                let mut take = |key: &str| fields.remove(key).unwrap_or_default();
-                match &name[..] {
-                    b"player" => {
-                        drop(tables.players.insert(
-                            take("id"),
-                            format!("{} {}", take("name"), take("surname")).trim().into(),
-                        ))
-                    }
-                    b"rule" => drop(tables.rules.insert(take("id"), take("category"))),
-                    b"game" => tables.games.push((line, fields, String::new())),
-                    _ => {}
-                }
-                (in_moves, depth) = (opens && name == b"move", depth + usize::from(opens));
-            }
-            Event::Text(moves) if in_moves => {
-                tables
-                    .games
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|game| game.2 += &String::from_utf8_lossy(&moves));
-            }
-            Event::End(_) if depth <= 1 => break,
-            Event::End(_) => (in_moves, depth) = (false, depth - 1),
-            Event::Eof if depth > 0 => return Err(Error::at(line, "the file ends inside an element")),
-            Event::Eof => break,
-            _ => {}
-        }
-    }
-    Ok(tables.games.iter().map(|(line, fields, moves)| tables.game(*line, fields, moves)).collect())
+    /// The name and the first day.
+    tournaments: FxHashMap<String, (String, String)>,
+    /// The name and the category: 1 is renju, and 2 gomoku.
+    rules: FxHashMap<String, (String, String)>,
 }
 
 impl Tables {
-    fn game(&self, line: usize, fields: &Attributes, moves: &str) -> Result<Record, Error> {
-        let field = |key: &str| fields.get(key).map_or("", |value| value.trim());
-        let mut record = Record::new(Size::STANDARD);
-        record.add_line(
-            0,
-            Color::Black,
-            &record.size.parse_points(moves).map_err(|error| Error::at(line, error))?,
-        );
-        record.nodes.iter_mut().for_each(|node| node.line = line);
-        record.rule = Some(if self.rules.get(field("rule")).is_some_and(|category| category == "2") {
-            Rule::Exact
-        } else {
-            Rule::Renju
+    /// Tables may follow the games, so they take a pass of their own. The games' pass names any fault.
+    fn of(text: &str) -> Result<Self, Error> {
+        let mut tables = Self::default();
+        let mut tokens = Tokens::new(text);
+        while let Some(Ok(token)) = tokens.next() {
+            let Token::Open(name, mut attributes) = token else { continue };
+            let mut field = |key: &str| take(&mut attributes, key);
+            let id = field("id");
+            match name.as_str() {
+                "player" => {
+                    tables
+                        .players
+                        .insert(id, format!("{} {}", field("name"), field("surname")).trim().into());
+                }
+                "tournament" => {
+                    tables.tournaments.insert(id, (field("name"), field("start")));
+                }
+                "rule" => {
+                    tables.rules.insert(id, (field("name"), field("category")));
+                }
+                _ => {}
+            }
+            if tables.players.len() + tables.tournaments.len() + tables.rules.len() > MAX_GAMES {
+                return Err(Error::at(tokens.line, format!("its tables have more than {MAX_GAMES} rows")));
+            }
+        }
+        Ok(tables)
+    }
+
+    fn set_rules(&self, record: &mut GameRecord, id: &str) -> Option<()> {
+        let (name, category) = self.rules.get(id)?;
+        let mut name = name.to_lowercase().replace("soosõrv", "soosyrv").replace("soosorv", "soosyrv");
+        name.retain(char::is_alphanumeric);
+        record.setup.opening_rule =
+            OpeningRule::ALL.into_iter().find(|rule| name.contains(&rule.to_string()));
+        match category.as_str() {
+            "1" => record.set_rule(Rule::Renju),
+            "2" => record.set_rule(Rule::Exact),
+            _ => {}
+        }
+        record.setup.opening_rule.map(drop)
+    }
+
+    fn game(&self, mut attributes: Attributes, moves: &str, info: String) -> Result<GameRecord, String> {
+        let mut record = GameRecord::with_usual_rule(Size::STANDARD);
+        let mut field = |key: &str| take(&mut attributes, key);
+        let mut carried = Attributes::new();
+
+        let rule = field("rule");
+        if self.set_rules(&mut record, &rule).is_none() {
+            carried.push(("rule".into(), self.rules.get(&rule).map_or(rule, |known| known.0.clone())));
+        }
+        let names = BySide([field("black"), field("white")]);
+        record.players =
+            BySide::from_fn(|side| self.players.get(&names[side]).unwrap_or(&names[side]).clone());
+        let tournament = field("tournament");
+        (record.event.name, record.event.date) =
+            self.tournaments.get(&tournament).cloned().unwrap_or((tournament, String::new()));
+        record.event.round = field("round");
+        let id = field("id");
+        if !id.is_empty() {
+            record.event.title = format!("RenjuNet game {id}");
+        }
+        match field("bresult").as_str() {
+            "1" => record.result = Some(GameResult::new(Some(Side::First))),
+            "0" => record.result = Some(GameResult::new(Some(Side::Second))),
+            "0.5" | "0,5" => record.result = Some(GameResult::new(None)),
+            other => carried.push(("bresult".into(), other.into())),
+        }
+
+        let moves = record.setup.parse_moves(moves).map_err(|error| error.to_string())?;
+        let alt = field("alt");
+        let offers = record.setup.parse_spots(&alt).unwrap_or_else(|_| {
+            carried.push(("alt".into(), alt));
+            Vec::new()
         });
-        record.players = ["black", "white"]
-            .map(|side| self.players.get(field(side)).map_or(field(side), String::as_str).to_owned());
-        record.verdict = match field("bresult") {
-            "1" => Some(Verdict::Won(Color::Black)),
-            "0" => Some(Verdict::Won(Color::White)),
-            "0.5" => Some(Verdict::Drawn),
-            _ => None,
-        };
-        record.nodes[0].notes.extend(fields.get("id").map(|id| ("GN".into(), format!("RenjuNet game {id}"))));
+        let swap = field("swap");
+        let actions = opening_actions(&moves, &swap, &offers).unwrap_or_else(|actions| {
+            carried.push(("swap".into(), swap));
+            actions
+        });
+        record.add_actions(NodeId::ROOT, Side::First, actions.into_iter());
+        record.add_note(NodeId::ROOT, Note::Comment(info));
+        for (key, value) in carried.into_iter().chain(attributes).filter(|(_, value)| !value.is_empty()) {
+            record.add_note(NodeId::ROOT, Note::Property("RENJUNET".into(), format!("{key}={value}")));
+        }
         Ok(record)
     }
+
+    /// Reads the rest of the `game` element that has just opened.
+    fn read_game(&self, tokens: &mut Tokens, attributes: Attributes) -> Result<GameRecord, Error> {
+        let line = tokens.line;
+        let mut moves = String::new();
+        let mut info = String::new();
+        let mut is_in_moves = false;
+        while let Some(token) = tokens.next() {
+            match token? {
+                Token::Close(name) if name == "game" => break,
+                Token::Open(name, _) if name == "game" => {
+                    return Err(Error::at(line, "the game is never closed"));
+                }
+                Token::Open(name, _) => is_in_moves = name == "move",
+                Token::Close(_) => is_in_moves = false,
+                Token::Text(text) if is_in_moves => moves.extend([" ", &text]),
+                Token::Text(text) => info += &text,
+            }
+            ensure_short(&moves, "a list of moves")
+                .and(ensure_short(&info, "a comment"))
+                .map_err(|cause| Error::at(line, cause))?;
+        }
+        let mut record = self.game(attributes, &moves, info).map_err(|cause| Error::at(line, cause))?;
+        record.set_line_after(NodeId::ROOT, line);
+        Ok(record)
+    }
+}
+
+pub(super) fn read(text: &str) -> Box<dyn Iterator<Item = Result<GameRecord, Error>> + '_> {
+    let tables = match Tables::of(text) {
+        Ok(tables) => tables,
+        Err(error) => return Box::new(std::iter::once(Err(error))),
+    };
+    let mut tokens = Tokens::new(text);
+    Box::new(std::iter::from_fn(move || {
+        loop {
+            match tokens.next()? {
+                Ok(Token::Open(name, attributes)) if name == "game" => {
+                    return Some(tables.read_game(&mut tokens, attributes));
+                }
+                Ok(_) => {}
+                Err(error) => return Some(Err(error)),
+            }
+        }
+    }))
 }

@@ -1,203 +1,459 @@
-//! A record, whatever its format: a tree of moves with notes.
+//! A record, whatever its format: a tree of actions with notes.
 
-use super::Error;
-use crate::renju::{Color, Point, Position, Rule, Size};
+use super::{Error, MAX_NODES, MAX_NOTE_BYTES, MAX_NOTES, MAX_NOTES_PER_NODE};
+use crate::game::{Action, BySide, Game, Move, Setup, Side, Spot, Variant, spot_of_point};
+use crate::renju::{Rule, Size};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Turn {
-    pub color: Color,
-    /// `None` is a pass.
-    pub point: Option<Point>,
-    pub milliseconds: u32,
+/// A node of one record's tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(u32);
+
+impl NodeId {
+    /// The start, which has no action.
+    pub const ROOT: Self = Self(0);
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Node {
-    pub turn: Option<Turn>,
-    /// SGF properties, such as `C` for a comment, each with one value.
-    pub notes: Vec<(String, String)>,
-    /// The first is the main line.
-    pub children: Vec<usize>,
-    /// Where the file has it; 0 if that means nothing.
-    pub line: usize,
+/// What a node holds beside its action.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Note {
+    /// Text about the node. A node has at most one.
+    Comment(String),
+    /// Text on the board.
+    Label(Spot, String),
+    /// Sets a stone, or with `None` clears the point, before the node's action.
+    Stone(Spot, Option<Side>),
+    /// Gives this side the move.
+    ToMove(Side),
+    /// An SGF property that is only carried along: its name and one value.
+    Property(String, String),
 }
 
-/// The result that a file states.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    Won(Color),
-    Drawn,
+/// The result that a record states.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameResult {
+    /// `None` is a draw.
+    pub winner: Option<Side>,
+    /// How it was won, in the record's own words, such as `R` or `Time`.
+    pub how: String,
 }
 
-/// One game or study. Its main line is known to be playable.
-#[derive(Clone, Debug)]
-pub struct Record {
-    pub(crate) size: Size,
-    pub(crate) rule: Option<Rule>,
-    pub(crate) players: [String; 2],
-    pub(crate) verdict: Option<Verdict>,
-    /// Black's and white's stones before the first move.
-    pub(crate) setup: [Vec<Point>; 2],
-    /// The side to move after the setup, if the file says.
-    pub(crate) first: Option<Color>,
-    /// The root, which has no move, comes first.
-    pub(crate) nodes: Vec<Node>,
-    /// A last move on an occupied point, with which tournament records end a forfeit.
-    pub(crate) illegal_move: Option<Turn>,
-}
-
-impl Record {
-    pub(crate) fn new(size: Size) -> Self {
-        let (players, setup, nodes) = (Default::default(), Default::default(), vec![Node::default()]);
-        Self { size, rule: None, players, verdict: None, setup, first: None, nodes, illegal_move: None }
+impl GameResult {
+    /// A win for `winner`, or a draw.
+    pub fn new(winner: Option<Side>) -> Self {
+        Self { winner, how: String::new() }
     }
 
-    /// `position` as moves if its stones came in turn, and else as a setup.
-    pub(crate) fn of(position: &Position) -> Self {
-        let mut record = Self { rule: Some(position.rule()), ..Self::new(position.size()) };
-        if position.is_in_turn() && position.to_move() == Color::BOTH[position.stones().len() % 2] {
-            record.add_line(0, Color::Black, position.stones());
+    /// Reads black's and white's points, as in `1-0`.
+    pub(super) fn from_points(text: &str) -> Option<Self> {
+        match text.trim().replace(':', "-").as_str() {
+            "1-0" => Some(Self::new(Some(Side::First))),
+            "0-1" => Some(Self::new(Some(Side::Second))),
+            "1/2-1/2" | "½-½" | "0.5-0.5" => Some(Self::new(None)),
+            _ => None,
+        }
+    }
+}
+
+/// Where a game was played. What a record does not state is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Event {
+    /// The tournament.
+    pub name: String,
+    /// The round.
+    pub round: String,
+    /// The date, as the record writes it.
+    pub date: String,
+    /// The game's own name.
+    pub title: String,
+    /// A remark on the whole game.
+    pub remark: String,
+}
+
+/// Links in place of lists of children, since libraries have millions of nodes.
+#[derive(Clone, Debug)]
+struct Node {
+    action: Option<Action>,
+    /// Who makes the action's move.
+    side: Side,
+    notes: Vec<Note>,
+    parent: NodeId,
+    /// The root is nobody's child or sibling, so it stands for none.
+    first_child: NodeId,
+    last_child: NodeId,
+    next_sibling: NodeId,
+    /// Where the file has it; 0 if that means nothing.
+    line: u32,
+}
+
+impl Node {
+    fn new(parent: NodeId, action: Option<Action>, side: Side) -> Self {
+        let none = NodeId::ROOT;
+        Self {
+            action,
+            side,
+            parent,
+            notes: Vec::new(),
+            first_child: none,
+            last_child: none,
+            next_sibling: none,
+            line: 0,
+        }
+    }
+}
+
+/// One game or study of either game. Each node's first child is its main line.
+///
+/// A method that takes a [`NodeId`] of another record may panic.
+#[derive(Clone, Debug)]
+pub struct GameRecord {
+    /// The board and the rules.
+    pub setup: Setup,
+    /// The file names no rule, so that of `setup` is only the usual one for its board.
+    pub rule_assumed: bool,
+    /// By the colours that they held after any swap; empty if the file has no names.
+    pub players: BySide<String>,
+    /// The result as recorded, which the moves need not show.
+    pub result: Option<GameResult>,
+    /// Where it was played.
+    pub event: Event,
+    /// How many of the first moves were laid down for the players.
+    pub imposed: usize,
+    /// The milliseconds of each move of the main line, or nothing.
+    pub times: Vec<u32>,
+    /// A last move on an occupied point and its milliseconds, with which tournaments record a forfeit.
+    pub(super) illegal_move: Option<(Spot, u32)>,
+    pub(super) cautions: Vec<String>,
+    nodes: Vec<Node>,
+    notes_added: usize,
+    note_bytes: usize,
+    most_notes: usize,
+}
+
+impl GameRecord {
+    /// A record with no move yet.
+    pub fn new(setup: Setup) -> Self {
+        Self {
+            setup,
+            rule_assumed: false,
+            players: BySide::default(),
+            result: None,
+            event: Event::default(),
+            imposed: 0,
+            times: Vec::new(),
+            illegal_move: None,
+            cautions: Vec::new(),
+            nodes: vec![Node::new(NodeId::ROOT, None, Side::First)],
+            notes_added: 0,
+            note_bytes: 0,
+            most_notes: 0,
+        }
+    }
+
+    /// For a file that names no rule: renju on its own board, and freestyle on others.
+    pub(crate) fn with_usual_rule(size: Size) -> Self {
+        let rule = if size == Size::STANDARD { Rule::Renju } else { Rule::Freestyle };
+        Self { rule_assumed: true, ..Self::new(Setup::renju(rule, size)) }
+    }
+
+    /// `game` as its actions, or as set-up stones if those alone do not lead to its position.
+    pub fn of(game: &Game) -> Self {
+        let mut record = Self::new(game.setup().clone());
+        let moves = game.moves();
+        let Some(position) = game.renju() else {
+            let first = if moves.len().is_multiple_of(2) { game.to_move() } else { !game.to_move() };
+            record.add_line(NodeId::ROOT, first, &moves);
+            return record;
+        };
+        let stones = position
+            .stones()
+            .iter()
+            .map(|&point| (spot_of_point(point), position.stone(point).map(Side::from)));
+        let played = (0..).zip(&moves).filter_map(|(at, &turn)| match turn {
+            Move::Place(spot) => Some((spot, Some(Side::after(at)))),
+            _ => None,
+        });
+        if stones.clone().eq(played) && game.to_move() == Side::after(moves.len()) {
+            record.add_actions(NodeId::ROOT, Side::First, game.actions().iter().copied());
         } else {
-            let stones = |color: Color| {
-                position
-                    .stones()
-                    .iter()
-                    .copied()
-                    .filter(|&point| position.stone(point) == Some(color))
-                    .collect()
-            };
-            (record.setup, record.first) = (Color::BOTH.map(stones), Some(position.to_move()));
+            for (spot, side) in stones {
+                record.add_note(NodeId::ROOT, Note::Stone(spot, side));
+            }
+            record.add_note(NodeId::ROOT, Note::ToMove(game.to_move()));
         }
         record
     }
 
-    /// The size of the board.
-    pub fn size(&self) -> Size {
-        self.size
-    }
-
-    /// The rule, if the file states one.
-    pub fn rule(&self) -> Option<Rule> {
-        self.rule
-    }
-
-    /// The names of black and white; empty if the file has none.
-    pub fn players(&self) -> [&str; 2] {
-        self.players.each_ref().map(String::as_str)
-    }
-
-    /// The stones of the main line in order, without a setup.
-    pub fn moves(&self) -> Vec<Point> {
-        self.main_line().filter_map(|node| self.nodes[node].turn?.point).collect()
-    }
-
-    /// The position at the end of the main line, under `rule`.
-    pub fn position(&self, rule: Rule) -> Position {
-        self.replay(rule, |_, _, _| {})
-            .unwrap_or_else(|_| unreachable!("records are checked when they are read"))
-    }
-
-    /// The stated rule; else renju on its own board, and freestyle on others.
-    pub(crate) fn likely_rule(&self) -> Rule {
-        self.rule.unwrap_or(if self.size == Size::STANDARD { Rule::Renju } else { Rule::Freestyle })
-    }
-
-    /// Gives the moves, in the order in which they were added, their times in milliseconds.
-    pub(crate) fn set_times(&mut self, times: &[u32]) {
-        self.nodes
-            .iter_mut()
-            .filter_map(|node| node.turn.as_mut())
-            .zip(times)
-            .for_each(|(turn, &time)| turn.milliseconds = time);
-    }
-
-    /// Adds `text` to the comment of `node`.
-    pub(crate) fn comment(&mut self, node: usize, text: &str) {
-        let notes = &mut self.nodes[node].notes;
-        match notes.iter_mut().find(|note| note.0 == "C") {
-            Some((_, comment)) => *comment = format!("{comment}\n{}", text.trim()),
-            None => notes.push(("C".into(), text.trim().into())),
+    /// States the rule of a renju or gomoku record.
+    pub fn set_rule(&mut self, stated: Rule) {
+        if let Variant::Renju { rule, .. } = &mut self.setup.variant {
+            *rule = stated;
+            self.rule_assumed = false;
         }
     }
 
-    pub(crate) fn add(&mut self, parent: usize, node: Node) -> usize {
-        let at = self.nodes.len();
-        self.nodes[parent].children.push(at);
-        self.nodes.push(node);
-        at
+    /// What its reader had to guess or leave out.
+    pub fn cautions(&self) -> &[String] {
+        &self.cautions
     }
 
-    /// Adds `points`, played in turn from `color`, and returns the last node.
-    pub(crate) fn add_line(&mut self, parent: usize, color: Color, points: &[Point]) -> usize {
-        points.iter().zip([color, !color].into_iter().cycle()).fold(parent, |parent, (&point, color)| {
-            self.add(
-                parent,
-                Node { turn: Some(Turn { color, point: Some(point), milliseconds: 0 }), ..Node::default() },
-            )
+    fn node(&self, node: NodeId) -> &Node {
+        &self.nodes[node.0 as usize]
+    }
+
+    fn node_mut(&mut self, node: NodeId) -> &mut Node {
+        &mut self.nodes[node.0 as usize]
+    }
+
+    /// What is done at `node`. The root, and a node that only holds notes, do nothing.
+    pub fn action(&self, node: NodeId) -> Option<Action> {
+        self.node(node).action
+    }
+
+    /// The move made at `node`, and its side.
+    pub fn turn(&self, node: NodeId) -> Option<(Side, Move)> {
+        Some((self.node(node).side, self.action(node)?.turn()?))
+    }
+
+    /// The notes of `node`.
+    pub fn notes(&self, node: NodeId) -> &[Note] {
+        &self.node(node).notes
+    }
+
+    /// The comment of `node`.
+    pub fn comment(&self, node: NodeId) -> Option<&str> {
+        self.notes(node).iter().find_map(|note| match note {
+            Note::Comment(text) => Some(text.as_str()),
+            _ => None,
         })
     }
 
-    /// The numbers of the main line's nodes, from the root.
-    pub(crate) fn main_line(&self) -> impl Iterator<Item = usize> + '_ {
-        std::iter::successors(Some(0), |&node| self.nodes[node].children.first().copied())
+    /// The node before `node`, unless that is the root.
+    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
+        (node != NodeId::ROOT).then(|| self.node(node).parent)
     }
 
-    /// Gives `visit` each stone of the main line with its node and the position before it.
-    pub(crate) fn replay(
-        &self,
-        rule: Rule,
-        mut visit: impl FnMut(usize, &Position, Point),
-    ) -> Result<Position, (usize, Error)> {
-        let fault = |node: usize, cause: String| {
-            (node, Error { line: Some(self.nodes[node].line).filter(|&line| line > 0), cause })
+    /// The variations after `node`, the main one first.
+    pub fn children(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        let linked = |link: NodeId| (link != NodeId::ROOT).then_some(link);
+        std::iter::successors(linked(self.node(node).first_child), move |&child| {
+            linked(self.node(child).next_sibling)
+        })
+    }
+
+    /// Every node, each before its children and those before its later siblings.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> + '_ {
+        std::iter::successors(Some(NodeId::ROOT), |&node| {
+            let mut ancestors = std::iter::successors(Some(node), |&node| self.parent(node));
+            let later =
+                |node: NodeId| Some(self.node(node).next_sibling).filter(|&next| next != NodeId::ROOT);
+            self.children(node).next().or_else(|| ancestors.find_map(later))
+        })
+    }
+
+    /// The last node of each branch. The first is that of the main line.
+    pub fn branches(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.nodes().filter(|&node| self.children(node).next().is_none())
+    }
+
+    /// The nodes of the main line, from the root.
+    pub fn main_line(&self) -> impl Iterator<Item = NodeId> + '_ {
+        std::iter::successors(Some(NodeId::ROOT), |&node| self.children(node).next())
+    }
+
+    /// The last node of the main line.
+    pub fn end(&self) -> NodeId {
+        self.main_line().last().unwrap_or(NodeId::ROOT)
+    }
+
+    /// The nodes from the root to `node`.
+    pub fn path(&self, node: NodeId) -> Vec<NodeId> {
+        let mut path: Vec<NodeId> = std::iter::successors(Some(node), |&node| self.parent(node)).collect();
+        path.reverse();
+        path
+    }
+
+    /// The moves and passes from the root to `node`.
+    pub fn moves_to(&self, node: NodeId) -> Vec<Move> {
+        self.path(node).into_iter().filter_map(|node| Some(self.turn(node)?.1)).collect()
+    }
+
+    /// Adds a last variation after `parent`. `side` makes the action's move, if it has one. A stone
+    /// that follows offered moves is the chosen one.
+    pub fn add(&mut self, parent: NodeId, side: Side, action: Option<Action>) -> NodeId {
+        let action = match (action, self.action(parent)) {
+            (Some(Action::Move(Move::Place(spot))), Some(Action::Offer(_))) => Some(Action::Choose(spot)),
+            _ => action,
         };
-        let [black, white] = &self.setup;
-        let first = self.first.unwrap_or(Color::BOTH[usize::from(black.len() > white.len())]);
-        let mut position = Position::from_stones(rule, self.size, black, white, first)
-            .map_err(|error| fault(0, error.to_string()))?;
-        for (number, (node, turn)) in
-            (1..).zip(self.main_line().filter_map(|node| Some((node, self.nodes[node].turn?))))
-        {
-            position.set_to_move(turn.color);
-            if let Some(point) = turn.point {
-                visit(node, &position, point);
-                position
-                    .place(point, Some(turn.color))
-                    .map_err(|error| fault(node, format!("move {number}: {error}")))?;
-            }
-            position.set_to_move(!turn.color);
+        let node = NodeId(self.nodes.len() as u32);
+        self.nodes.push(Node::new(parent, action, side));
+        match std::mem::replace(&mut self.node_mut(parent).last_child, node) {
+            NodeId::ROOT => self.node_mut(parent).first_child = node,
+            elder => self.node_mut(elder).next_sibling = node,
         }
-        Ok(position)
+        node
     }
 
-    pub(super) fn checked(mut self) -> Result<Self, Error> {
-        match self.replay(Rule::Renju, |_, _, _| {}) {
-            Ok(_) => Ok(self),
-            // Only a tournament record, which has times, ends that way.
-            Err((node, _)) if node > 0 && node + 1 == self.nodes.len() && self.is_timed() => {
-                self.nodes[node - 1].children.clear();
-                self.illegal_move = self.nodes.pop().and_then(|node| node.turn);
-                Ok(self)
+    /// Adds `moves`, played in turn from `side`, and returns the last node.
+    pub fn add_line(&mut self, parent: NodeId, side: Side, moves: &[Move]) -> NodeId {
+        self.add_actions(parent, side, moves.iter().copied().map(Action::Move))
+    }
+
+    pub(super) fn add_actions(
+        &mut self,
+        parent: NodeId,
+        mut side: Side,
+        actions: impl Iterator<Item = Action>,
+    ) -> NodeId {
+        let mut node = parent;
+        for action in actions {
+            node = self.add(node, side, Some(action));
+            if action.turn().is_some() {
+                side = !side;
             }
-            Err((_, error)) => Err(error),
         }
+        node
     }
 
-    fn is_timed(&self) -> bool {
-        self.nodes.iter().any(|node| node.turn.is_some_and(|turn| turn.milliseconds > 0))
+    /// Adds a note to `node`. A comment joins the one that is there, a stone or a side to move
+    /// replaces an earlier one, and a blank comment or label is none.
+    pub fn add_note(&mut self, node: NodeId, mut note: Note) {
+        self.notes_added += 1;
+        match &mut note {
+            Note::Comment(text) | Note::Label(_, text) if text.trim().is_empty() => return,
+            Note::Comment(text) | Note::Label(_, text) => {
+                *text = text.trim().to_owned();
+                self.note_bytes += text.len();
+            }
+            Note::Property(name, value) => self.note_bytes += name.len() + value.len(),
+            Note::Stone(..) | Note::ToMove(_) => {}
+        }
+        let notes = &mut self.node_mut(node).notes;
+        let earlier = notes.iter_mut().find(|earlier| match (&**earlier, &note) {
+            (Note::Comment(_), Note::Comment(_)) | (Note::ToMove(_), Note::ToMove(_)) => true,
+            (Note::Stone(one, _), Note::Stone(other, _)) => one == other,
+            _ => false,
+        });
+        match (earlier, note) {
+            (Some(Note::Comment(comment)), Note::Comment(more)) => comment.extend(["\n", &more]),
+            (Some(earlier), note) => *earlier = note,
+            (None, note) => {
+                // Most nodes have one note at most, and a first push would make room for four.
+                notes.reserve_exact(usize::from(notes.is_empty()));
+                notes.push(note);
+            }
+        }
+        self.most_notes = self.most_notes.max(self.notes(node).len());
     }
 
-    /// What a format that holds only moves made in turn cannot say.
-    pub(crate) fn ensure_plain(&self, format: &str) -> anyhow::Result<()> {
-        let turns = self.main_line().filter_map(|node| self.nodes[node].turn);
-        let in_turn = turns
-            .zip(Color::BOTH.into_iter().cycle())
-            .all(|(turn, due)| turn.color == due && turn.point.is_some());
-        let bare = self.setup.iter().all(Vec::is_empty);
-        anyhow::ensure!(
-            in_turn && bare,
-            "{format} cannot hold set-up stones, passes or moves out of turn; use SGF"
-        );
+    /// Adds `other`'s variations and notes. Lines that the two share become one.
+    ///
+    /// # Errors
+    /// If the boards differ, or the tree would outgrow the limits of a record.
+    pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
+        if self.setup.extent() != other.setup.extent() || self.setup.is_dosa() != other.setup.is_dosa() {
+            return Err(Error::whole("one tree cannot hold games on different boards"));
+        }
+        let mut pending = vec![(NodeId::ROOT, NodeId::ROOT)];
+        while let Some((ours, theirs)) = pending.pop() {
+            for note in other.notes(theirs) {
+                if !self.notes(ours).contains(note) {
+                    self.add_note(ours, note.clone());
+                }
+            }
+            for child in other.children(theirs) {
+                let action = other.action(child);
+                let is_same = |&own: &NodeId| {
+                    action.is_some() && self.action(own) == action && self.turn(own) == other.turn(child)
+                };
+                let shared = self.children(ours).find(is_same);
+                pending
+                    .push((shared.unwrap_or_else(|| self.add(ours, other.node(child).side, action)), child));
+            }
+            self.ensure_room().map_err(Error::whole)?;
+        }
         Ok(())
+    }
+
+    /// The branch that ends at `node` as a record of its own. Only the main line has the result and the times.
+    pub fn branch(&self, node: NodeId) -> Self {
+        let mut branch = Self {
+            rule_assumed: self.rule_assumed,
+            players: self.players.clone(),
+            event: self.event.clone(),
+            imposed: self.imposed,
+            cautions: self.cautions.clone(),
+            ..Self::new(self.setup.clone())
+        };
+        if node == self.end() {
+            branch.result.clone_from(&self.result);
+            branch.times.clone_from(&self.times);
+            branch.illegal_move = self.illegal_move;
+        }
+        let mut last = NodeId::ROOT;
+        for step in self.path(node) {
+            if step != NodeId::ROOT {
+                last = branch.add(last, self.node(step).side, self.action(step));
+            }
+            branch.node_mut(last).notes = self.notes(step).to_vec();
+        }
+        branch
+    }
+
+    pub(super) fn line_in_file(&self, node: NodeId) -> usize {
+        self.node(node).line as usize
+    }
+
+    /// Notes that the nodes added after `parent` stand on this `line` of their file.
+    pub(super) fn set_line_after(&mut self, parent: NodeId, line: usize) {
+        let added = self.nodes.iter_mut().skip(parent.0 as usize + 1).rev();
+        added.take_while(|node| node.line == 0).for_each(|node| node.line = line as u32);
+    }
+
+    pub(crate) fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Readers ask this as they go, so that no file can take more memory than the limits allow.
+    pub(super) fn ensure_room(&self) -> Result<(), String> {
+        if self.nodes.len() > MAX_NODES {
+            Err(format!("a game has more than {MAX_NODES} moves"))
+        } else if self.notes_added > MAX_NOTES {
+            Err(format!("a game has more than {MAX_NOTES} comments, labels and set-up stones"))
+        } else if self.most_notes > MAX_NOTES_PER_NODE {
+            Err(format!("a node has more than {MAX_NOTES_PER_NODE} labels and properties"))
+        } else if self.note_bytes > MAX_NOTE_BYTES {
+            Err(format!("a game has more than {} MiB of comments", MAX_NOTE_BYTES >> 20))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether both have the same actions and notes in the same places.
+    pub fn has_same_tree(&self, other: &Self) -> bool {
+        let is_alike = |(ours, theirs): (NodeId, NodeId)| {
+            self.action(ours) == other.action(theirs)
+                && self.turn(ours) == other.turn(theirs)
+                && self.children(ours).count() == other.children(theirs).count()
+                && self.notes(ours).len() == other.notes(theirs).len()
+                && self.notes(ours).iter().all(|note| other.notes(theirs).contains(note))
+        };
+        self.nodes().zip(other.nodes()).all(is_alike)
+    }
+}
+
+impl PartialEq for GameRecord {
+    fn eq(&self, other: &Self) -> bool {
+        self.setup == other.setup
+            && self.rule_assumed == other.rule_assumed
+            && self.players == other.players
+            && self.result == other.result
+            && self.event == other.event
+            && self.imposed == other.imposed
+            && self.times == other.times
+            && self.illegal_move == other.illegal_move
+            && self.has_same_tree(other)
     }
 }

@@ -35,4 +35,7 @@ pub enum Error {
     /// The named point already has a stone.
     #[error("{0} is occupied")]
     Occupied(String),
+    /// The bytes are no usable network, for the given reason.
+    #[error("{0}")]
+    Network(String),
 }

@@ -3,7 +3,7 @@
 pub(crate) mod board;
 mod error;
 pub(crate) mod eval;
-#[cfg(feature = "cli")]
+#[cfg(feature = "analysis")]
 mod explain;
 mod foul;
 mod grid;
@@ -22,9 +22,10 @@ mod threat;
 mod threat_map;
 
 pub use error::Error;
+pub use eval::Network;
 pub use foul::Foul;
 pub(crate) use point::Direction;
-#[cfg(feature = "cli")]
+#[cfg(feature = "analysis")]
 pub(crate) use point::sides;
 pub use point::{Color, Point, Size};
 pub use position::{Outcome, Position};

@@ -176,7 +176,6 @@ impl Size {
     }
 
     /// For naming the cells of another game's board.
-    #[cfg(feature = "cli")]
     pub(crate) fn unchecked(width: u8, height: u8) -> Self {
         Self { width, height }
     }

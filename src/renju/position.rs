@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::grid::Grid;
 use super::pattern::cell;
@@ -158,14 +158,15 @@ impl Position {
         self.size().points().filter(|&point| self.is_legal(point)).collect()
     }
 
-    /// Any legal move; a foul only if nothing else is left.
-    pub(crate) fn random_move(&self, random: &mut Random) -> Option<Point> {
-        let vacant: Vec<Point> = self.size().points().filter(|&point| self.is_vacant(point)).collect();
+    /// Any legal move that is `allowed`; failing that any legal one, and last a foul.
+    pub(crate) fn random_move(&self, random: &mut Random, allowed: impl Fn(Point) -> bool) -> Option<Point> {
+        let mut vacant: Vec<Point> = self.size().points().filter(|&point| self.is_vacant(point)).collect();
         let first = *vacant.choose(random)?;
-        Some(first)
-            .filter(|&point| self.is_legal(point))
-            .or_else(|| self.legal_moves().choose(random).copied())
-            .or(Some(first))
+        if self.is_legal(first) && allowed(first) {
+            return Some(first);
+        }
+        vacant.shuffle(random);
+        vacant.into_iter().max_by_key(|&point| (self.is_legal(point), allowed(point)))
     }
 
     pub(crate) fn is_legal(&self, point: Point) -> bool {
@@ -181,13 +182,11 @@ impl Position {
         self.size().contains(point) && self.grid.is_empty(point)
     }
 
-    /// Whether the stones came in turn from black, so that their order means something.
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_in_turn(&self) -> bool {
-        self.stones
-            .iter()
-            .zip(Color::BOTH.into_iter().cycle())
-            .all(|(&point, due)| self.stone(point) == Some(due))
+    /// White if black has more stones, and else black.
+    #[cfg(feature = "analysis")]
+    pub(crate) fn due_by_count(&self) -> Color {
+        let black = self.stones.iter().filter(|&&point| self.stone(point) == Some(Color::Black)).count();
+        if 2 * black > self.stones.len() { Color::White } else { Color::Black }
     }
 
     pub(crate) fn is_full(&self) -> bool {
@@ -235,6 +234,18 @@ impl Position {
 
     pub(crate) fn grid(&self) -> &Grid {
         &self.grid
+    }
+
+    /// The same for positions that differ only by the order of the stones, a rotation or a reflection.
+    #[cfg(feature = "analysis")]
+    pub(crate) fn identity(&self) -> Vec<(Point, u32)> {
+        let image = |symmetry: usize| {
+            let stone = |&point: &Point| (self.size().mirror(point, symmetry), self.grid.code(point));
+            let mut stones: Vec<_> = self.stones.iter().map(stone).collect();
+            stones.sort_unstable();
+            stones
+        };
+        (0..self.size().symmetries()).map(image).min().unwrap_or_default()
     }
 
     /// The symmetries that map the stones onto themselves.

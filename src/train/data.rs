@@ -7,9 +7,8 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 
 use crate::renju::{Point, Position, Rule, Size};
-use crate::store;
+use crate::store::{self, SELF_PLAY_MAGIC as MAGIC};
 
-const MAGIC: &str = "stoneline-selfplay ";
 const VERSION: &str = "1";
 const MAX_HEADER: u64 = 4096;
 
@@ -22,8 +21,9 @@ pub(crate) struct Turn {
     pub score: i16,
 }
 
+/// The stored form of a training game: points and scores, small enough to hold by the million.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Game {
+pub(crate) struct Playout {
     pub number: u32,
     pub rule: Rule,
     pub size: Size,
@@ -33,7 +33,7 @@ pub(crate) struct Game {
     pub turns: Vec<Turn>,
 }
 
-impl Game {
+impl Playout {
     fn encode(&self) -> Vec<u8> {
         let point = |point: Point| [point.x() as u8, point.y() as u8];
         let mut body = self.number.to_le_bytes().to_vec();
@@ -72,7 +72,7 @@ impl Game {
 
 /// The settings line, and the length up to the last whole game. A game cut short at the end of
 /// the file is left out; other damage is an error.
-fn scan(file: &File, mut visit: impl FnMut(Game)) -> anyhow::Result<(String, u64)> {
+fn scan(file: &File, mut visit: impl FnMut(Playout)) -> anyhow::Result<(String, u64)> {
     let mut reader = BufReader::new(file);
     let mut header = Vec::new();
     reader.by_ref().take(MAX_HEADER).read_until(b'\n', &mut header)?;
@@ -97,15 +97,23 @@ fn scan(file: &File, mut visit: impl FnMut(Game)) -> anyhow::Result<(String, u64
             break;
         }
         let (body, checksum) = record.split_at(size);
-        let game = Game::decode(body).filter(|_| crc32fast::hash(body).to_le_bytes() == checksum);
+        let game = Playout::decode(body).filter(|_| crc32fast::hash(body).to_le_bytes() == checksum);
+        // After a power cut, the end of a file can be zeros that were never written.
+        if game.is_none() && record.last() == Some(&0) && is_zero_to_the_end(&mut reader)? {
+            break;
+        }
         visit(game.with_context(damaged)?);
         length += size as u64 + 6;
     }
     Ok((settings.to_owned(), length))
 }
 
+fn is_zero_to_the_end(reader: impl BufRead) -> std::io::Result<bool> {
+    reader.bytes().find(|byte| !matches!(byte, Ok(0))).transpose().map(|byte| byte.is_none())
+}
+
 /// Gives `visit` every game in the file at `path`.
-pub(crate) fn read(path: &Path, visit: impl FnMut(Game)) -> anyhow::Result<()> {
+pub(crate) fn read(path: &Path, visit: impl FnMut(Playout)) -> anyhow::Result<()> {
     let read = || scan(&File::open(path)?, visit).map(drop);
     read().with_context(|| format!("cannot read {}", path.display()))
 }
@@ -115,7 +123,7 @@ pub(crate) struct Writer(File);
 
 impl Writer {
     /// Starts the file, or goes on with it after giving `visit` the games that it holds.
-    pub fn open(path: &Path, settings: &str, visit: impl FnMut(Game)) -> anyhow::Result<Self> {
+    pub fn open(path: &Path, settings: &str, visit: impl FnMut(Playout)) -> anyhow::Result<Self> {
         let mut file = store::claim(path)?;
         let prepare = || {
             if file.metadata()?.len() == 0 {
@@ -133,7 +141,7 @@ impl Writer {
         Ok(Self(file))
     }
 
-    pub fn append(&mut self, game: &Game) -> anyhow::Result<()> {
+    pub fn append(&mut self, game: &Playout) -> anyhow::Result<()> {
         self.0.write_all(&game.encode()).context("cannot save a game")
     }
 }
@@ -142,9 +150,9 @@ impl Writer {
 mod tests {
     use super::*;
 
-    fn game(number: u32) -> Game {
+    fn game(number: u32) -> Playout {
         let turns = vec![Turn { played: Point::at(1, 2), best: Point::at(19, 4), score: -29_990 }];
-        Game {
+        Playout {
             number,
             rule: Rule::CaroExact,
             size: Size::new(20, 9).unwrap(),
@@ -154,7 +162,7 @@ mod tests {
         }
     }
 
-    fn games(path: &Path) -> anyhow::Result<Vec<Game>> {
+    fn games(path: &Path) -> anyhow::Result<Vec<Playout>> {
         let mut games = Vec::new();
         read(path, |game| games.push(game)).map(|()| games)
     }
@@ -181,6 +189,9 @@ mod tests {
         let mut bytes = std::fs::read(&path).unwrap();
         for cut in 1..game(0).encode().len() {
             std::fs::write(&path, &bytes[..bytes.len() - cut]).unwrap();
+            Writer::open(&path, "seed=1 nodes=5", drop).unwrap().append(&game(7)).unwrap();
+            assert_eq!(games(&path).unwrap(), [game(0), game(1), game(7)]);
+            std::fs::write(&path, [&bytes[..bytes.len() - cut], &[0; 4096]].concat()).unwrap();
             Writer::open(&path, "seed=1 nodes=5", drop).unwrap().append(&game(7)).unwrap();
             assert_eq!(games(&path).unwrap(), [game(0), game(1), game(7)]);
         }

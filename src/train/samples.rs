@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::data::Game;
+use super::data::Playout;
 use super::rows::Catalogue;
 use crate::engine::{Isa, Score, value};
 use crate::renju::board::Board;
@@ -59,7 +59,7 @@ impl Samples {
 
     /// Adds the positions of `game` that a search would evaluate. Without fouls the colours are
     /// alike, and `swap` exchanges them.
-    pub fn add(&mut self, game: &Game, swap: bool, catalogue: &Catalogue, isa: Isa) {
+    pub fn add(&mut self, game: &Playout, swap: bool, catalogue: &Catalogue, isa: Isa) {
         let mut start = Position::new(game.rule, game.size);
         if swap && game.rule != Rule::Renju {
             start.set_to_move(Color::White);

@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::data::{Game, Turn};
+use super::data::{Playout, Turn};
 use crate::engine::{Isa, Limits, Random, random};
 use crate::renju::board::Board;
 use crate::renju::opening::Balance;
@@ -37,7 +37,7 @@ pub(crate) struct Settings {
 
 impl Settings {
     /// Game `number`, which depends on nothing but these settings and the engine's network.
-    pub fn play(&self, engine: &mut Engine, number: u32) -> Game {
+    pub fn play(&self, engine: &mut Engine, number: u32) -> Playout {
         let random = &mut random(self.seed, number.into());
         let (rule, size) = self.board.unwrap_or_else(|| mixed_board(random));
         engine.set_table_bytes(TABLE_BYTES);
@@ -45,8 +45,14 @@ impl Settings {
         let balance = Balance { nodes: self.nodes / 2, margin: random.random_range(40..250), attempts: 30 };
         let (mut position, _) =
             balance.extend(engine, &Position::new(rule, size), random.random_range(2..=9), random, || true);
-        let mut game =
-            Game { number, rule, size, drawn: false, opening: position.stones().to_vec(), turns: Vec::new() };
+        let mut game = Playout {
+            number,
+            rule,
+            size,
+            drawn: false,
+            opening: position.stones().to_vec(),
+            turns: Vec::new(),
+        };
 
         let limits = Limits {
             target_nodes: Some(self.nodes * 3 / 4),
@@ -75,7 +81,7 @@ impl Settings {
                 return game;
             }
         }
-        Game { drawn: true, ..game }
+        Playout { drawn: true, ..game }
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::data::Game;
+use super::data::Playout;
 use super::gradient::{Loss, Pass};
 use super::model::Model;
 use super::rows::{Catalogue, Parts};
@@ -48,7 +48,7 @@ pub(crate) struct Trainer {
     fingerprint: u64,
     isa: Isa,
     catalogue: Catalogue,
-    games: Vec<Game>,
+    games: Vec<Playout>,
     held_out: Samples,
     samples: Samples,
     pass: Pass,
@@ -61,7 +61,7 @@ pub(crate) struct Trainer {
 }
 
 impl Trainer {
-    pub fn new(settings: Settings, start: Option<&Network>, all_games: Vec<Game>) -> anyhow::Result<Self> {
+    pub fn new(settings: Settings, start: Option<&Network>, all_games: Vec<Playout>) -> anyhow::Result<Self> {
         let (catalogue, isa) = (Catalogue::new(), Isa::detect());
         let mut fingerprint = fxhash::hash64(&(format!("{settings:?}"), start.map(Network::checksum)));
         let (mut games, mut held_out, mut held_games) = (Vec::new(), Samples::default(), 0);

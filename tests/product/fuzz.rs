@@ -31,7 +31,14 @@ fn mutate(samples: &[&[u8]], rounds: u64, target: fn(&[u8]) -> bool) -> usize {
 
 #[test]
 fn mutated_records_are_read_or_refused() {
-    assert!((1000..19_000).contains(&mutate(&crate::records::SAMPLES, 20_000, harness::fuzz_records)));
+    let more: [&[u8]; 4] = [
+        b"(;5A[aa]AB[bb:cc];B[hh];SWAP[yes]LB[aa:x](;AE[hh]PL[B])(;W[]))",
+        b"a\nb\n1,1,0\n2,2,5\n-1\n",
+        b"# dosa rotated 5x5 A - B\na5-a4 a1-b1",
+        include_bytes!("stored/v1/saved-renju.json"),
+    ];
+    let samples = [&crate::records::SAMPLES[..], &crate::formats::OTHER_FORMS, &more].concat();
+    assert!((3000..57_000).contains(&mutate(&samples, 60_000, harness::fuzz_records)));
 }
 
 #[test]
@@ -39,7 +46,7 @@ fn mutated_lists_are_read_or_refused() {
     let samples: [&[u8]; 4] = [
         b"0,0, 1,-1\n-7,7\n",
         b"id\tkind\tblack\twhite\n1\tvcf\th8 i9\ta1\n",
-        b"a1-b1 pass c3d4",
+        b"a5-a4 a1a2\nb1-c2",
         b"MESSAGE depth 3 score +M5",
     ];
     assert!((500..4900).contains(&mutate(&samples, 5000, harness::fuzz_lists)));

@@ -3,7 +3,9 @@
 mod analysis;
 mod brain;
 mod dosa;
+mod formats;
 mod fuzz;
+mod layers;
 #[cfg(unix)]
 mod matches;
 #[cfg(unix)]
@@ -14,7 +16,11 @@ mod records;
 #[cfg(unix)]
 mod referee;
 mod released;
+mod reviews;
+mod round_trips;
 mod rules;
+#[cfg(unix)]
+mod safety;
 mod search;
 mod solver;
 mod support;

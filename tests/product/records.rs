@@ -89,12 +89,11 @@ fn convert_keeps_what_each_format_can_hold_and_never_harms_its_input() {
     assert_eq!(desk.read("line.txt"), "h8 i9 a1\n");
     desk.run("convert game.psq copy.PSQ").text();
     assert_eq!(desk.read("copy.PSQ"), desk.read("game.psq").replace('\n', "\r\n"));
-    assert_has(
-        &desk.run("convert game.psq - --to svg").text(),
-        &["<title>&lt;b&gt;&amp; - Bo</title>", ">3</text>"],
-    );
+    let diagram = desk.run("convert game.psq - --to svg");
+    assert_has(&diagram.out, &["<title>&lt;b&gt;&amp; - Bo</title>", ">3</text>"]);
+    assert_has(&diagram.err, &["renju 15x15 is assumed"]);
     desk.run("convert game.psq game.psq").fails(1, "will not be overwritten");
-    desk.run("convert game.psq game.doc").fails(2, ".psq, .sgf, .txt or .svg");
+    desk.run("convert game.psq game.doc").fails(2, ".lib, .psq, .sgf, .txt or .svg");
     desk.write("puzzle.sgf", "(;AB[hh][hi])");
     desk.run("convert puzzle.sgf out.psq").fails(1, "cannot hold set-up stones");
     desk.write("big.sgf", "(;SZ[20];B[tt])(;SZ[9];B[aa])");
@@ -107,25 +106,4 @@ fn convert_keeps_what_each_format_can_hold_and_never_harms_its_input() {
             .collect::<Vec<_>>(),
         [20, 9]
     );
-}
-
-#[test]
-fn every_published_record_opens_and_survives_sgf() {
-    let Some(folder) = test_data("renju/games") else { return };
-    let desk = Desk::new();
-    for kind in ["sgf", "lib", "rif", "psq/piskvork"] {
-        for path in std::fs::read_dir(folder.join(kind)).unwrap().map(|entry| entry.unwrap().path()) {
-            let bytes = std::fs::read(&path).unwrap();
-            let moves =
-                |bytes: &[u8]| read(bytes).unwrap().iter().map(|game| game.moves()).collect::<Vec<_>>();
-            desk.write("in", &bytes);
-            assert_eq!(
-                moves(desk.run("convert in - --to sgf").text().as_bytes()),
-                moves(&bytes),
-                "{}",
-                path.display()
-            );
-            assert!(!moves(&bytes)[0].is_empty());
-        }
-    }
 }

@@ -123,6 +123,13 @@ fn tournament_games_replay_to_their_endings() {
         );
         let winner = outcomes.pop().unwrap().and_then(Outcome::winner).map(|color| color.to_string());
         assert_eq!(winner.as_deref(), row["last_move"].split_once('-').map(|(color, _)| color), "{row:?}");
+        let recorded = record
+            .tree()
+            .result
+            .as_ref()
+            .map(|result| result.winner.map_or("draw", |side| record.tree().setup.side_name(side)));
+        assert!(recorded.is_none_or(|recorded| recorded == row["recorded_winner"]), "{row:?}");
+        assert!(record.rule().is_none_or(|rule| Ok(rule) == row["rule"].parse()), "{row:?}");
         assert!(
             winner.is_none_or(|winner| winner == row["recorded_winner"])
                 && outcomes.iter().all(Option::is_none),

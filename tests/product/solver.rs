@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use stoneline::Limits;
@@ -47,11 +45,7 @@ fn positions(count: usize) -> Vec<Position> {
 fn check_proofs(count: usize) -> [usize; 2] {
     let positions = positions(count);
     [Method::Vcf, Method::Vct].map(|method| {
-        let proved = |position: &&Position| match Solver::new(method)
-            .time(Duration::from_millis(10))
-            .solve(position)
-            .unwrap()
-        {
+        let proved = |position: &&Position| match Solver::new(method).nodes(5000).solve(position).unwrap() {
             Answer::Win(proof) => {
                 proof.verify(position).map(|()| true).unwrap_or_else(|flaw| panic!("{position:?}: {flaw}"))
             }
@@ -180,10 +174,23 @@ fn the_published_vcfs_and_a_sample_of_the_vcts_are_proved() {
         let solver = if row["kind"] == "vcf" {
             Solver::new(Method::Vcf)
         } else {
-            Solver::new(Method::Vct).time(Duration::from_secs(3))
+            Solver::new(Method::Vct).nodes(1_500_000)
         };
         matches!(solver.solve(&position).unwrap(), Answer::Win(proof) if proof.verify(&position).map(|()| true).unwrap())
     };
     assert_eq!(vcfs.iter().filter(solves).count(), vcfs.len());
     assert!(vcts.iter().step_by(20).filter(solves).count() >= vcts.len() / 20 * 3 / 4);
+}
+
+#[test]
+fn nodes_memory_and_a_length_each_limit_the_solver() {
+    let position = game(Rule::Renju, "h8 a1 i9 a2 h9 o1");
+    let solver = Solver::new(Method::Vct);
+    assert!(matches!(solver.solve(&position), Ok(Answer::Win(_))));
+    assert!(matches!(
+        solver.nodes(1).shortest(true).solve(&game(Rule::Renju, "h8 i9 h9 h10 i8 g8")),
+        Ok(Answer::Unknown)
+    ));
+    assert!(matches!(solver.memory(1000).solve(&position), Ok(Answer::Unknown)));
+    assert!(matches!(solver.within(2).solve(&position), Ok(Answer::None)));
 }

@@ -54,6 +54,9 @@ pub(in crate::cli) struct Match {
     /// A file of openings, as offsets or move lists, or `none` [default: a built-in balanced set]
     #[arg(long, value_name = "FILE")]
     pub(super) openings: Option<PathBuf>,
+    /// The text encoding of the openings' file [default: guessed]
+    #[arg(long, requires = "openings")]
+    pub(super) encoding: Option<crate::record::Encoding>,
     /// Let the engines lay the opening
     #[arg(long, value_enum, ignore_case = true, conflicts_with = "openings")]
     pub(super) opening_rule: Option<OpeningRule>,

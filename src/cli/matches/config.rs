@@ -9,12 +9,14 @@ use toml::Value;
 
 use super::arguments::Match;
 use crate::cli::options::explain;
-use crate::record;
+use crate::record::{Decoded, Encoding};
+use crate::store;
 
 /// `given`, with its configuration file's settings beneath the command line's.
 pub(super) fn apply(given: Match) -> anyhow::Result<Match> {
     let Some(path) = &given.config else { return Ok(given) };
-    let text = record::load_text(path)?;
+    let Decoded { text, doubt } = store::load_text(path, Some(Encoding::UTF_8))?;
+    anyhow::ensure!(doubt.is_none(), "{} is not UTF-8, as TOML must be", path.display());
     let read = || {
         let from_file =
             arguments(&text.parse()?, path.parent().unwrap_or(Path::new("")), given.engines.0.is_empty())?;

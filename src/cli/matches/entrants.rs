@@ -12,7 +12,7 @@ use crate::arena::program;
 use crate::arena::runner::{self, Watchdog};
 use crate::cli::options::explain;
 use crate::cli::output::Usage;
-use crate::record::text::one_line;
+use crate::text::one_line;
 
 const DEFAULT_TURN: Duration = Duration::from_millis(100);
 const MAX_ENGINES: usize = 200;

@@ -13,10 +13,11 @@ use clap::Args;
 pub(super) use arguments::Match;
 
 use super::output::{printable, progress_bar, say};
-use crate::arena::folder::{self, Claim, REPORT};
+use crate::arena::folder::{self, Claim};
 use crate::arena::plan::Plan;
 use crate::arena::runner::{self, Table, Watchdog};
 use crate::arena::summary::Summary;
+use crate::store::match_files::REPORT;
 
 /// Join the shards of a match, counting no game twice and naming those that are missing
 #[derive(Args)]
@@ -40,9 +41,9 @@ impl Merge {
 
 fn print_summary(summary: &Summary, folder: &Path, json: bool) -> anyhow::Result<()> {
     if json {
-        return Ok(say!("{}", serde_json::to_string(summary)?)?);
+        return say!("{}", serde_json::to_string(summary)?);
     }
-    Ok(say!("{}\n\nReport: {}", printable(&summary.to_string()), folder.join(REPORT).display())?)
+    say!("{}\n\nReport: {}", printable(&summary.to_string()), folder.join(REPORT).display())
 }
 
 impl Match {
@@ -96,7 +97,7 @@ fn replay(plan: &Plan, number: u64, watchdog: &Watchdog, json: bool) -> anyhow::
     let fixture = plan.fixture(number).with_context(|| format!("this match has no game {number}"))?;
     let (entry, log) = Table::new(plan, watchdog).play(fixture, true)?.context("interrupted")?;
     if json {
-        return Ok(say!("{}", serde_json::to_string(&entry)?)?);
+        return say!("{}", serde_json::to_string(&entry)?);
     }
-    Ok(say!("{}{}", log.unwrap_or_default(), entry.moves.join(" "))?)
+    say!("{}{}", log.unwrap_or_default(), entry.moves.join(" "))
 }

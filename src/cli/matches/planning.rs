@@ -9,12 +9,13 @@ use super::arguments::{League, Match};
 use super::entrants::entrants;
 use crate::arena::openings;
 use crate::arena::plan::{Plan, VERSION};
-use crate::cli::options::GameKind;
-use crate::cli::output::Usage;
-use crate::game::Board;
+use crate::cli::output::{Usage, warn};
+use crate::game::{Game, OpeningRule, Setup};
 use crate::jobs::Shard;
 use crate::record;
+use crate::record::saved::StoredSetup;
 use crate::renju::Rule;
+use crate::store;
 
 const DEFAULT_GAMES: u64 = 10;
 const DEFAULT_OPENING_PLIES: u32 = 2;
@@ -42,7 +43,7 @@ fn usage(text: &str) -> Usage {
 /// `stored` is the plan already in the folder, whose built-in openings hold for the whole match.
 pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Plan> {
     let (mut board, mut limits, dosa) =
-        (options.board.clone(), options.limits.clone(), options.board.game == GameKind::Dosa);
+        (options.board.clone(), options.limits.clone(), options.board.is_dosa());
     if let Some((rule, side, [turn, game])) = options.league.map(League::conditions) {
         ensure!(!dosa, usage("Gomocup has no DOSA league"));
         board.rule.get_or_insert(rule);
@@ -51,7 +52,7 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
         limits.game_time.get_or_insert(Duration::from_secs(game));
         limits.memory.get_or_insert(GOMOCUP_MEMORY);
     }
-    let board = board.board()?;
+    let setup = board.setup()?;
     let games = options.games.or(options.sprt.is_none().then_some(DEFAULT_GAMES));
     ensure!(
         games.is_some() || options.shard == Shard::WHOLE,
@@ -59,7 +60,7 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
     );
     ensure!(options.sprt.is_none() || options.engines.0.len() <= 2, usage("an SPRT compares two engines"));
     ensure!(dosa || options.opening_plies.is_none(), usage("--opening-plies is for DOSA"));
-    let (source, opening_moves) = opening_moves(options, &board, games, stored)?;
+    let (source, opening_moves) = opening_moves(options, &setup, games, stored)?;
     Ok(Plan {
         version: VERSION,
         engines: entrants(&options.engines.0, &limits, dosa)?,
@@ -72,14 +73,14 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
             0
         }),
         openings: source,
-        swap2: options.opening_rule.is_some(),
+        opening_rule: options.opening_rule.map_or(OpeningRule::Free, |_| OpeningRule::Swap2),
         tolerance: options.tolerance.as_millis() as u64,
         stall: options.stall.map(|stall| stall.as_millis() as u64),
         restart: options.restart,
         resign: options.resign,
         draw: options.draw,
         shard: options.shard,
-        board,
+        board: (&setup).into(),
         games,
         opening_moves,
     })
@@ -88,7 +89,7 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
 /// The name of the openings' source, and as many as the match needs.
 fn opening_moves(
     options: &Match,
-    board: &Board,
+    setup: &Setup,
     games: Option<u64>,
     stored: Option<&Plan>,
 ) -> anyhow::Result<(String, Vec<String>)> {
@@ -96,7 +97,7 @@ fn opening_moves(
         options.openings.as_deref() == Some(Path::new("none")),
         games.map_or(usize::MAX, |games| games.div_ceil(2) as usize),
     );
-    let &Board::Renju { rule, size, .. } = board else {
+    let Some((rule, size)) = setup.rule_and_size() else {
         ensure!(
             options.opening_rule.is_none() && (none || options.openings.is_none()),
             usage("DOSA's openings come from --seed and --opening-plies")
@@ -109,7 +110,7 @@ fn opening_moves(
     let Some(path) = &options.openings else {
         let same = |plan: &&Plan| {
             (plan.openings.as_str(), &plan.board, plan.games, plan.seed)
-                == (BUILT_IN, board, games, options.seed)
+                == (BUILT_IN, &StoredSetup::from(setup), games, options.seed)
         };
         let kept = stored.filter(same).map(|plan| plan.opening_moves.clone());
         return Ok((
@@ -117,10 +118,12 @@ fn opening_moves(
             kept.unwrap_or_else(|| openings::built_in(rule, size, rounds, options.seed)),
         ));
     };
-    let all = record::list::read_openings(&record::load_text(path)?, rule, size)
+    let file = store::load_text(path, options.encoding)?;
+    file.doubt.inspect(|doubt| warn(&format!("{}: {doubt}", path.display())));
+    let all = record::openings::read(&file.text, &Game::new(Setup::renju(rule, size))?)
         .with_context(|| format!("cannot read {}", path.display()))?;
     if !options.json && options.shard == Shard::WHOLE {
         crate::cli::output::say!("{} openings in {}", all.len(), path.display())?;
     }
-    Ok(("a file".into(), all.iter().take(rounds).map(|points| size.names(points)).collect()))
+    Ok(("a file".into(), all.into_iter().take(rounds).collect()))
 }

@@ -21,13 +21,23 @@ struct RootMove {
     score: i32,
 }
 
+/// What reported scores are measured against.
+#[derive(Clone, Copy)]
+struct Outlook {
+    /// The evaluation at the root.
+    level: i32,
+    /// The opponent is nearer to a line. Catching up is progress, and yet no advantage.
+    is_behind: bool,
+}
+
 fn is_forced(score: i32) -> bool {
     score.abs() >= -DRAW
 }
 
 impl Searcher<'_, '_> {
     pub fn run(mut self, steps: &[Step]) -> Report<Move> {
-        let (level, [own, _]) = self.judge();
+        let (level, [own, rival]) = self.judge();
+        let outlook = Outlook { level, is_behind: rival.effort < own.effort };
         let mut moves: Vec<RootMove> = steps.iter().map(|&step| self.first_look(step, own.effort)).collect();
         moves.sort_by_key(|root| -root.score);
         let wanted = moves.len().min(self.control.limits().extra_lines + 1);
@@ -35,10 +45,11 @@ impl Searcher<'_, '_> {
             for rank in 0..wanted {
                 self.search_root(&mut moves[rank..], depth as i32);
             }
+            moves[..wanted].sort_by_key(|root| -root.score);
             if self.control.stopped() {
-                return self.report(&moves[..wanted], level, depth - 1);
+                return self.report(&moves[..wanted], outlook, depth - 1);
             }
-            let report = self.report(&moves[..wanted], level, depth);
+            let report = self.report(&moves[..wanted], outlook, depth);
             if !self.control.finish_depth(&report, moves.len()) || depth as usize >= MAX_PLY {
                 return report;
             }
@@ -93,17 +104,22 @@ impl Searcher<'_, '_> {
         }
     }
 
-    /// Scores count from `level`, the evaluation at the root.
-    fn report(&self, moves: &[RootMove], level: i32, depth: u32) -> Report<Move> {
+    fn report(&self, moves: &[RootMove], outlook: Outlook, depth: u32) -> Report<Move> {
         let line = |root: &RootMove| {
+            let gain = (root.score - outlook.level) / MODESTY;
             let score = match root.score {
                 score if value::is_decided(score) => score,
                 score if is_forced(score) => 0,
-                score => (score - level) / MODESTY,
+                _ if outlook.is_behind => gain.min(0),
+                _ => gain,
             };
             let mut board = self.board.clone();
-            let describe = |&step: &Step| (board.describe(step), board.play(step)).0;
-            Line { score: Score(score), moves: root.line.iter().map(describe).collect() }
+            let mut moves = Vec::new();
+            for &step in &root.line {
+                moves.push(board.describe(step));
+                board.play(step);
+            }
+            Line { score: Score(score), moves }
         };
         self.control.report(depth, moves.iter().map(line).collect())
     }

@@ -5,10 +5,10 @@ mod avx2;
 mod evaluator;
 pub(crate) mod features;
 mod kernels;
-mod network;
+pub(crate) mod network;
 mod plain;
 pub(crate) mod weights;
 
 pub(crate) use evaluator::{BIT, Evaluator};
 pub(crate) use kernels::BATCH;
-pub(crate) use network::Network;
+pub use network::Network;

@@ -1,17 +1,13 @@
 //! A network: its file format, and its rows laid out for each rule.
 
-use std::io::Read;
-use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-
-use anyhow::{Context, ensure};
 
 use super::features::{family, stoneless_layouts};
 use super::weights::{CHANNELS, Head, POLICY_CHANNELS, PolicyRow, VALUE_CHANNELS, ValueRow, Weights};
-use crate::renju::Rule;
 use crate::renju::pattern::{MAX_PATTERNS, Patterns};
+use crate::renju::{Error, Rule};
 
-const MAGIC: &[u8] = b"stoneline-net";
+pub(crate) const MAGIC: &[u8] = b"stoneline-net";
 const VERSION: u8 = 1;
 /// Each rule's tables take 3 MB, and all five would not fit the smallest memory limit.
 const RULES_KEPT: usize = 2;
@@ -25,15 +21,18 @@ pub(super) struct Tables {
     pub heads: Box<[Head; 2]>,
 }
 
-/// Trained weights, ready for any rule.
-pub(crate) struct Network {
+/// Trained weights, ready for any rule. Engines share one through an [`Arc`].
+pub struct Network {
     weights: Box<Weights>,
     /// Of the rules used last, the latest first.
     tables: Mutex<Vec<(Rule, Arc<Tables>)>>,
 }
 
 impl Network {
-    pub fn new(weights: Box<Weights>) -> Arc<Self> {
+    /// No network file is longer.
+    pub const MAX_BYTES: usize = FILE_LENGTH;
+
+    pub(crate) fn new(weights: Box<Weights>) -> Arc<Self> {
         Arc::new(Self { weights, tables: Default::default() })
     }
 
@@ -45,27 +44,27 @@ impl Network {
         NETWORK.get_or_init(read).clone()
     }
 
-    pub fn open(path: &Path) -> anyhow::Result<Arc<Self>> {
-        let read = || {
-            let mut bytes = Vec::new();
-            std::fs::File::open(path)?.take(FILE_LENGTH as u64 + 1).read_to_end(&mut bytes)?;
-            Self::from_bytes(&bytes)
+    /// Reads a file that `stoneline train` wrote.
+    ///
+    /// # Errors
+    /// If the bytes are no network, are damaged, or are of a later version.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Arc<Self>, Error> {
+        let refuse = |cause: String| Err(Error::Network(cause));
+        let Some((&version, rest)) = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first) else {
+            return refuse("it is not a Stoneline network".into());
         };
-        read().with_context(|| format!("cannot read the network {}", path.display()))
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> anyhow::Result<Arc<Self>> {
-        let (&version, rest) = bytes
-            .strip_prefix(MAGIC)
-            .and_then(<[u8]>::split_first)
-            .context("it is not a Stoneline network")?;
-        ensure!(
-            version == VERSION,
-            "its format is version {version}, and this program reads version {VERSION}"
-        );
-        ensure!(bytes.len() == FILE_LENGTH, "it is damaged: its length is not {FILE_LENGTH} bytes");
+        if version != VERSION {
+            return refuse(format!(
+                "its format is version {version}, and this program reads version {VERSION}"
+            ));
+        }
+        if bytes.len() != FILE_LENGTH {
+            return refuse(format!("it is damaged: its length is not {FILE_LENGTH} bytes"));
+        }
         let (body, checksum) = rest.split_at(size_of::<Weights>());
-        ensure!(crc32fast::hash(body).to_le_bytes() == checksum, "it is damaged: its checksum is wrong");
+        if crc32fast::hash(body).to_le_bytes() != checksum {
+            return refuse("it is damaged: its checksum is wrong".into());
+        }
         let mut weights: Box<Weights> = bytemuck::zeroed_box();
         let numbers: &mut [i16] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights));
         for (number, &pair) in numbers.iter_mut().zip(body.as_chunks().0) {
@@ -75,20 +74,20 @@ impl Network {
     }
 
     #[cfg(feature = "cli")]
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let numbers: &[i16] = bytemuck::cast_slice(std::slice::from_ref(&*self.weights));
         let body: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
         [MAGIC, &[VERSION], &body, &crc32fast::hash(&body).to_le_bytes()].concat()
     }
 
     #[cfg(feature = "cli")]
-    pub fn weights(&self) -> &Weights {
+    pub(crate) fn weights(&self) -> &Weights {
         &self.weights
     }
 
     /// Tells networks apart.
     #[cfg(feature = "cli")]
-    pub fn checksum(&self) -> u32 {
+    pub(crate) fn checksum(&self) -> u32 {
         u32::from_le_bytes(*self.to_bytes().last_chunk().expect("a file ends with its checksum"))
     }
 

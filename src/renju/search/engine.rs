@@ -56,7 +56,8 @@ impl Engine {
         Self::with_network(Network::embedded())
     }
 
-    pub(crate) fn with_network(network: Arc<Network>) -> Self {
+    /// As [`Self::new`], with `network` in place of the built-in one.
+    pub fn with_network(network: Arc<Network>) -> Self {
         let table = Table::new(DEFAULT_TABLE_BYTES);
         Self { table, threads: 1, isa: Isa::detect(), stone_limit: 0, network, params: Params::default() }
     }

@@ -1,4 +1,6 @@
-//! Every tunable number of the search. Depths are in hundredths of a ply, margins in points, and
+//! The numbers of the search that `stoneline tune` moves. Fixed ones are named where they are used.
+//!
+//! Depths are in hundredths of a ply, margins in points, and
 //! a move's surprise is minus the logarithm of its policy probability, in `BIT`s.
 
 /// One ply of depth.
@@ -8,7 +10,6 @@ pub(super) const PLY: i32 = 100;
 pub(crate) struct Tunable {
     pub name: &'static str,
     pub range: std::ops::RangeInclusive<i32>,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub step: i32,
     pub field: fn(&mut Params) -> &mut i32,
 }

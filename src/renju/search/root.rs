@@ -29,10 +29,10 @@ impl Searcher<'_, '_> {
             for rank in 0..wanted {
                 self.search_rank(&mut moves[rank..], depth as i32 * PLY);
             }
+            moves[..wanted].sort_by_key(|root| -root.score);
             if self.control.stopped() {
                 return self.report(&moves[..wanted], depth - 1);
             }
-            moves[..wanted].sort_by_key(|root| -root.score);
             let report = self.report(&moves[..wanted], depth);
             if !self.control.finish_depth(&report, moves.len()) {
                 return report;
@@ -125,7 +125,10 @@ impl Searcher<'_, '_> {
             if score > node.alpha {
                 node.alpha = score;
                 self.extend_line(point);
-                moves[at].line.clone_from(&self.frames[0].line);
+                // A score beyond the window comes with no answer, so the last depth's line stays.
+                if !moves[at].line.starts_with(&self.frames[0].line) || score < beta {
+                    moves[at].line.clone_from(&self.frames[0].line);
+                }
                 moves[at].score = score;
                 // A move that was once best is never again reduced as an unlikely one.
                 moves[at].surprise = 0;

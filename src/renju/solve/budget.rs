@@ -1,27 +1,45 @@
-//! The solver's clock.
+//! What ends a solver's search: its time, its nodes, or its caller.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-const POLL_INTERVAL: u32 = 256;
+use web_time::Instant;
+
+const POLL_INTERVAL: u64 = 256;
 
 /// Unwinds a search at once. Its board is left in mid-line, and must not be used again.
-pub(super) struct OutOfTime;
+pub(super) struct Exhausted;
 
-pub(super) struct Budget {
+pub(super) struct Budget<'a> {
     deadline: Option<Instant>,
-    ticks: u32,
+    node_limit: u64,
+    nodes: u64,
+    should_stop: &'a mut dyn FnMut(u64) -> bool,
 }
 
-impl Budget {
-    pub fn new(time: Option<Duration>) -> Self {
-        Self { deadline: time.and_then(|time| Instant::now().checked_add(time)), ticks: 0 }
+impl<'a> Budget<'a> {
+    pub fn new(
+        time: Option<Duration>,
+        nodes: Option<u64>,
+        should_stop: &'a mut dyn FnMut(u64) -> bool,
+    ) -> Self {
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        Self { deadline, node_limit: nodes.unwrap_or(u64::MAX), nodes: 0, should_stop }
     }
 
     #[inline(always)]
-    pub fn tick(&mut self) -> Result<(), OutOfTime> {
-        self.ticks = self.ticks.wrapping_add(1);
-        let late = self.ticks.is_multiple_of(POLL_INTERVAL)
-            && self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if late { Err(OutOfTime) } else { Ok(()) }
+    pub fn tick(&mut self) -> Result<(), Exhausted> {
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(POLL_INTERVAL) && self.is_spent() { Err(Exhausted) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn is_spent(&mut self) -> bool {
+        self.nodes >= self.node_limit
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || (self.should_stop)(self.nodes)
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
     }
 }

@@ -4,7 +4,7 @@ use fxhash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::UNLIMITED;
-use super::budget::{Budget, OutOfTime};
+use super::budget::{Budget, Exhausted};
 use crate::engine::scramble;
 use crate::renju::Point;
 use crate::renju::board::Board;
@@ -12,8 +12,8 @@ use crate::renju::shape::REACH;
 use crate::renju::tactics::Verdict;
 use crate::renju::threat::Threats;
 
-/// About 200 MB. Forgetting dead ends only costs time.
-const MAX_DEAD_ENDS: usize = 7_000_000;
+/// With the map's spare room.
+const BYTES_PER_DEAD_END: usize = 30;
 
 /// Which fours are tried.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,22 +26,21 @@ pub(super) enum Reach {
 /// Both sides' moves, up to the attacker's move that cannot be answered.
 pub(super) type Line = Vec<Point>;
 
-pub(super) struct Fours {
-    pub budget: Budget,
+pub(super) struct Fours<'b> {
+    pub budget: Budget<'b>,
     /// The most fours with which each position is known to fail.
     dead_ends: FxHashMap<u64, u8>,
+    /// Forgetting dead ends only costs time.
+    max_dead_ends: usize,
 }
 
-impl Fours {
-    pub fn new(budget: Budget) -> Self {
-        Self { budget, dead_ends: FxHashMap::default() }
+impl<'b> Fours<'b> {
+    pub fn new(budget: Budget<'b>, bytes: usize) -> Self {
+        Self { budget, dead_ends: FxHashMap::default(), max_dead_ends: bytes / BYTES_PER_DEAD_END }
     }
 
     /// A win for the side to move with at most `moves` fours.
-    pub fn find(&mut self, board: &mut Board, moves: u8, reach: Reach) -> Result<Option<Line>, OutOfTime> {
-        if self.dead_ends.len() > MAX_DEAD_ENDS {
-            self.dead_ends.clear();
-        }
+    pub fn find(&mut self, board: &mut Board, moves: u8, reach: Reach) -> Result<Option<Line>, Exhausted> {
         let mut line = self.attack(board, moves, reach, [None; 2])?;
         line.iter_mut().for_each(|line| line.reverse());
         Ok(line)
@@ -54,7 +53,7 @@ impl Fours {
         moves: u8,
         reach: Reach,
         earlier: [Option<Point>; 2],
-    ) -> Result<Option<Line>, OutOfTime> {
+    ) -> Result<Option<Line>, Exhausted> {
         let us = board.to_move();
         let forced = match board.short_verdict() {
             _ if moves == 0 => return Ok(None),
@@ -97,7 +96,7 @@ impl Fours {
                 return Ok(Some(line));
             }
         }
-        if self.dead_ends.len() <= MAX_DEAD_ENDS {
+        if self.dead_ends.len() < self.max_dead_ends {
             self.dead_ends.insert(key, moves);
         } else {
             self.dead_ends.clear();

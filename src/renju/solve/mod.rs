@@ -16,12 +16,13 @@ use super::board::Board;
 use super::eval::Network;
 use super::{Error, Position};
 use crate::engine::Isa;
-use budget::{Budget, OutOfTime};
+use budget::{Budget, Exhausted};
 use fours::{Fours, Reach};
 use threats::Threats;
 
 /// Deeper than any board allows.
 const UNLIMITED: u8 = u8::MAX;
+const DEFAULT_MEMORY: usize = 800 << 20;
 
 /// The moves that the attacker may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +47,7 @@ pub enum Answer {
     Win(Proof),
     /// Proved: there is no win by this method.
     None,
-    /// The time ran out.
+    /// The time, the nodes or the memory ran out, or the search was stopped.
     Unknown,
 }
 
@@ -67,19 +68,41 @@ pub enum Answer {
 pub struct Solver {
     method: Method,
     time: Option<Duration>,
+    nodes: Option<u64>,
+    memory: usize,
+    /// The most moves that the attacker has.
+    moves: u8,
     shortest: bool,
 }
 
 impl Solver {
     /// A solver with no time limit that takes the first win it finds.
     pub fn new(method: Method) -> Self {
-        Self { method, time: None, shortest: false }
+        Self { method, time: None, nodes: None, memory: DEFAULT_MEMORY, moves: UNLIMITED, shortest: false }
     }
 
     /// Gives up after `time`.
     #[must_use]
     pub fn time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }
+    }
+
+    /// Gives up after about `nodes` positions, with the same answer on every machine.
+    #[must_use]
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Keeps its tables within about `bytes`, in place of 800 MiB.
+    #[must_use]
+    pub fn memory(self, bytes: usize) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// Looks only for wins whose [`Proof::length`] is at most `moves`.
+    #[must_use]
+    pub fn within(self, moves: usize) -> Self {
+        Self { moves: u8::try_from(moves).unwrap_or(UNLIMITED), ..self }
     }
 
     /// Goes on until no shorter win exists; see [`Proof::is_shortest`].
@@ -93,36 +116,59 @@ impl Solver {
     /// # Errors
     /// If the game is already won, or the rule is caro, where a four has more than one answer.
     pub fn solve(&self, position: &Position) -> Result<Answer, Error> {
+        let (answer, _) = self.solve_with(position, &Network::embedded(), &mut |_| false)?;
+        Ok(answer)
+    }
+
+    /// The answer, and the nodes that it took. `network` orders the search.
+    pub(crate) fn solve_with(
+        &self,
+        position: &Position,
+        network: &Network,
+        should_stop: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<(Answer, u64), Error> {
         if position.rule().is_caro() {
             return Err(Error::Unsolvable("the solver does not know the caro rules"));
         }
         if position.five().is_some() {
             return Err(Error::Unsolvable("the game is over: there is a five on the board"));
         }
-        let mut fours = Fours::new(Budget::new(self.time));
-        let mut best = match self.within(position, UNLIMITED, &mut fours) {
-            Ok(Some(proof)) => proof,
-            Ok(None) => return Ok(Answer::None),
-            Err(OutOfTime) => return Ok(Answer::Unknown),
+        let mut fours = Fours::new(Budget::new(self.time, self.nodes, should_stop), self.memory / 4);
+        let answer = match self.find(position, network, self.moves, &mut fours) {
+            Ok(Some(proof)) => Answer::Win(self.shorten(proof, position, network, &mut fours)),
+            Ok(None) => Answer::None,
+            Err(Exhausted) => Answer::Unknown,
         };
+        Ok((answer, fours.budget.nodes()))
+    }
+
+    fn shorten(&self, mut best: Proof, position: &Position, network: &Network, fours: &mut Fours) -> Proof {
         while self.shortest && !best.is_shortest() {
-            match self.within(position, (best.length() - 1).min(usize::from(UNLIMITED) - 1) as u8, &mut fours)
-            {
+            let moves = (best.length() - 1).min(usize::from(UNLIMITED) - 1) as u8;
+            match self.find(position, network, moves, fours) {
                 Ok(Some(shorter)) => best = shorter,
                 Ok(None) => best.shortest = true,
-                Err(OutOfTime) => break,
+                Err(Exhausted) => break,
             }
         }
-        Ok(Answer::Win(best))
+        best
     }
 
     /// A win in at most `moves` of the attacker's. A narrow search, which finds most wins, comes first.
-    fn within(&self, position: &Position, moves: u8, fours: &mut Fours) -> Result<Option<Proof>, OutOfTime> {
+    fn find(
+        &self,
+        position: &Position,
+        network: &Network,
+        moves: u8,
+        fours: &mut Fours,
+    ) -> Result<Option<Proof>, Exhausted> {
         for reach in [Reach::Connected, Reach::All] {
             let mut board = Board::new(position, Isa::detect());
             let proof = match self.method {
                 Method::Vcf => fours.find(&mut board, moves, reach)?.map(|line| Proof::of_fours(&line)),
-                Method::Vct => Threats::new(board, &Network::embedded(), fours, reach).prove(moves)?,
+                Method::Vct => {
+                    Threats::new(board, network, fours, reach, self.memory / 4 * 3).prove(moves)?
+                }
             };
             if proof.is_some() {
                 return Ok(proof);

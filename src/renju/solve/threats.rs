@@ -7,7 +7,7 @@
 use fxhash::FxHashMap;
 
 use super::UNLIMITED;
-use super::budget::OutOfTime;
+use super::budget::Exhausted;
 use super::fours::{Fours, Line, Reach};
 use super::proof::{Attack, Proof};
 use super::zone::zone;
@@ -19,8 +19,8 @@ use crate::renju::tactics::{Menace, Verdict};
 use crate::renju::{Color, Point};
 
 const NEVER: u32 = 1 << 30;
-/// Beyond this many nodes, about 600 MB, those that prove nothing are dropped.
-const MAX_NODES: usize = 3_000_000;
+/// With its edges and the map's spare room.
+const BYTES_PER_NODE: usize = 200;
 /// The attacker's moves are listed a few at a time, since most are never tried.
 const FIRST_BATCH: usize = 6;
 
@@ -93,25 +93,39 @@ impl Node {
     }
 }
 
-pub(super) struct Threats<'a> {
+pub(super) struct Threats<'a, 'b> {
     board: Board,
     evaluator: Evaluator,
-    fours: &'a mut Fours,
+    fours: &'a mut Fours<'b>,
     /// With `Connected`, a threat must be a short and connected run of fours.
     reach: Reach,
     attacker: Color,
     nodes: FxHashMap<u64, Node>,
-    next_sweep: usize,
+    /// Beyond this many nodes, those that prove nothing are dropped.
+    max_nodes: usize,
 }
 
-impl<'a> Threats<'a> {
-    pub fn new(board: Board, network: &Network, fours: &'a mut Fours, reach: Reach) -> Self {
-        let (evaluator, attacker) = (Evaluator::new(network, &board), board.to_move());
-        Self { board, evaluator, fours, reach, attacker, nodes: FxHashMap::default(), next_sweep: MAX_NODES }
+impl<'a, 'b> Threats<'a, 'b> {
+    pub fn new(
+        board: Board,
+        network: &Network,
+        fours: &'a mut Fours<'b>,
+        reach: Reach,
+        bytes: usize,
+    ) -> Self {
+        Self {
+            evaluator: Evaluator::new(network, &board),
+            attacker: board.to_move(),
+            nodes: FxHashMap::default(),
+            max_nodes: bytes / BYTES_PER_NODE,
+            board,
+            fours,
+            reach,
+        }
     }
 
     /// A win in at most `moves` of the attacker's.
-    pub fn prove(mut self, moves: u8) -> Result<Option<Proof>, OutOfTime> {
+    pub fn prove(mut self, moves: u8) -> Result<Option<Proof>, Exhausted> {
         if self.search(moves, Work { win: NEVER, lose: NEVER })?.win > 0 {
             return Ok(None);
         }
@@ -137,7 +151,7 @@ impl<'a> Threats<'a> {
     }
 
     /// Works on this node until one of its estimates reaches `limit`.
-    fn search(&mut self, moves: u8, limit: Work) -> Result<Work, OutOfTime> {
+    fn search(&mut self, moves: u8, limit: Work) -> Result<Work, Exhausted> {
         self.fours.budget.tick()?;
         let key = self.key(moves);
         // No position recurs below itself, so the node can be held while its children are searched.
@@ -176,22 +190,22 @@ impl<'a> Threats<'a> {
         if (work.win == 0 || work.lose == 0) && !attacker_wins {
             node = Node::settled(work.win == 0, Line::new());
         }
-        self.nodes.insert(key, node);
-        if self.nodes.len() > self.next_sweep {
-            self.sweep();
+        if self.nodes.len() >= self.max_nodes {
+            self.sweep()?;
         }
+        self.nodes.insert(key, node);
         Ok(work)
     }
 
-    /// Keeps only what a proof may need.
-    fn sweep(&mut self) {
+    /// Keeps only what a proof may need, and gives up if that leaves too little room to go on.
+    fn sweep(&mut self) -> Result<(), Exhausted> {
         let decided = |work: Work| work.win == 0 || work.lose == 0;
         self.nodes
             .retain(|_, node| !(node.edges.is_empty() && node.fours.is_empty()) && decided(node.survey().0));
-        self.next_sweep = self.nodes.len() + MAX_NODES / 2;
+        if self.nodes.len() >= self.max_nodes / 4 * 3 { Err(Exhausted) } else { Ok(()) }
     }
 
-    fn expand_attack(&mut self, moves: u8) -> Result<Node, OutOfTime> {
+    fn expand_attack(&mut self, moves: u8) -> Result<Node, Exhausted> {
         if let Some(line) = self.fours.find(&mut self.board, moves.min(QUICK_FOURS), Reach::Connected)? {
             return Ok(Node::settled(true, line));
         }
@@ -247,7 +261,7 @@ impl<'a> Threats<'a> {
         node.unlisted = ranked.get(wanted).map_or(NEVER, |next| edge(next).work.win);
     }
 
-    fn expand_defence(&mut self, moves: u8) -> Result<Node, OutOfTime> {
+    fn expand_defence(&mut self, moves: u8) -> Result<Node, Exhausted> {
         match self.board.short_verdict() {
             Verdict::Win { .. } => return Ok(Node::settled(true, Line::new())),
             Verdict::Loss { .. } => return Ok(Node::settled(false, Line::new())),

@@ -1,0 +1,89 @@
+//! A review in words, and as a record.
+
+use super::{Judgement, MissedWin, Review};
+use crate::record::{GameRecord, NodeId, Note};
+
+const MOVES_SHOWN: usize = 9;
+
+impl Review {
+    /// The names of what is wrong with a move.
+    pub fn faults(&self, judged: &Judgement) -> Vec<&'static str> {
+        let faults = [
+            (self.losing_move == Some(judged.number), "loses the game"),
+            (judged.blunder, "blunder"),
+            (judged.missed_win.is_some(), "misses a forced win"),
+        ];
+        faults.into_iter().filter(|fault| fault.0).map(|fault| fault.1).collect()
+    }
+
+    /// What is wrong with a move, if anything, and what was better.
+    pub fn remark(&self, judged: &Judgement) -> Option<String> {
+        let faults = self.faults(judged);
+        if faults.is_empty() {
+            return None;
+        }
+        let names = |moves| self.end().names(moves).join(" ");
+        let advice = match &judged.missed_win {
+            Some(MissedWin { line, proof: Some((method, _)) }) => format!("{method}: {}", names(line)),
+            _ => format!("better: {}", names(&judged.best.moves[..judged.best.moves.len().min(MOVES_SHOWN)])),
+        };
+        let from = 100.0 * judged.best_chance();
+        let to = 100.0 * judged.chance();
+        Some(format!("{} ({from:.0}% to {to:.0}%); {advice}", faults.join(", ")))
+    }
+
+    /// The result in words.
+    pub fn verdict(&self) -> String {
+        match (self.end().ending(), self.result.as_ref().map(|result| result.winner)) {
+            (Some(ending), _) => ending.to_string(),
+            (None, Some(Some(winner))) => format!("{} won", self.end().setup().side_name(winner)),
+            (None, Some(None)) => "a draw".into(),
+            (None, None) => "no result is recorded".into(),
+        }
+    }
+
+    /// The reviewed `record` with a comment on each move, and the better lines as variations.
+    pub fn annotated(&self, record: &GameRecord) -> GameRecord {
+        let mut record = record.clone();
+        let bad_move = Note::Property("BM".into(), "1".into());
+        for judged in &self.moves {
+            let remark = self.remark(judged);
+            let side = record.setup.side_name(judged.side);
+            let comment = format!(
+                "Win chance for {side}: {:.0}%. {}",
+                100.0 * judged.chance(),
+                remark.as_deref().unwrap_or("")
+            );
+            record.add_note(judged.node, Note::Comment(comment));
+            if remark.is_none() {
+                continue;
+            }
+            if !record
+                .notes(judged.node)
+                .iter()
+                .any(|note| matches!(note, Note::Property(name, _) if name == "BM"))
+            {
+                record.add_note(judged.node, bad_move.clone());
+            }
+            let fork = fork_before(&mut record, judged);
+            match &judged.missed_win {
+                Some(MissedWin { proof: Some((_, proof)), .. }) => record.add_proof(fork, judged.side, proof),
+                _ => drop(record.add_line(fork, judged.side, &judged.best.moves)),
+            }
+        }
+        record
+    }
+}
+
+/// The node whose position the judged move was made in. Set-up stones may share the move's own node.
+fn fork_before(record: &mut GameRecord, judged: &Judgement) -> NodeId {
+    let parent = record.parent(judged.node).unwrap_or(NodeId::ROOT);
+    let stones: Vec<Note> =
+        record.notes(judged.node).iter().filter(|note| matches!(note, Note::Stone(..))).cloned().collect();
+    if stones.is_empty() {
+        return parent;
+    }
+    let fork = record.add(parent, judged.side, None);
+    stones.into_iter().for_each(|stone| record.add_note(fork, stone));
+    fork
+}

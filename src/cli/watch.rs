@@ -1,0 +1,58 @@
+//! Shows a request's progress on a terminal, and lets Ctrl-C end it.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::analysis::{Observer, Progress};
+use crate::engine::Report;
+use crate::game::Move;
+
+/// Counts a request's steps on a bar.
+pub(super) struct Steps(pub ProgressBar);
+
+impl Observer for Steps {
+    fn progress(&mut self, progress: Progress<'_>) {
+        if let Progress::Steps { done, total } = progress {
+            self.0.set_length(total as u64);
+            self.0.set_position(done as u64);
+        }
+    }
+}
+
+/// Shows a search's lines as they change, until Ctrl-C.
+pub(super) struct Live<F> {
+    describe: F,
+    bar: ProgressBar,
+    stop: Arc<AtomicBool>,
+}
+
+impl<F: Fn(&Report<Move>) -> String> Live<F> {
+    pub fn new(describe: F) -> anyhow::Result<Self> {
+        let style = ProgressStyle::with_template("{msg}")?;
+        let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+        let stop = Arc::new(AtomicBool::new(false));
+        let handle = stop.clone();
+        ctrlc::set_handler(move || handle.store(true, Relaxed)).context("cannot watch for Ctrl-C")?;
+        Ok(Self { describe, bar, stop })
+    }
+}
+
+impl<F: Fn(&Report<Move>) -> String> Observer for Live<F> {
+    fn should_stop(&mut self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    fn progress(&mut self, progress: Progress<'_>) {
+        match progress {
+            Progress::Lines(report) => self.bar.set_message((self.describe)(report)),
+            Progress::Steps { done, total } => {
+                self.bar.set_message(format!("{done} of {total} replies are settled"))
+            }
+            Progress::Nodes(_) => {}
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What a player can do: a move, or a decision that an opening rule asks for.
+
+use std::fmt;
+
+use super::Illegal;
+use crate::{dosa, renju};
+
+/// A column and a row from 0 at the top left, not yet known to be on any board.
+pub type Spot = (u32, u32);
+
+/// A move of either game. It prints as the protocol writes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Move {
+    /// A renju stone.
+    Place(Spot),
+    /// A DOSA stone goes from the first cell to the second.
+    Step(Spot, Spot),
+    /// In renju always allowed; in DOSA only when no stone can move.
+    Pass,
+}
+
+/// One step of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Action {
+    /// A move or a pass by the side to move.
+    Move(Move),
+    /// The players exchange colours.
+    Swap,
+    /// A player who may swap declines. A move says so too.
+    Stay,
+    /// In Swap2: two more stones follow, and then the opponent has the choice.
+    Defer,
+    /// How many fifth moves are to be offered.
+    Declare(u8),
+    /// Black offers this fifth move.
+    Offer(Spot),
+    /// White keeps this fifth move, which is then played.
+    Choose(Spot),
+}
+
+impl Action {
+    /// The move that this makes on the board.
+    pub fn turn(self) -> Option<Move> {
+        match self {
+            Self::Move(turn) => Some(turn),
+            Self::Choose(spot) => Some(Move::Place(spot)),
+            Self::Swap | Self::Stay | Self::Defer | Self::Declare(_) | Self::Offer(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Place((x, y)) => write!(formatter, "{x},{y}"),
+            Self::Step((x, y), (to_x, to_y)) => write!(formatter, "{x},{y},{to_x},{to_y}"),
+            Self::Pass => formatter.write_str("PASS"),
+        }
+    }
+}
+
+pub(crate) fn spot_of_point(point: renju::Point) -> Spot {
+    (point.x() as u32, point.y() as u32)
+}
+
+pub(crate) fn spot_of_cell(cell: dosa::Cell) -> Spot {
+    (cell.x() as u32, cell.y() as u32)
+}
+
+pub(crate) fn cell(spot: Spot) -> Result<dosa::Cell, Illegal> {
+    dosa::Cell::new(spot.0 as usize, spot.1 as usize).ok_or(Illegal::OffBoard(spot, None))
+}
+
+impl From<renju::Point> for Move {
+    fn from(point: renju::Point) -> Self {
+        Self::Place(spot_of_point(point))
+    }
+}
+
+impl From<dosa::Move> for Move {
+    fn from(turn: dosa::Move) -> Self {
+        match turn {
+            dosa::Move::Step { from, to } => Self::Step(spot_of_cell(from), spot_of_cell(to)),
+            dosa::Move::Pass => Self::Pass,
+        }
+    }
+}
+
+impl Move {
+    /// This move as a point of a board of `size`.
+    pub(crate) fn point(self, size: renju::Size) -> Result<renju::Point, Illegal> {
+        let Self::Place(spot) = self else { return Err(Illegal::OtherGame(self, "x,y")) };
+        size.point(spot.0 as usize, spot.1 as usize).ok_or(Illegal::OffBoard(spot, Some(size)))
+    }
+
+    pub(crate) fn dosa(self) -> Result<dosa::Move, Illegal> {
+        match self {
+            Self::Place(_) => Err(Illegal::OtherGame(self, "x1,y1,x2,y2 or PASS")),
+            Self::Step(from, to) => Ok(dosa::Move::Step { from: cell(from)?, to: cell(to)? }),
+            Self::Pass => Ok(dosa::Move::Pass),
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! `games.jsonl`: a match's finished games, one a line. docs/matches.md gives the format.
+
+use std::fmt;
+use std::io::{BufRead, Read};
+use std::marker::PhantomData;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_with::{DisplayFromStr, serde_as};
+
+use super::saved::{Decision, JsonError, StoredGame, StoredSetup, VERSION, from_versioned_json};
+use super::{Error, GameRecord};
+use crate::game::{BySide, Ending, OpeningRule, Side};
+use crate::renju::Foul;
+
+/// Far more than the longest game needs.
+pub(super) const MAX_LINE: usize = 16 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Cause {
+    Five,
+    Line,
+    FullBoard,
+    MoveLimit,
+    Repetition,
+    Adjudication,
+    // From here on, the loser is at fault.
+    Overline,
+    DoubleFour,
+    DoubleThree,
+    Occupied,
+    OffBoard,
+    IllegalMove,
+    Time,
+    Memory,
+    Crash,
+    Hang,
+    Flood,
+    Rubbish,
+    Error,
+}
+
+impl Cause {
+    pub fn is_forfeit(self) -> bool {
+        self >= Self::Overline
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+impl std::str::FromStr for Cause {
+    type Err = serde::de::value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(serde::de::value::StrDeserializer::new(name))
+    }
+}
+
+impl From<Ending> for Cause {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Five(_) => Self::Five,
+            Ending::Foul(Foul::Overline) => Self::Overline,
+            Ending::Foul(Foul::DoubleFour) => Self::DoubleFour,
+            Ending::Foul(Foul::DoubleThree) => Self::DoubleThree,
+            Ending::FullBoard => Self::FullBoard,
+            Ending::Line(_) => Self::Line,
+            Ending::Repetition => Self::Repetition,
+            Ending::MoveLimit => Self::MoveLimit,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Outcome {
+    #[serde(rename = "1-0")]
+    FirstWon,
+    #[serde(rename = "1/2-1/2")]
+    Drawn,
+    #[serde(rename = "0-1")]
+    SecondWon,
+}
+
+impl Outcome {
+    pub fn won_by(winner: Option<Side>) -> Self {
+        match winner {
+            Some(Side::First) => Self::FirstWon,
+            Some(Side::Second) => Self::SecondWon,
+            None => Self::Drawn,
+        }
+    }
+
+    pub fn winner(self) -> Option<Side> {
+        match self {
+            Self::FirstWon => Some(Side::First),
+            Self::SecondWon => Some(Side::Second),
+            Self::Drawn => None,
+        }
+    }
+
+    /// 2 for a win, 1 for a draw.
+    pub fn half_points(self, side: Side) -> usize {
+        match self.winner() {
+            Some(winner) if winner == side => 2,
+            Some(_) => 0,
+            None => 1,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// One finished game. Lists are by move, the opening included.
+#[serde_as]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub version: u32,
+    pub number: u64,
+    pub board: StoredSetup,
+    pub players: BySide<String>,
+    /// Places in the plan's list, from 0.
+    pub engines: BySide<usize>,
+    pub result: Outcome,
+    pub cause: Cause,
+    /// How many of the moves were the opening.
+    pub opening: usize,
+    pub moves: Vec<String>,
+    /// In milliseconds.
+    pub times: Vec<u32>,
+    /// As the mover reported them, in its own units.
+    pub scores: Vec<Option<i32>>,
+    /// In milliseconds; a move that came too late counts.
+    pub slowest: BySide<u32>,
+    /// In bytes, where the system tells.
+    pub memory: BySide<Option<u64>>,
+    #[serde_as(as = "Option<DisplayFromStr>")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening_rule: Option<OpeningRule>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decisions: Vec<Decision>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub detail: String,
+    /// What an engine at fault printed last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub last_lines: Vec<String>,
+}
+
+impl Entry {
+    pub fn record(&self) -> Result<GameRecord, Error> {
+        let game = StoredGame {
+            version: self.version,
+            board: self.board.clone(),
+            players: self.players.clone(),
+            moves: self.moves.clone(),
+            opening_rule: self.opening_rule,
+            decisions: self.decisions.clone(),
+            result: Some(self.result),
+            cause: Some(self.cause),
+            number: Some(self.number),
+            opening: self.opening,
+            times: self.times.clone(),
+            detail: self.detail.clone(),
+        };
+        game.record()
+    }
+}
+
+/// A whole line, and where it lies.
+pub(crate) struct Line<T> {
+    pub content: T,
+    /// From 1.
+    pub number: usize,
+    pub start: u64,
+    pub length: usize,
+}
+
+/// The one reader of journals. A last line that a crash or a full disk has torn is left out, and
+/// any other damaged line is an error of its own.
+pub(crate) struct Lines<R, T> {
+    /// `None` once reading has ended or failed.
+    input: Option<R>,
+    bytes: Vec<u8>,
+    number: usize,
+    offset: u64,
+    content: PhantomData<T>,
+}
+
+impl<R: BufRead, T: DeserializeOwned> Lines<R, T> {
+    pub fn new(input: R) -> Self {
+        Self { input: Some(input), bytes: Vec::new(), number: 0, offset: 0, content: PhantomData }
+    }
+
+    /// Reads on to the next line that is not blank, if there is one.
+    fn advance(&mut self) -> Result<bool, Error> {
+        while let Some(mut input) = self.input.take() {
+            self.offset += self.bytes.len() as u64;
+            self.number += 1;
+            self.bytes.clear();
+            let length = input
+                .by_ref()
+                .take(MAX_LINE as u64)
+                .read_until(b'\n', &mut self.bytes)
+                .map_err(Error::whole)?;
+            if length == MAX_LINE {
+                return Err(Error::at(self.number, format!("it is longer than {} MiB", MAX_LINE >> 20)));
+            }
+            // A running match may finish an unended line at any moment, and its rest is no line.
+            self.input = self.bytes.ends_with(b"\n").then_some(input);
+            if !matches!(self.bytes.trim_ascii(), b"" | b"\xef\xbb\xbf") {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_at_end(&mut self) -> bool {
+        let rest = self.input.as_mut().and_then(|input| input.fill_buf().ok());
+        rest.is_none_or(|rest| rest.iter().all(|byte| byte.is_ascii_whitespace() || *byte == 0))
+    }
+}
+
+impl<R: BufRead, T: DeserializeOwned> Iterator for Lines<R, T> {
+    type Item = Result<Line<T>, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        match self.advance() {
+            Ok(true) => {}
+            Ok(false) => return None,
+            Err(error) => return Some(Err(error)),
+        }
+        match from_versioned_json(&self.bytes, VERSION) {
+            Ok(content) => {
+                Some(Ok(Line { content, number: self.number, start: self.offset, length: self.bytes.len() }))
+            }
+            Err(JsonError::Malformed(error)) if !error.is_data() && self.is_at_end() => None,
+            Err(error) => Some(Err(Error::at(self.number, error))),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Typed move lists, with one game or many.
+
+mod header;
+
+use std::iter::Peekable;
+
+use header::Header;
+use serde::Deserialize;
+
+use super::writer::plain_main_line;
+use super::{
+    Error, Format, GameRecord, GameResult, MAX_DEPTH, MAX_FIELD_BYTES, NodeId, Note, ensure_short,
+    filled_lines,
+};
+use crate::game::{Move, Side};
+use crate::renju::{Rule, Size};
+
+/// A line of this many moves may be a game of its own.
+const LONG_LINE: usize = 3;
+
+/// One game, as its lines come.
+struct Draft {
+    record: GameRecord,
+    last: NodeId,
+    moves: usize,
+    first_move: Option<Move>,
+    /// Lines that do not show whether they go on from the one before.
+    loose_lines: usize,
+}
+
+struct Games<L: Iterator> {
+    lines: Peekable<L>,
+    size: Size,
+    /// It holds until the next one.
+    header: Header,
+}
+
+/// Moves over any number of lines. A game ends where a header comes, where the numbers start again
+/// at 1, or where a line starts with the game's own first move.
+pub(super) fn read(text: &str, size: Option<Size>) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
+    Games {
+        lines: filled_lines(text).peekable(),
+        size: size.unwrap_or(Size::STANDARD),
+        header: Header::default(),
+    }
+}
+
+impl<'a, L: Iterator<Item = (usize, &'a str)>> Iterator for Games<L> {
+    type Item = Result<GameRecord, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.lines.peek()?;
+        let game = self.read_game().transpose()?;
+        if game.is_err() {
+            // Only a header shows for sure where the next game starts.
+            while self.lines.next_if(|(_, line)| header_of(line).is_none()).is_some() {}
+        }
+        Some(game)
+    }
+}
+
+fn header_of(line: &str) -> Option<Header> {
+    ensure_short(line, "a line").ok()?;
+    Header::whole(line.strip_prefix('#')?).filter(Header::is_plausible)
+}
+
+impl<'a, L: Iterator<Item = (usize, &'a str)>> Games<L> {
+    fn read_game(&mut self) -> Result<Option<GameRecord>, Error> {
+        let (is_headed, record) = self.read_top()?;
+        let mut draft = Draft { record, last: NodeId::ROOT, moves: 0, first_move: None, loose_lines: 0 };
+        while let Some(&(number, line)) = self.lines.peek() {
+            if header_of(line).is_some() || draft.ends_before(line) {
+                break;
+            }
+            self.lines.next();
+            draft.add(number, line).map_err(|cause| Error::at(number, cause))?;
+        }
+        if draft.loose_lines > 1 {
+            let advice = "a line such as \"# renju\" starts another";
+            draft
+                .record
+                .cautions
+                .push(format!("{} lines of moves were read as one game; {advice}", draft.loose_lines));
+        }
+        Ok((is_headed || draft.moves > 0).then_some(draft.record))
+    }
+
+    /// The comments above a game's moves, and whether any of them is a header.
+    fn read_top(&mut self) -> Result<(bool, GameRecord), Error> {
+        let mut header: Option<Header> = None;
+        let mut title = String::new();
+        let mut last_line = 0;
+        while let Some(&(number, line)) = self.lines.peek().filter(|(_, line)| line.starts_with('#')) {
+            match (header_of(line), &mut header) {
+                (Some(found), None) => header = Some(found),
+                (Some(found), Some(header)) => {
+                    if header.join(found).is_err() {
+                        break;
+                    }
+                }
+                (None, _) => title.extend([excerpt_of_comment(line), "\n"]),
+            }
+            self.lines.next();
+            last_line = number;
+            ensure_short(&title, "a comment").map_err(|cause| Error::at(number, cause))?;
+        }
+        let is_headed = header.is_some();
+        let mentioned = Header::mentioned(&title.replace('\n', " "));
+        match header {
+            Some(header) => self.header = header,
+            None => drop(self.header.join(mentioned)),
+        }
+        let mut record = self.header.record(self.size).map_err(|cause| Error::at(last_line, cause))?;
+        record.add_note(NodeId::ROOT, Note::Comment(title));
+        Ok((is_headed, record))
+    }
+}
+
+/// Enough of a comment line to show that it is too long.
+fn excerpt_of_comment(line: &str) -> &str {
+    let end = (0..=line.len().min(MAX_FIELD_BYTES + 8)).rfind(|&end| line.is_char_boundary(end)).unwrap_or(0);
+    line[..end].trim_start_matches('#').trim()
+}
+
+impl Draft {
+    fn ends_before(&self, line: &str) -> bool {
+        if self.moves < 2 || ensure_short(line, "a line").is_err() {
+            return false;
+        }
+        let moves = line.split('#').next().unwrap_or_default();
+        let is_numbered = moves.starts_with(|letter: char| letter.is_ascii_digit());
+        let restarts = moves.strip_prefix('1').is_some_and(|rest| rest.starts_with(['.', ')']));
+        let repeats_first = || {
+            let moves = self.record.setup.parse_moves(moves).unwrap_or_default();
+            moves.len() > 1 && moves.first() == self.first_move.as_ref()
+        };
+        restarts
+            || self.record.result.is_some() && !moves.is_empty()
+            || (!is_numbered && !self.record.setup.is_dosa() && repeats_first())
+    }
+
+    fn add(&mut self, number: usize, line: &str) -> Result<(), String> {
+        ensure_short(line, "a line")?;
+        let (text, comment) = line.split_once('#').unwrap_or((line, ""));
+        let last_word = text.split_whitespace().next_back().unwrap_or_default();
+        let result = GameResult::from_points(last_word);
+        let text =
+            if result.is_some() { &text.trim_end()[..text.trim_end().len() - last_word.len()] } else { text };
+        let moves = self.record.setup.parse_moves(text).map_err(|error| error.to_string())?;
+        if self.moves == 0 {
+            self.first_move = moves.first().copied();
+            self.first_move.inspect(|&first| self.record.setup.let_start(first));
+        }
+        let parent = self.last;
+        let first = self.record.setup.first_side();
+        self.last =
+            self.record.add_line(parent, if self.moves.is_multiple_of(2) { first } else { !first }, &moves);
+        self.record.set_line_after(parent, number);
+        self.record.add_note(self.last, Note::Comment(comment.into()));
+        self.record.result = result.or(self.record.result.take());
+        self.moves += moves.len();
+        self.loose_lines += usize::from(
+            moves.len() >= LONG_LINE && !text.starts_with(|letter: char| letter.is_ascii_digit()),
+        );
+        if self.moves > MAX_DEPTH && !self.record.setup.is_dosa() {
+            return Err(format!("a line of play has more than {MAX_DEPTH} moves"));
+        }
+        self.record.ensure_room()
+    }
+}
+
+/// A JSON list of games, each one text or a list of moves.
+pub(super) fn is_json(text: &str) -> bool {
+    text.trim_start().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['"', '[']))
+}
+
+pub(super) fn read_json(
+    text: &str,
+    size: Option<Size>,
+) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a game must be a text or a list of moves")]
+    enum Item {
+        Text(String),
+        Moves(Vec<String>),
+    }
+    let size = size.unwrap_or(Size::STANDARD);
+    // A list of single moves is one game.
+    let whole =
+        ensure_short(text, "a list").ok().and_then(|()| serde_json::from_str::<Vec<String>>(text).ok());
+    let single = whole.filter(|items| items.iter().all(|item| size.parse_point(item).is_ok()));
+    let mut rest = &text.trim_start().as_bytes()[usize::from(single.is_none())..];
+    let mut number = 0;
+    std::iter::from_fn(move || {
+        rest = rest.trim_ascii();
+        rest = rest.strip_prefix(b",").unwrap_or(rest);
+        if rest.is_empty() || rest.trim_ascii_start() == b"]" {
+            return None;
+        }
+        number += 1;
+        let mut items =
+            serde_json::Deserializer::from_slice(&rest[..rest.len().min(MAX_FIELD_BYTES)]).into_iter();
+        let item = items.next()?;
+        rest = if item.is_ok() { &rest[items.byte_offset()..] } else { &[] };
+        let fault = |cause: &dyn std::fmt::Display| Error::whole(format!("game {number}: {cause}"));
+        let game = item.map_err(|error| fault(&error)).and_then(|item| {
+            let text = match item {
+                Item::Text(text) => text,
+                Item::Moves(moves) => moves.join(" "),
+            };
+            let mut record = GameRecord::with_usual_rule(size);
+            let moves = record.setup.parse_moves(&text).map_err(|error| fault(&error))?;
+            record.add_line(NodeId::ROOT, Side::First, &moves);
+            record.check().map_err(|error| fault(&error))?;
+            Ok(record)
+        });
+        Some(game)
+    })
+}
+
+/// A list needs no header if it is alone, has a move, and reads back as the same game.
+pub(super) fn is_headed(record: &GameRecord, among_others: bool) -> bool {
+    let setup = &record.setup;
+    let is_usual = setup.rule_and_size() == Some((Rule::Renju, Size::STANDARD))
+        && setup.planned_limit() == setup.usual_limit();
+    among_others || !is_usual || record.moves_to(record.end()).is_empty()
+}
+
+/// The main line.
+pub(super) fn write(record: &GameRecord, among_others: bool) -> Result<String, Error> {
+    let names: Vec<String> =
+        plain_main_line(record, Format::List)?.into_iter().map(|turn| record.setup.name(turn)).collect();
+    let header = if is_headed(record, among_others) { header::write(record) + "\n" } else { String::new() };
+    Ok(format!("{header}{}\n", names.join(" ")))
+}

@@ -1,0 +1,148 @@
+//! Tells a file's format by its content, and gives its games one at a time.
+
+use super::{
+    Decoded, Encoding, Error, GameRecord, MAX_BYTES, MAX_GAMES, decode, link, list, playok, psq, renlib, rif,
+    saved, sgf, small,
+};
+use crate::game::OpeningRule;
+use crate::renju::{Rule, Size};
+
+/// What the user knows about a file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The board, for formats that name none.
+    pub size: Option<Size>,
+    /// It outranks the file's own.
+    pub rule: Option<Rule>,
+    /// It outranks the file's own.
+    pub opening_rule: Option<OpeningRule>,
+    /// It outranks what the file declares.
+    pub encoding: Option<Encoding>,
+}
+
+impl ReadOptions {
+    pub(crate) fn apply(&self, mut record: GameRecord) -> GameRecord {
+        if let Some(rule) = self.rule {
+            record.set_rule(rule);
+        }
+        record.setup.opening_rule = self.opening_rule.or(record.setup.opening_rule);
+        record
+    }
+}
+
+/// One file. It keeps the text, and makes each game only when that is asked for.
+pub struct Reader {
+    content: Content,
+    options: ReadOptions,
+    cautions: Vec<String>,
+}
+
+enum Content {
+    Text(String),
+    Library(Vec<u8>),
+    Position(Vec<u8>),
+}
+
+type Games<'a> = Box<dyn Iterator<Item = Result<GameRecord, Error>> + 'a>;
+
+pub(super) fn ensure_small(bytes: &[u8]) -> Result<(), Error> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Error::whole(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
+    }
+    Ok(())
+}
+
+/// The encoding that a file's format declares for it.
+fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
+    match bytes.trim_ascii_start().first() {
+        Some(b'{') => Some(Encoding::UTF_8),
+        Some(b'<') => rif::declared_encoding(bytes),
+        _ => sgf::declared_encoding(bytes),
+    }
+}
+
+impl Reader {
+    /// Takes the `bytes` of a file in any format that docs/records.md lists.
+    ///
+    /// # Errors
+    /// If the file is too large, or is neither text nor a known binary format.
+    pub fn new(bytes: Vec<u8>, options: &ReadOptions) -> Result<Self, Error> {
+        ensure_small(&bytes)?;
+        let mut cautions = Vec::new();
+        let content = if small::is_position(&bytes) {
+            Content::Position(bytes)
+        } else if renlib::is_library(&bytes) {
+            Content::Library(bytes)
+        } else {
+            let encoding = options.encoding.or_else(|| declared_encoding(&bytes));
+            let Decoded { mut text, doubt } = decode(bytes, encoding)?;
+            // Old DOS files end with such marks, and so can a file that a crash has torn.
+            text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
+            if text.contains('\0') {
+                return Err(Error::whole(
+                    "it is no known kind of record; if it is UTF-16 text, add --encoding utf-16le",
+                ));
+            }
+            cautions.extend(doubt);
+            Content::Text(text)
+        };
+        Ok(Self { content, options: options.clone(), cautions })
+    }
+
+    /// What had to be guessed about the whole file. Each game has [its own](GameRecord::cautions) too.
+    pub fn cautions(&self) -> &[String] {
+        &self.cautions
+    }
+
+    /// Each game, or why it is broken. A file with no game gives one error.
+    pub fn games(&self) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
+        let mut games = self.unchecked_games().peekable();
+        let empty = games.peek().is_none().then(|| Err(Error::whole("it holds no game")));
+        let checked = (0..=MAX_GAMES).zip(games).map(|(before, game)| {
+            if before == MAX_GAMES {
+                return Err(Error::whole(format!(
+                    "it holds more than {MAX_GAMES} games, and the rest is not read"
+                )));
+            }
+            let record = game?;
+            record.check()?;
+            Ok(self.options.apply(record))
+        });
+        empty.into_iter().chain(checked)
+    }
+
+    fn unchecked_games(&self) -> Games<'_> {
+        let one = |game: Result<GameRecord, Error>| -> Games { Box::new(std::iter::once(game)) };
+        let size = self.options.size;
+        let text = match &self.content {
+            Content::Library(bytes) => return one(renlib::read(bytes, self.options.encoding)),
+            Content::Position(bytes) => return one(Ok(small::read_position(bytes))),
+            Content::Text(text) => text.as_str(),
+        };
+        let start = text.trim_start();
+        if start.starts_with('{') {
+            saved::read(text)
+        } else if start.starts_with('<') {
+            rif::read(text)
+        } else if psq::is_psq(text) {
+            one(psq::read(text))
+        } else if small::is_bdt(text) {
+            Box::new(small::read_bdt(text))
+        } else if playok::is_playok(text) {
+            Box::new(playok::read(text))
+        } else if list::is_json(text) {
+            Box::new(list::read_json(text, size))
+        } else if sgf::is_sgf(text) {
+            Box::new(sgf::read(text))
+        } else if link::is_link(start) {
+            Box::new(link::read(text, size))
+        } else if psq::is_rec(text) {
+            one(psq::read_rec(text, size))
+        } else if small::is_sav(text) {
+            one(small::read_sav(text))
+        } else {
+            Box::new(list::read(text, size))
+        }
+    }
+}

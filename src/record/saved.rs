@@ -1,0 +1,217 @@
+//! Stoneline's own JSON for a game: a saved game, and what a journal's line shares with one.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_with::{DisplayFromStr, serde_as};
+
+use super::journal::{self, Cause, Outcome};
+use super::{Error, GameRecord, GameResult, NodeId};
+use crate::game::{Action, BySide, Game, MoveLimit, OpeningRule, Setup, Variant};
+use crate::{dosa, renju};
+
+/// Of the journal and of saved games.
+pub(crate) const VERSION: u32 = 1;
+
+/// Why a text is not the JSON that was expected.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum JsonError {
+    #[error(transparent)]
+    Malformed(#[from] serde_json::Error),
+    #[error("its format is version {0}, and this program reads version {1}")]
+    Version(u32, u32),
+}
+
+/// Reads a JSON object whose `version` must be `version`, and says so if it is another.
+pub(crate) fn from_versioned_json<T: DeserializeOwned>(bytes: &[u8], version: u32) -> Result<T, JsonError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    // What this program wrote starts like this, and need not be parsed twice.
+    if !bytes.starts_with(format!("{{\"version\":{version},").as_bytes()) {
+        let found = serde_json::from_slice::<Versioned>(bytes)?.version;
+        if found != version {
+            return Err(JsonError::Version(found, version));
+        }
+    }
+    Ok(serde_json::from_slice(bytes)?)
+}
+
+/// A set-up as files hold it, without the opening rule. A limit of 0 is none.
+#[serde_as]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "game", rename_all = "lowercase")]
+pub(crate) enum StoredSetup {
+    Renju {
+        #[serde_as(as = "DisplayFromStr")]
+        rule: renju::Rule,
+        #[serde_as(as = "DisplayFromStr")]
+        size: renju::Size,
+        limit: usize,
+    },
+    Dosa {
+        size: usize,
+        #[serde_as(as = "DisplayFromStr")]
+        layout: dosa::Layout,
+        #[serde_as(as = "Option<DisplayFromStr>")]
+        first: Option<dosa::Color>,
+        limit: usize,
+    },
+}
+
+impl From<&Setup> for StoredSetup {
+    fn from(setup: &Setup) -> Self {
+        let limit = setup.planned_limit();
+        match setup.variant {
+            Variant::Renju { rule, size } => Self::Renju { rule, size, limit },
+            Variant::Dosa { size, layout, first } => Self::Dosa { size, layout, first, limit },
+        }
+    }
+}
+
+impl StoredSetup {
+    pub fn setup(&self, opening_rule: Option<OpeningRule>) -> Setup {
+        let (variant, limit) = match *self {
+            Self::Renju { rule, size, limit } => (Variant::Renju { rule, size }, limit),
+            Self::Dosa { size, layout, first, limit } => (Variant::Dosa { size, layout, first }, limit),
+        };
+        let opening_rule =
+            matches!(variant, Variant::Renju { .. }).then(|| opening_rule.unwrap_or(OpeningRule::Free));
+        Setup { variant, limit: MoveLimit::of(limit), opening_rule }
+    }
+}
+
+/// An action that is no move, and how many moves came before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Decision {
+    after: usize,
+    action: StoredAction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredAction {
+    Swap,
+    Stay,
+    Defer,
+    Declare(u8),
+    Offer(u32, u32),
+}
+
+impl Decision {
+    pub fn all_of(game: &Game) -> Vec<Self> {
+        let mut decisions = Vec::new();
+        let mut after = 0;
+        for &action in game.actions() {
+            let action = match action {
+                Action::Move(_) | Action::Choose(_) => {
+                    after += 1;
+                    continue;
+                }
+                Action::Swap => StoredAction::Swap,
+                Action::Stay => StoredAction::Stay,
+                Action::Defer => StoredAction::Defer,
+                Action::Declare(number) => StoredAction::Declare(number),
+                Action::Offer((x, y)) => StoredAction::Offer(x, y),
+            };
+            decisions.push(Self { after, action });
+        }
+        decisions
+    }
+
+    fn action(self) -> Action {
+        match self.action {
+            StoredAction::Swap => Action::Swap,
+            StoredAction::Stay => Action::Stay,
+            StoredAction::Defer => Action::Defer,
+            StoredAction::Declare(number) => Action::Declare(number),
+            StoredAction::Offer(x, y) => Action::Offer((x, y)),
+        }
+    }
+}
+
+/// The fields that describe a game. Those that only a journal has are absent from a saved game.
+#[serde_as]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredGame {
+    pub version: u32,
+    pub board: StoredSetup,
+    pub players: BySide<String>,
+    pub moves: Vec<String>,
+    #[serde_as(as = "Option<DisplayFromStr>")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening_rule: Option<OpeningRule>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decisions: Vec<Decision>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub result: Option<Outcome>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+    #[serde(default, skip_serializing)]
+    pub number: Option<u64>,
+    #[serde(default, skip_serializing)]
+    pub opening: usize,
+    #[serde(default, skip_serializing)]
+    pub times: Vec<u32>,
+    #[serde(default, skip_serializing)]
+    pub detail: String,
+}
+
+impl StoredGame {
+    pub fn of(game: &Game, players: BySide<String>) -> Self {
+        Self {
+            version: VERSION,
+            board: game.setup().into(),
+            players,
+            moves: game.names(&game.moves()),
+            opening_rule: game.setup().opening_rule.filter(|&rule| rule != OpeningRule::Free),
+            decisions: Decision::all_of(game),
+            result: None,
+            cause: None,
+            number: None,
+            opening: 0,
+            times: Vec::new(),
+            detail: String::new(),
+        }
+    }
+
+    pub fn record(self) -> Result<GameRecord, Error> {
+        let mut record = GameRecord::new(self.board.setup(self.opening_rule));
+        Game::new(record.setup.clone()).map_err(Error::whole)?;
+        let moves = record.setup.parse_moves(&self.moves.join(" ")).map_err(Error::whole)?;
+        let mut decisions = self.decisions.into_iter().peekable();
+        let mut actions = Vec::new();
+        for made in 0..=moves.len() {
+            actions.extend(
+                std::iter::from_fn(|| decisions.next_if(|decision| decision.after <= made))
+                    .map(Decision::action),
+            );
+            actions.extend(moves.get(made).copied().map(Action::Move));
+        }
+        record.add_actions(NodeId::ROOT, record.setup.first_side(), actions.into_iter());
+        record.players = self.players;
+        record.result = self.result.map(|outcome| GameResult::new(outcome.winner()));
+        record.imposed = self.opening;
+        record.times = self.times;
+        record.event.title = self.number.map(|number| format!("Game {number}")).unwrap_or_default();
+        if let Some((result, cause)) = self.result.zip(self.cause) {
+            record.event.remark = format!("{result} {cause} {}", self.detail).trim_end().to_owned();
+        }
+        record.check().map(|()| record)
+    }
+}
+
+/// One saved game over any number of lines, or a game a line.
+pub(super) fn read(text: &str) -> Box<dyn Iterator<Item = Result<GameRecord, Error>> + '_> {
+    let first_line = text.trim_start().lines().next().unwrap_or_default();
+    let is_spread = !first_line.trim_end().ends_with('}') || first_line.trim_end().len() == text.trim().len();
+    if is_spread && text.len() < journal::MAX_LINE {
+        let stored = from_versioned_json::<StoredGame>(text.as_bytes(), VERSION).map_err(Error::whole);
+        return Box::new(std::iter::once(stored.and_then(StoredGame::record)));
+    }
+    Box::new(journal::Lines::new(text.as_bytes()).map(|line| {
+        let line: journal::Line<StoredGame> = line?;
+        line.content.record().map_err(|error| error.on_line(line.number))
+    }))
+}

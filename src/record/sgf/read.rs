@@ -1,0 +1,295 @@
+//! From SGF's nodes to a record.
+
+use super::scanner::{Properties, Scanner};
+use super::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, OPENING_RULE, SWAP, TIMES};
+use crate::game::{Action, Move, MoveLimit, OpeningRule, Side, Spot, spot_of_point};
+use crate::record::{Error, GameRecord, GameResult, MAX_DEPTH, NodeId, Note};
+use crate::renju::{Rule, Size};
+use crate::text::excerpt;
+
+/// c-gomoku-cli's comment on each imposed stone.
+const OPENING_MOVE: &str = "opening move";
+
+/// A broken game spares those after it.
+pub(in crate::record) fn read(text: &str) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
+    let mut scanner = Scanner::new(text);
+    let mut follows_whole_game = false;
+    std::iter::from_fn(move || {
+        scanner.peek();
+        let line = scanner.line;
+        let between = scanner.skip_to_game();
+        if std::mem::take(&mut follows_whole_game) && (between.contains("B[") || between.contains("W[")) {
+            return Some(Err(Error::at(
+                line,
+                "there are moves outside any game: a bracket is missing or too many",
+            )));
+        }
+        scanner.next()?;
+        let game = read_game(&mut scanner);
+        follows_whole_game = game.is_ok();
+        Some(game)
+    })
+}
+
+/// Reads from just after a game's first bracket to its last, even past a fault.
+fn read_game(scanner: &mut Scanner) -> Result<GameRecord, Error> {
+    let opened = scanner.line;
+    let never_closed =
+        |line: usize| Error::at(line, format!("the game that starts on line {opened} is never closed"));
+    let mut builder = Builder::new();
+    let mut fault = None;
+    let mut forks = vec![NodeId::ROOT];
+    while !forks.is_empty() {
+        let letter = scanner.peek();
+        let before = scanner.clone();
+        let line = scanner.line;
+        let is_bare_root = builder.is_at_root && letter.is_some_and(|letter| letter.is_ascii_alphabetic());
+        match if is_bare_root { Some(';') } else { scanner.next() } {
+            None => return Err(fault.unwrap_or_else(|| never_closed(line))),
+            Some('(') if forks.len() == MAX_DEPTH => {
+                scanner.abandon();
+                return Err(Error::at(line, format!("variations nest deeper than {MAX_DEPTH}")));
+            }
+            Some('(') if !builder.is_at_root && starts_another_game(scanner.clone()) => {
+                *scanner = before;
+                return Err(fault.unwrap_or_else(|| never_closed(line)));
+            }
+            Some('(') => forks.push(builder.current),
+            Some(')') => {
+                builder.end_main_line();
+                builder.current = forks.pop().unwrap_or(NodeId::ROOT);
+            }
+            Some(';') => {
+                let added = scanner.properties().and_then(|properties| match fault {
+                    None => builder
+                        .add(properties, forks.len() == 1, line)
+                        .map_err(|cause| Error::at(line, cause)),
+                    Some(_) => Ok(()),
+                });
+                builder.is_at_root = false;
+                fault = fault.or(added.err());
+            }
+            Some(other) => {
+                fault.get_or_insert_with(|| Error::at(line, format!("{other:?} is out of place")));
+            }
+        }
+    }
+    fault.map_or(Ok(builder.record), Err)
+}
+
+/// Whether a variation starts as only a game's root does.
+fn starts_another_game(mut scanner: Scanner) -> bool {
+    let is_node = scanner.next() == Some(';');
+    let is_move = matches!(scanner.peek(), Some('B' | 'W'));
+    let names_format =
+        |properties: Properties| properties.iter().any(|(name, _)| name == "FF" || name == "GM");
+    is_node && !is_move && scanner.properties().is_ok_and(names_format)
+}
+
+struct Builder {
+    record: GameRecord,
+    size: Size,
+    current: NodeId,
+    is_at_root: bool,
+    /// No stone has come yet, so a node may still hold the header.
+    is_blank: bool,
+    /// The moves so far, while the main line lasts.
+    main_moves: Option<usize>,
+    /// From the root, for their place before the fifth move.
+    offers: Vec<Spot>,
+}
+
+impl Builder {
+    fn new() -> Self {
+        Self {
+            record: GameRecord::with_usual_rule(Size::STANDARD),
+            size: Size::STANDARD,
+            current: NodeId::ROOT,
+            is_at_root: true,
+            is_blank: true,
+            main_moves: Some(0),
+            offers: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, mut properties: Properties, is_on_trunk: bool, line: usize) -> Result<(), String> {
+        if self.is_at_root || (self.is_blank && is_on_trunk) {
+            self.take_header(&mut properties)?;
+        }
+        let mut turn = None;
+        let mut decisions = Vec::new();
+        let mut notes = Vec::new();
+        for (name, value) in properties {
+            match (name.as_str(), self.decision(&name, &value)) {
+                (_, Some(Action::Offer(spot))) if self.is_at_root => self.offers.push(spot),
+                (_, Some(decision)) => decisions.push(decision),
+                ("B" | "W", _) if turn.is_some() => return Err("a node has two moves".into()),
+                ("B", _) => turn = Some((Side::First, self.turn(&value)?)),
+                ("W", _) => turn = Some((Side::Second, self.turn(&value)?)),
+                _ => notes.extend(self.notes(name, value)?),
+            }
+        }
+
+        let parent = self.current;
+        let is_bare = decisions.is_empty() && turn.is_none();
+        self.current = self.record.add_actions(parent, Side::First, decisions.into_iter());
+        if let Some((side, turn)) = turn {
+            self.add_move(side, turn, notes.contains(&Note::Comment(OPENING_MOVE.into())));
+        } else if is_bare && !self.is_at_root {
+            self.current = self.record.add(parent, Side::First, None);
+        }
+        self.record.set_line_after(parent, line);
+        self.is_blank &=
+            turn.is_none() && !notes.iter().any(|note| matches!(note, Note::Stone(..) | Note::Label(..)));
+        for note in notes {
+            self.record.add_note(self.current, note);
+        }
+        self.record.ensure_room()
+    }
+
+    fn add_move(&mut self, side: Side, turn: Move, is_imposed: bool) {
+        if self.main_moves == Some(4) {
+            self.add_offers();
+        }
+        if is_imposed && self.main_moves == Some(self.record.imposed) {
+            self.record.imposed += 1;
+        }
+        self.main_moves = self.main_moves.map(|moves| moves + 1);
+        self.current = self.record.add(self.current, side, Some(Action::Move(turn)));
+    }
+
+    fn add_offers(&mut self) {
+        self.current =
+            self.record.add_actions(self.current, Side::First, self.offers.drain(..).map(Action::Offer));
+    }
+
+    fn end_main_line(&mut self) {
+        self.add_offers();
+        self.main_moves = None;
+    }
+
+    /// Leaves what it does not understand, which is then carried along.
+    fn take_header(&mut self, properties: &mut Properties) -> Result<(), String> {
+        if let Some((_, value)) = properties.iter().find(|(name, _)| name == "SZ") {
+            self.size = value.parse().map_err(|error| format!("SZ: {error}"))?;
+            let stated = self.record.setup.rule_and_size().filter(|_| !self.record.rule_assumed);
+            self.record.setup.variant = GameRecord::with_usual_rule(self.size).setup.variant;
+            stated.inspect(|&(rule, _)| self.record.set_rule(rule));
+        }
+        properties.retain(|(name, value)| set_header(&mut self.record, name, value.trim()).is_none());
+        Ok(())
+    }
+
+    fn decision(&self, name: &str, value: &str) -> Option<Action> {
+        match (name, value.trim().to_ascii_lowercase().as_str()) {
+            (SWAP, "yes") => Some(Action::Swap),
+            (SWAP, "no") => Some(Action::Stay),
+            (SWAP, "defer") => Some(Action::Defer),
+            (DECLARE, number) => number.parse().ok().map(Action::Declare),
+            (OFFER, point) => {
+                let named = || self.size.parse_point(point).ok().map(spot_of_point);
+                self.spot(point).ok().or_else(named).map(Action::Offer)
+            }
+            _ => None,
+        }
+    }
+
+    fn turn(&self, value: &str) -> Result<Move, String> {
+        let is_old_pass = value.eq_ignore_ascii_case("tt") && self.size.point(19, 19).is_none();
+        if value.trim().is_empty() || is_old_pass {
+            Ok(Move::Pass)
+        } else {
+            self.spot(value).map(Move::Place)
+        }
+    }
+
+    fn spot(&self, value: &str) -> Result<Spot, String> {
+        let point = match *value.trim().to_ascii_lowercase().as_bytes() {
+            [x @ b'a'..=b'z', y @ b'a'..=b'z'] => {
+                self.size.point(usize::from(x - b'a'), usize::from(y - b'a'))
+            }
+            _ => None,
+        };
+        point
+            .map(spot_of_point)
+            .ok_or_else(|| format!("[{}] is not a point of the {} board", excerpt(value, 20), self.size))
+    }
+
+    fn notes(&self, name: String, value: String) -> Result<Vec<Note>, String> {
+        let note = match name.as_str() {
+            "AB" => return self.stones(&value, Some(Side::First)),
+            "AW" => return self.stones(&value, Some(Side::Second)),
+            "AE" => return self.stones(&value, None),
+            "PL" => match value.trim().to_ascii_uppercase().as_str() {
+                "B" | "1" | "BLACK" => Note::ToMove(Side::First),
+                "W" | "2" | "WHITE" => Note::ToMove(Side::Second),
+                _ => return Err(format!("PL[{}] names no side", excerpt(&value, 20))),
+            },
+            "C" => Note::Comment(value),
+            "LB" => match value.split_once(':').map(|(point, text)| (self.spot(point), text)) {
+                Some((Ok(spot), text)) => Note::Label(spot, text.to_owned()),
+                _ => Note::Property(name, value),
+            },
+            _ => Note::Property(name, value),
+        };
+        Ok(vec![note])
+    }
+
+    /// One point, or a rectangle between two corners.
+    fn stones(&self, value: &str, stone: Option<Side>) -> Result<Vec<Note>, String> {
+        if value.trim().is_empty() {
+            return Ok(Vec::new());
+        }
+        let (one, other) = value.split_once(':').unwrap_or((value, value));
+        let one = self.spot(one)?;
+        let other = self.spot(other)?;
+        let mut stones = Vec::new();
+        for y in one.1.min(other.1)..=one.1.max(other.1) {
+            stones.extend((one.0.min(other.0)..=one.0.max(other.0)).map(|x| Note::Stone((x, y), stone)));
+        }
+        Ok(stones)
+    }
+}
+
+/// Nothing, if this is no header property with a value that means something here.
+fn set_header(record: &mut GameRecord, name: &str, value: &str) -> Option<()> {
+    match name {
+        "SZ" | "GM" | "FF" | "CA" | "AP" => {}
+        "PB" => record.players[Side::First] = value.into(),
+        "PW" => record.players[Side::Second] = value.into(),
+        "EV" => record.event.name = value.into(),
+        "RO" => record.event.round = value.into(),
+        "DT" => record.event.date = value.into(),
+        "GN" => record.event.title = value.into(),
+        "GC" => record.event.remark = value.into(),
+        "RE" => record.result = Some(result(value)?),
+        "RU" => match value.parse::<OpeningRule>() {
+            Ok(opening_rule) if opening_rule.has_offers() => {
+                record.set_rule(Rule::Renju);
+                record.setup.opening_rule = Some(opening_rule);
+            }
+            _ => record.set_rule(value.parse().ok()?),
+        },
+        OPENING_RULE => record.setup.opening_rule = Some(value.parse().ok()?),
+        MOVE_LIMIT => record.setup.limit = MoveLimit::of(value.parse().ok()?),
+        IMPOSED => record.imposed = value.parse().ok()?,
+        TIMES => {
+            record.times = value.split_whitespace().map(|time| time.parse().ok()).collect::<Option<_>>()?
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn result(text: &str) -> Option<GameResult> {
+    let is_draw =
+        |word: &str| ["0", "=", "draw", "jigo"].iter().any(|draw| word.trim().eq_ignore_ascii_case(draw));
+    let (side, how) = text.split_once('+').unwrap_or((text, ""));
+    let winner = match side.trim().to_ascii_uppercase().as_str() {
+        _ if is_draw(text) || how.trim().eq_ignore_ascii_case("draw") => return Some(GameResult::new(None)),
+        "B" => Side::First,
+        "W" => Side::Second,
+        _ => return GameResult::from_points(text),
+    };
+    Some(GameResult { winner: Some(winner), how: how.trim().to_owned() })
+}

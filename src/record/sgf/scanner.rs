@@ -1,0 +1,150 @@
+//! SGF's syntax: brackets, nodes and properties.
+
+use crate::record::{Encoding, Error, MAX_NOTES_PER_NODE, ensure_short};
+
+const MAX_NAME: usize = 64;
+
+pub(super) type Properties = Vec<(String, String)>;
+
+/// Whether a game starts after this `(`. Some programs leave out the root's `;`.
+fn opens_game(after_bracket: &[u8]) -> bool {
+    let rest = after_bracket.trim_ascii_start();
+    let name = rest.iter().take(MAX_NAME).take_while(|letter| letter.is_ascii_uppercase()).count();
+    rest.first() == Some(&b';') || (name > 0 && rest.get(name) == Some(&b'['))
+}
+
+/// Where the first game starts. Mail and web pages put text before it.
+fn start(bytes: &[u8]) -> Option<usize> {
+    (0..bytes.len()).find(|&at| bytes[at] == b'(' && opens_game(&bytes[at + 1..]))
+}
+
+/// A move list starts with `#` if it names its players, whose names may look like anything.
+pub(in crate::record) fn is_sgf(text: &str) -> bool {
+    !text.trim_start().starts_with('#') && start(text.as_bytes()).is_some()
+}
+
+/// Each game declares its own `CA`. That of the first game with more than ASCII stands for the file.
+pub(in crate::record) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
+    /// How far after the first such letter a header may still go on.
+    const HEADER_BYTES: usize = 4096;
+    let ascii = encoding_rs::Encoding::ascii_valid_up_to(bytes);
+    let mut game = start(bytes).filter(|_| ascii < bytes.len())?;
+    let mut depth = 0_usize;
+    let mut in_value = false;
+    let mut escaped = false;
+    for (at, &byte) in bytes.iter().enumerate().take(ascii).skip(game) {
+        match byte {
+            _ if std::mem::take(&mut escaped) => {}
+            b'\\' => escaped = in_value,
+            b'[' | b']' => in_value = byte == b'[',
+            b'(' if !in_value && depth == 0 => (game, depth) = (at, 1),
+            b'(' if !in_value => depth += 1,
+            b')' if !in_value => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    let header =
+        String::from_utf8_lossy(&bytes[game..bytes.len().min(game + HEADER_BYTES)]).to_ascii_uppercase();
+    let (before, rest) = header.split_once("CA[")?;
+    let is_in_root = !before.contains(";B[") && !before.contains(";W[");
+    rest.split_once(']').filter(|_| is_in_root)?.0.parse().ok()
+}
+
+#[derive(Clone)]
+pub(super) struct Scanner<'a> {
+    rest: &'a str,
+    pub line: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { rest: text, line: 1 }
+    }
+
+    fn take(&mut self, bytes: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(bytes);
+        self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
+        self.rest = rest;
+        taken
+    }
+
+    /// Goes to the next game's `(` or to the end, and returns what lay between.
+    pub fn skip_to_game(&mut self) -> &'a str {
+        self.take(start(self.rest.as_bytes()).unwrap_or(self.rest.len()))
+    }
+
+    pub fn abandon(&mut self) {
+        self.rest = "";
+    }
+
+    /// The next letter that is not a space.
+    pub fn peek(&mut self) -> Option<char> {
+        self.take(self.rest.len() - self.rest.trim_start().len());
+        self.rest.chars().next()
+    }
+
+    pub fn next(&mut self) -> Option<char> {
+        let letter = self.peek()?;
+        self.take(letter.len_utf8());
+        Some(letter)
+    }
+
+    /// A node's properties, with a pair for each value.
+    pub fn properties(&mut self) -> Result<Properties, Error> {
+        let mut properties = Vec::new();
+        let mut bytes = 0;
+        while self.peek().is_some_and(|letter| letter.is_ascii_alphanumeric()) {
+            let name = self.name();
+            if self.peek() != Some('[') {
+                return Err(Error::at(self.line, format!("the property {name} has no value")));
+            }
+            while self.peek() == Some('[') {
+                let value = self.value()?;
+                bytes += value.len();
+                if properties.len() == MAX_NOTES_PER_NODE || bytes > crate::record::MAX_NOTE_BYTES {
+                    return Err(Error::at(
+                        self.line,
+                        format!("a node has more than {MAX_NOTES_PER_NODE} values, or too much text"),
+                    ));
+                }
+                properties.push((name.clone(), value));
+            }
+        }
+        Ok(properties)
+    }
+
+    fn name(&mut self) -> String {
+        let length = self.rest.bytes().take(MAX_NAME).take_while(u8::is_ascii_alphanumeric).count();
+        let mut name = self.take(length).to_owned();
+        // Old files spell names out, as in `AddBlack`; only the capitals count.
+        if name.len() > 2 && name.contains(|letter: char| letter.is_ascii_uppercase()) {
+            name.retain(|letter| !letter.is_ascii_lowercase());
+        }
+        name.to_ascii_uppercase()
+    }
+
+    fn value(&mut self) -> Result<String, Error> {
+        let line = self.line;
+        let mut escaped = false;
+        let closes = |&byte: &u8| {
+            let is_plain = !escaped;
+            escaped = is_plain && byte == b'\\';
+            is_plain && byte == b']'
+        };
+        let Some(end) = self.rest.as_bytes().iter().position(closes) else {
+            self.abandon();
+            return Err(Error::at(line, "a [ is never closed"));
+        };
+        let raw = &self.take(end + 1)[1..end];
+        ensure_short(raw, "a value").map_err(|cause| Error::at(line, cause))?;
+        let mut value = String::with_capacity(raw.len());
+        let mut letters = raw.chars();
+        while let Some(letter) = letters.next() {
+            match letter {
+                '\\' => value.extend(letters.next().filter(|&letter| letter != '\n')),
+                _ => value.push(letter),
+            }
+        }
+        Ok(value)
+    }
+}

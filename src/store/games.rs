@@ -1,0 +1,116 @@
+//! The games and the text in files.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use serde::de::DeserializeOwned;
+
+use super::guard::{JOURNAL_START, match_files};
+use super::read_up_to;
+use crate::record::journal::{self, Cause};
+use crate::record::saved::{StoredGame, from_versioned_json};
+use crate::record::{self, Decoded, Encoding, GameRecord, MAX_BYTES, ReadOptions, Reader};
+
+/// The bytes of the file at `path`, or of stdin for `-`.
+pub(crate) fn load(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let load = || {
+        if path == Path::new("-") {
+            return read_up_to(std::io::stdin(), 0, MAX_BYTES);
+        }
+        let file = File::open(path)?;
+        read_up_to(&file, file.metadata()?.len(), MAX_BYTES)
+    };
+    load().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// The text of a file that a person wrote.
+pub(crate) fn load_text(path: &Path, encoding: Option<Encoding>) -> anyhow::Result<Decoded> {
+    record::decode(load(path)?, encoding).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// One of Stoneline's own JSON files, whose `version` must be `version`.
+pub(crate) fn load_json<T: DeserializeOwned>(path: &Path, version: u32) -> anyhow::Result<T> {
+    from_versioned_json(&load(path)?, version).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// One game of a file.
+pub(crate) struct Listed {
+    /// A match's own number for the game, or its place in the file, from 1.
+    pub number: u64,
+    /// Why the game is broken, if it is.
+    pub record: Result<GameRecord, record::Error>,
+    /// How a match's referee saw it end.
+    pub cause: Option<Cause>,
+}
+
+/// A record, a saved game, a journal or a match's folder.
+pub(crate) struct GameFile {
+    pub path: PathBuf,
+    options: ReadOptions,
+    source: Source,
+}
+
+enum Source {
+    Whole(Reader),
+    /// It has no limit of size, and is read a line at a time.
+    Journal(File),
+}
+
+fn is_journal(path: &Path) -> bool {
+    let mut start = [0; JOURNAL_START.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == JOURNAL_START
+}
+
+impl GameFile {
+    pub fn open(path: &Path, options: &ReadOptions) -> anyhow::Result<Self> {
+        let is_folder = path.is_dir();
+        let path = if is_folder { path.join(match_files::JOURNAL) } else { path.to_owned() };
+        let source = if is_folder || path.ends_with(match_files::JOURNAL) || is_journal(&path) {
+            Source::Journal(File::open(&path).with_context(|| format!("cannot read {}", path.display()))?)
+        } else {
+            Source::Whole(Reader::new(load(&path)?, options).with_context(|| path.display().to_string())?)
+        };
+        Ok(Self { path, options: options.clone(), source })
+    }
+
+    /// What had to be guessed about the whole file.
+    pub fn cautions(&self) -> &[String] {
+        match &self.source {
+            Source::Whole(reader) => reader.cautions(),
+            Source::Journal(_) => &[],
+        }
+    }
+
+    /// To be called once.
+    pub fn games(&self) -> Box<dyn Iterator<Item = Listed> + '_> {
+        match &self.source {
+            Source::Whole(reader) => Box::new(reader.games().zip(1..).map(|(record, number)| Listed {
+                number,
+                record,
+                cause: None,
+            })),
+            Source::Journal(file) => {
+                let lines = journal::Lines::new(BufReader::with_capacity(1 << 16, file));
+                Box::new(lines.zip(1..).map(|(line, place)| self.listed(line, place)))
+            }
+        }
+    }
+
+    fn listed(&self, line: Result<journal::Line<StoredGame>, record::Error>, place: u64) -> Listed {
+        match line {
+            Ok(journal::Line { content: game, number: line, .. }) => Listed {
+                number: game.number.unwrap_or(place),
+                cause: game.cause,
+                record: game
+                    .record()
+                    .map(|record| self.options.apply(record))
+                    .map_err(|error| error.on_line(line)),
+            },
+            Err(error) => Listed { number: place, record: Err(error), cause: None },
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Paths: reading files, writing them so that a crash loses nothing, and what may be written over.
+
+#[cfg(feature = "cli")]
+mod games;
+#[cfg(feature = "cli")]
+mod guard;
+#[cfg(feature = "cli")]
+mod write;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+
+#[cfg(feature = "cli")]
+pub(crate) use games::{GameFile, Listed, load, load_json, load_text};
+#[cfg(feature = "cli")]
+pub(crate) use guard::{Kind, Output, SELF_PLAY_MAGIC, ensure_free_for_match, match_files};
+#[cfg(feature = "cli")]
+pub(crate) use write::{Draft, Unwritten, beside, claim, replace};
+
+use crate::renju::Network;
+
+/// All of `input`, which is about `expected` bytes long, refusing more than `most`.
+fn read_up_to(input: impl Read, expected: u64, most: usize) -> anyhow::Result<Vec<u8>> {
+    let too_large = || format!("it is larger than {} MiB", most.div_ceil(1 << 20));
+    ensure!(expected <= most as u64, too_large());
+    let mut bytes = Vec::with_capacity(expected as usize);
+    input.take(most as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= most, too_large());
+    Ok(bytes)
+}
+
+pub(crate) fn read_network(path: &Path) -> anyhow::Result<Arc<Network>> {
+    let read = || {
+        // One byte too many is enough for the network to name the fault.
+        let bytes =
+            read_up_to(File::open(path)?.take(Network::MAX_BYTES as u64 + 1), 0, Network::MAX_BYTES + 1)?;
+        anyhow::Ok(Network::from_bytes(&bytes)?)
+    };
+    read().with_context(|| format!("cannot read the network {}", path.display()))
+}

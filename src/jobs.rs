@@ -16,6 +16,12 @@ pub(crate) struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
+    /// This slice of the places below `end`.
+    pub fn places(self, end: u64) -> impl ExactSizeIterator<Item = u64> {
+        let count = (end + self.count - self.index) / self.count;
+        (0..count as usize).map(move |at| at as u64 * self.count + self.index - 1)
+    }
+
     /// Whether the job at `place`, counted from 0, is in this slice.
     pub fn holds(self, place: u64) -> bool {
         place % self.count == self.index - 1

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use super::plan::{Allowance, Entrant, Plan};
 use super::process::{Log, MAX_OUTPUT, Process};
 use super::watchdog::{Reason, Watchdog, lock};
+use crate::dosa;
 use crate::engine::value;
+use crate::game::{Game, Side, Variant};
 use crate::protocol::command::Command;
 use crate::protocol::reply::Reply;
 use crate::record::journal::Cause;
@@ -50,16 +52,40 @@ pub(super) fn info(key: &str, value: impl ToString) -> Command {
     Command::Info { key: key.into(), value: value.to_string() }
 }
 
+/// The INFO lines that tell `side` the rules of `game`, whose `opening` moves it does not see made.
+pub(super) fn rule_lines(game: &Game, side: Side, opening: usize) -> Vec<Command> {
+    let setup = game.setup();
+    let limit = setup.planned_limit();
+    match setup.variant {
+        Variant::Renju { rule, .. } => {
+            let unusual = (limit != setup.usual_limit()).then(|| info("max_plies", limit));
+            [info("rule", rule.code())].into_iter().chain(unusual).collect()
+        }
+        Variant::Dosa { layout, .. } => {
+            // An engine counts plies from the BOARD that first shows it the game.
+            let unseen = if opening == 0 { 0 } else { opening + usize::from(side != game.to_move()) };
+            let left = if limit == 0 { 0 } else { limit.saturating_sub(unseen).max(1) };
+            vec![info("color", dosa::Color::from(side)), info("layout", layout), info("max_plies", left)]
+        }
+    }
+}
+
+/// How long an engine is left alone after a move that took `time`. A longer search takes longer to wind up.
+pub(super) fn usual_settle(time: Duration) -> Duration {
+    time.saturating_sub(Duration::from_millis(1)).min(SETTLE * 20) / 40
+}
+
 impl<'a> Engine<'a> {
     pub fn spawn(plan: &'a Plan, entrant: &'a Entrant, watchdog: &Watchdog) -> anyhow::Result<Self> {
-        let (process, listens_from) = (Process::spawn(entrant, watchdog)?, Instant::now());
+        entrant.file.ensure_unchanged(&entrant.arguments)?;
+        let process = Process::spawn(entrant, watchdog)?;
         Ok(Self {
             plan,
             entrant,
             process,
             about: None,
             pending: vec![Command::About],
-            listens_from,
+            listens_from: Instant::now(),
             clock: None,
             slowest: Duration::ZERO,
         })
@@ -141,6 +167,8 @@ impl<'a> Engine<'a> {
         let reply = loop {
             match self.process.receive().map(|line| Reply::parse(&line)) {
                 Some(reply @ (Reply::Moves(_) | Reply::Swap)) => break Some(reply),
+                // Piskvork lets a brain propose its move, and then tells it to make that one.
+                Some(Reply::Suggest(turn)) => self.process.send(&format!("{}\n", Command::Play(turn))),
                 Some(Reply::Message(text)) => score = reported_score(&text).or(score),
                 Some(odd) => oddity = oddity.filter(|first| matches!(first, Reply::Error(_))).or(Some(odd)),
                 None => break None,
@@ -171,8 +199,7 @@ impl<'a> Engine<'a> {
             .clock
             .map(|clock| clock.saturating_sub(time) + Duration::from_millis(limits.increment.unwrap_or(0)));
         let rapfi = self.about.as_ref().is_some_and(|about| about.contains("Rapfi"));
-        let usual =
-            if rapfi { SETTLE } else { time.saturating_sub(Duration::from_millis(1)).min(SETTLE * 20) / 40 };
+        let usual = if rapfi { SETTLE } else { usual_settle(time) };
         self.listens_from = Instant::now() + limits.settle.map_or(usual, Duration::from_millis);
         Ok(Answer { reply, time, score })
     }

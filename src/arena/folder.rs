@@ -1,15 +1,16 @@
 //! A match's folder: its plan, its journal, and what is derived from them.
 
-use std::fs::{self, File};
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::Context;
 
-use super::journal::{self, Journal};
+use super::journal::{Journal, Snapshot};
 use super::plan::Plan;
 use super::summary::Summary;
-use super::tally::Tally;
-use super::{export, statistics};
+use super::tally::{Glance, Tally};
+use super::{export, growth, report};
 use crate::jobs::Shard;
 use crate::record::journal::Entry;
 use crate::store;
@@ -19,6 +20,13 @@ use crate::store::match_files::{JOURNAL, LOCK, PLAN};
 pub(crate) struct Claim {
     path: PathBuf,
     _lock: File,
+}
+
+/// What a folder holds.
+pub(super) struct Stored {
+    pub plan: Plan,
+    pub played: u64,
+    pub numbers: BTreeSet<u64>,
 }
 
 pub(crate) struct Folder {
@@ -32,6 +40,12 @@ pub(crate) fn stored_plan(folder: &Path) -> anyhow::Result<Plan> {
     Plan::load(&folder.join(PLAN))
 }
 
+/// Whether a match is being played in `folder` now.
+pub(crate) fn is_in_use(folder: &Path) -> bool {
+    File::open(folder.join(LOCK))
+        .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
 impl Claim {
     pub fn new(path: &Path) -> anyhow::Result<Self> {
         store::ensure_free_for_match(path)?;
@@ -39,43 +53,42 @@ impl Claim {
         Ok(Self { path: path.into(), _lock: store::claim(&path.join(LOCK))? })
     }
 
-    /// The plan of the games already here. A folder with no game yet is free for any plan.
-    pub fn plan(&self) -> anyhow::Result<Option<Plan>> {
-        fs::metadata(self.path.join(JOURNAL))
-            .is_ok_and(|journal| journal.len() > 0)
-            .then(|| stored_plan(&self.path))
-            .transpose()
+    pub(super) fn stored(&self) -> anyhow::Result<Option<Stored>> {
+        let has_games = fs::metadata(self.path.join(JOURNAL)).is_ok_and(|journal| journal.len() > 0);
+        let plan = match stored_plan(&self.path) {
+            Err(_) if !has_games => return Ok(None),
+            plan => plan?,
+        };
+        let numbers: BTreeSet<u64> =
+            Snapshot::read(&self.path, &plan.schedule(), |_, _| {})?.numbers().collect();
+        Ok(Some(Stored { plan, played: numbers.len() as u64, numbers }))
     }
 
-    /// Starts `plan` here or goes on with it. Settings called `ignored` may have changed.
-    pub fn open(self, plan: Plan, ignored: &[&str]) -> anyhow::Result<Folder> {
-        match self.plan()? {
-            Some(stored) => stored.ensure_same(&plan, ignored).with_context(|| {
+    /// Starts `wanted` here, or goes on with the match that it is the next step of. A folder with no
+    /// game yet is free for any plan.
+    pub fn open(self, wanted: Plan) -> anyhow::Result<Folder> {
+        let plan = match self.stored()? {
+            None => wanted,
+            Some(Stored { plan, played: 0, .. }) => growth::grow(&plan, wanted.clone(), 0).unwrap_or(wanted),
+            Some(Stored { plan, played, .. }) => growth::grow(&plan, wanted, played).with_context(|| {
                 format!(
                     "{} holds a match with other settings, so choose another folder or the same settings",
                     self.path.display()
                 )
             })?,
-            None => store::replace(
-                &self.path.join(PLAN),
-                (serde_json::to_string_pretty(&plan)? + "\n").as_bytes(),
-            )?,
-        }
-        let mut tally = Tally::new(&plan);
-        let journal = Journal::open(&self.path.join(JOURNAL), |entry| {
-            belongs(&plan, entry).map(|()| tally.add(entry))
-        })?;
-        Ok(Folder { claim: self, plan, journal, tally })
+        };
+        self.begin(plan)
     }
-}
 
-fn belongs(plan: &Plan, entry: &Entry) -> anyhow::Result<()> {
-    let [one, other] = entry.engines.0;
-    let scheduled = plan
-        .fixture(entry.number)
-        .is_some_and(|fixture| [[one, other], [other, one]].contains(&fixture.engines.0));
-    ensure!(scheduled, "game {} is not in this match's schedule", entry.number);
-    Ok(())
+    /// Makes `plan` the folder's own, once its games are known to fit.
+    pub(super) fn begin(self, mut plan: Plan) -> anyhow::Result<Folder> {
+        plan.make_names_distinct();
+        plan.anchor_place()?;
+        let mut tally = Tally::new(&plan);
+        let games = Snapshot::read(&self.path, &plan.schedule(), |entry, _| tally.add(entry))?;
+        store::replace(&self.path.join(PLAN), (serde_json::to_string_pretty(&plan)? + "\n").as_bytes())?;
+        Ok(Folder { journal: Journal::resume(games)?, claim: self, plan, tally })
+    }
 }
 
 impl Folder {
@@ -84,11 +97,11 @@ impl Folder {
     }
 
     pub fn has(&self, number: u64) -> bool {
-        self.journal.contains(number)
+        self.journal.games.contains(number)
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = u64> + '_ {
-        self.journal.numbers()
+        self.journal.games.numbers()
     }
 
     pub fn add(&mut self, entry: &Entry) -> anyhow::Result<()> {
@@ -102,62 +115,16 @@ impl Folder {
         self.tally.verdict.is_some() && self.plan.shard == Shard::WHOLE
     }
 
-    /// The first engine's standing in a few words.
-    pub fn status(&self) -> String {
-        let showing = &self.tally.showings[0][0];
-        let (total, elo) =
-            (showing.total, statistics::elo(showing.total.points() / showing.total.games() as f64));
-        let elo = elo.map(|elo| format!(", Elo {elo:+.0}")).unwrap_or_default();
-        let llr =
-            self.plan.sprt.map(|sprt| format!(", LLR {:.2}", sprt.llr(&showing.pairs))).unwrap_or_default();
-        format!("{} +{} ={} -{}{elo}{llr}", self.plan.engines[0].name, total.wins, total.draws, total.losses)
+    pub fn glance(&self) -> Glance {
+        self.tally.glance()
     }
 
     /// Flushes the journal, and writes the records and the report.
-    pub fn finish(&self) -> anyhow::Result<Summary> {
+    pub fn finish(self) -> anyhow::Result<Summary> {
         self.journal.sync()?;
-        let mut missing: Vec<[u64; 2]> = Vec::new();
-        let due = self.plan.fixtures().take_while(|_| self.plan.games.is_some() && !self.is_decided());
-        for number in due.map(|fixture| fixture.number).filter(|&number| !self.has(number)) {
-            match missing.last_mut() {
-                Some([_, last]) if *last + 1 == number => *last = number,
-                _ => missing.push([number; 2]),
-            }
+        if !self.plan.setup().is_dosa() {
+            export::write_records(self.path(), &self.journal.games)?;
         }
-        let summary = Summary::new(&self.plan, &self.tally, missing)?;
-        export::write(
-            self.path(),
-            &self.plan,
-            &summary,
-            self.numbers().map(|number| self.journal.get(number)),
-        )?;
-        Ok(summary)
+        report::write(self.path(), &self.plan, false)
     }
-}
-
-/// Joins the games of `sources`, which must be slices of one match, in the folder `out`.
-pub(crate) fn merge(sources: &[PathBuf], out: &Path) -> anyhow::Result<Summary> {
-    /// Machines may keep the same engine in different places.
-    const LOCAL: [&str; 2] = ["shard", "file"];
-    let Some(first) = sources.first() else { bail!("there is nothing to merge") };
-    let plan = Plan { shard: Shard::WHOLE, ..stored_plan(first)? };
-    for source in sources {
-        let differs =
-            || format!("{} is not a part of the same match as {}", source.display(), first.display());
-        plan.ensure_same(&stored_plan(source)?, &LOCAL).with_context(differs)?;
-    }
-    let mut folder = Claim::new(out)?.open(plan, &["file"])?;
-    // In the schedule's order, so that an SPRT's verdict does not depend on the order of the folders.
-    let mut fresh = std::collections::BTreeMap::new();
-    for source in sources {
-        journal::read(&source.join(JOURNAL), |entry| {
-            belongs(&folder.plan, &entry)?;
-            if !folder.has(entry.number) {
-                fresh.entry(entry.number).or_insert(serde_json::to_string(&entry)?);
-            }
-            Ok(())
-        })?;
-    }
-    fresh.values().try_for_each(|line| folder.add(&serde_json::from_str(line)?))?;
-    folder.finish()
 }

@@ -1,9 +1,12 @@
 //! Matches between engines: processes, the referee, the schedule, statistics and records.
 
+pub(crate) mod check;
 mod engine;
 mod export;
 pub(crate) mod folder;
+mod growth;
 mod journal;
+pub(crate) mod merge;
 pub(crate) mod openings;
 mod os;
 pub(crate) mod plan;
@@ -11,10 +14,12 @@ mod process;
 pub(crate) mod program;
 mod ratings;
 mod referee;
+pub(crate) mod report;
 pub(crate) mod runner;
+pub(crate) mod schedule;
 pub(crate) mod statistics;
 pub(crate) mod summary;
-mod tally;
+pub(crate) mod tally;
 mod watchdog;
 
 pub(crate) use engine::reported_score;

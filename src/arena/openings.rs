@@ -90,8 +90,8 @@ impl Maker {
     }
 }
 
-/// Up to `count` move lists, chosen by `seed`.
-pub(crate) fn built_in(rule: Rule, size: Size, count: usize, seed: u64) -> Vec<String> {
+/// Up to `count` move lists, chosen by `seed`. A match that grows keeps the `known` ones.
+pub(crate) fn built_in(rule: Rule, size: Size, count: usize, seed: u64, known: &[String]) -> Vec<String> {
     if let Some((.., set)) = BUILT_IN.iter().find(|set| set.0 == rule && Size::square(set.1) == Ok(size)) {
         let mut openings: Vec<&str> = set.lines().collect();
         openings.shuffle(&mut random(seed, 0));
@@ -99,8 +99,9 @@ pub(crate) fn built_in(rule: Rule, size: Size, count: usize, seed: u64) -> Vec<S
     }
     let (maker, mut engine) = (Maker { rule, size, stones: 3..=5, balance: QUICK, seed }, Engine::new());
     engine.set_table_bytes(1 << 20);
-    (0..count.min(MAX_IMPROVISED) as u64)
-        .map(|number| size.names(maker.make(&mut engine, number).0.stones()))
+    let mut make = |number: usize| size.names(maker.make(&mut engine, number as u64).0.stones());
+    (0..count.min(MAX_IMPROVISED))
+        .map(|number| known.get(number).cloned().unwrap_or_else(|| make(number)))
         .collect()
 }
 

@@ -1,22 +1,32 @@
 //! Everything that decides a match's games. It is stored with them, so that a run can be resumed.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::str::FromStr;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use super::program::Installation;
+use super::schedule::{Schedule, Stage};
 use super::statistics::Sprt;
 use crate::engine::random;
-use crate::game::{BySide, Game, OpeningRule, Setup, Side, Variant};
+use crate::game::{Game, OpeningRule, Setup, Side, Variant};
 use crate::jobs::Shard;
 use crate::record::saved::StoredSetup;
 use crate::store;
 
 pub(crate) const VERSION: u32 = 1;
+pub(crate) const MAX_ENGINES: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum LineEnd {
+    Lf,
+    Crlf,
+}
 
 /// What one engine may use. Times are in milliseconds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,9 +43,11 @@ pub(crate) struct Allowance {
     /// How long the engine is left alone after its move.
     pub settle: Option<u64>,
     pub info: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line_end: Option<LineEnd>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Entrant {
     pub name: String,
     pub arguments: Vec<String>,
@@ -43,15 +55,51 @@ pub(crate) struct Entrant {
     pub file: Installation,
 }
 
-/// Where an engine is on this machine. Shards of one match may differ in it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Installation {
-    pub path: PathBuf,
-    pub dir: PathBuf,
-    /// CRC-32, in hexadecimal.
-    pub checksum: String,
-    /// Its answer to ABOUT.
-    pub about: String,
+impl Entrant {
+    /// The protocol promises CRLF, and some Windows brains read nothing else. Scripts expect LF.
+    pub fn line_end(&self) -> &'static str {
+        let is_exe = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("exe"));
+        let runs_exe =
+            is_exe(&self.file.path) || self.arguments.iter().any(|argument| is_exe(Path::new(argument)));
+        match self.limits.line_end {
+            Some(LineEnd::Crlf) => "\r\n",
+            None if runs_exe => "\r\n",
+            Some(LineEnd::Lf) | None => "\n",
+        }
+    }
+}
+
+/// Fixes one engine's rating.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Anchor {
+    pub name: String,
+    pub elo: f64,
+}
+
+impl FromStr for Anchor {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = |(name, elo): (&str, &str)| {
+            Some(Self { name: name.trim().into(), elo: elo.trim().parse().ok()? })
+        };
+        text.rsplit_once('=')
+            .and_then(parse)
+            .filter(|anchor| anchor.elo.abs() < 1e6)
+            .ok_or("write NAME=ELO, such as Embryo=2748")
+    }
+}
+
+/// What has happened to a match since it began.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(crate) struct History {
+    /// One for each time that engines were added.
+    pub stages: Vec<Stage>,
+    pub earlier_sprts: Vec<Sprt>,
+    /// The games that there were when the present SPRT was set. It is judged from there on.
+    pub sprt_from: u64,
+    pub warnings: Vec<String>,
 }
 
 /// Ends a game once both engines have agreed on a score for this many moves each.
@@ -61,7 +109,7 @@ pub(crate) struct Adjudication {
     pub moves: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) struct Plan {
     pub version: u32,
@@ -75,6 +123,9 @@ pub(crate) struct Plan {
     pub seed: u64,
     /// Names the source of `opening_moves`.
     pub openings: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub openings_file: Option<std::path::PathBuf>,
+    /// As many as the rounds need, or all that there are.
     pub opening_moves: Vec<String>,
     /// Random plies that start a DOSA game.
     pub opening_plies: u32,
@@ -88,47 +139,44 @@ pub(crate) struct Plan {
     pub resign: Option<Adjudication>,
     pub draw: Option<Adjudication>,
     pub shard: Shard,
-}
-
-/// One game of the schedule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fixture {
-    /// From 1. An odd number and the next are a pair: one opening with both colours.
-    pub number: u64,
-    /// Places in the plan's list. Under an opening rule, the first side's engine begins.
-    pub engines: BySide<usize>,
-    pub round: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<Anchor>,
+    #[serde(default)]
+    pub history: History,
 }
 
 impl Plan {
-    pub fn pairings(&self) -> Vec<[usize; 2]> {
-        let count = self.engines.len();
-        (0..if self.gauntlet { 1 } else { count })
-            .flat_map(|one| (one + 1..count).map(move |other| [one, other]))
-            .collect()
+    pub fn schedule(&self) -> Schedule {
+        Schedule::new(&self.history.stages, self.engines.len(), self.gauntlet, self.games, self.shard)
     }
 
-    /// The game with this number, if the schedule has it.
-    pub fn fixture(&self, number: u64) -> Option<Fixture> {
-        let (pairings, place) = (self.pairings(), number.checked_sub(1)?);
-        let (pair, second) = (place / 2, place % 2);
-        let (round, mut engines) =
-            (pair / pairings.len() as u64, pairings[(pair % pairings.len() as u64) as usize]);
-        engines.rotate_left(second as usize);
-        self.games.is_none_or(|games| 2 * round + second < games).then_some(Fixture {
-            number,
-            engines: BySide(engines),
-            round,
+    /// Numbers this plan's games as the `smaller` one does, which it extends.
+    pub fn keep_numbers_of(&mut self, smaller: &Self) -> anyhow::Result<()> {
+        self.history.stages.clone_from(&smaller.history.stages);
+        if self.engines.len() > smaller.engines.len() {
+            let rounds = smaller.games.or(self.games).context("more engines need --games")?.div_ceil(2);
+            self.history.stages.push(Stage { engines: smaller.engines.len(), rounds });
+        }
+        Ok(())
+    }
+
+    /// Adds its place in the list to a name that an earlier engine has.
+    pub fn make_names_distinct(&mut self) {
+        for at in 1..self.engines.len() {
+            while self.engines[..at].iter().any(|earlier| earlier.name == self.engines[at].name) {
+                self.engines[at].name += &format!(" {}", at + 1);
+            }
+        }
+    }
+
+    /// The place of the engine that the anchor names.
+    pub fn anchor_place(&self) -> anyhow::Result<Option<usize>> {
+        let Some(anchor) = &self.anchor else { return Ok(None) };
+        let names: Vec<&str> = self.engines.iter().map(|engine| engine.name.as_str()).collect();
+        let place = names.iter().position(|&name| name == anchor.name);
+        place.map(Some).with_context(|| {
+            format!("--anchor: no engine is called {:?}; there are {}", anchor.name, names.join(", "))
         })
-    }
-
-    /// This shard's games, in order. A pair stays in one shard.
-    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> + Send + '_ {
-        let last =
-            self.games.map_or(u64::MAX, |games| games.next_multiple_of(2) * self.pairings().len() as u64);
-        (1..=last)
-            .filter(|number| self.shard.holds((number - 1) / 2))
-            .filter_map(|number| self.fixture(number))
     }
 
     /// With DOSA's lot still open, unless the match fixes it.
@@ -167,18 +215,23 @@ impl Plan {
     }
 
     fn check(&self) -> anyhow::Result<()> {
-        ensure!(self.engines.len() >= 2, "it has fewer than two engines");
+        ensure!((2..=MAX_ENGINES).contains(&self.engines.len()), "it needs from 2 to {MAX_ENGINES} engines");
+        let now = Stage { engines: self.engines.len(), rounds: self.games.unwrap_or(0).div_ceil(2) };
+        let stages = [&[Stage { engines: 1, rounds: 0 }], &self.history.stages[..], &[now]].concat();
         ensure!(
-            self.games.is_some_and(|games| games <= u32::MAX.into()) || self.sprt.is_some(),
+            stages.is_sorted_by(|one, next| one.engines < next.engines && one.rounds <= next.rounds),
+            "its history is damaged"
+        );
+        let is_argument = |engine: &Entrant| {
+            engine.file.files.iter().flatten().all(|file| file.argument < engine.arguments.len())
+        };
+        ensure!(self.engines.iter().all(is_argument), "an engine's files are damaged");
+        ensure!(
+            self.games.map_or(self.sprt.is_some(), |games| games <= u32::MAX.into()),
             "its number of games is out of range"
         );
         Game::new(self.setup())?;
         Ok(())
-    }
-
-    /// Fails, naming the first setting in which `other` differs, leaving out those called `ignored`.
-    pub fn ensure_same(&self, other: &Self, ignored: &[&str]) -> anyhow::Result<()> {
-        compare(&serde_json::to_value(self)?, &serde_json::to_value(other)?, "", ignored)
     }
 }
 
@@ -199,30 +252,5 @@ mod stored_opening_rule {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<OpeningRule, D::Error> {
         Ok(if Fields::deserialize(deserializer)?.swap2 { OpeningRule::Swap2 } else { OpeningRule::Free })
-    }
-}
-
-fn compare(old: &Value, new: &Value, path: &str, ignored: &[&str]) -> anyhow::Result<()> {
-    let show = |value: &Value| if value.is_null() { "not set".into() } else { value.to_string() };
-    match (old, new) {
-        (Value::Object(one), Value::Object(other)) if one.get("game") == other.get("game") => {
-            let mut keys = one.keys().chain(other.keys()).filter(|key| !ignored.contains(&key.as_str()));
-            keys.try_for_each(|key| compare(&old[key], &new[key], &format!("{path} {key}"), ignored))
-        }
-        (Value::Array(one), Value::Array(other)) if path == " engines" => {
-            ensure!(
-                one.len() == other.len(),
-                "the number of engines was {}, and is now {}",
-                one.len(),
-                other.len()
-            );
-            one.iter()
-                .zip(other)
-                .zip(1..)
-                .try_for_each(|((old, new), at)| compare(old, new, &format!("engine {at}"), ignored))
-        }
-        _ if old == new => Ok(()),
-        (Value::Array(_), _) if path == " opening-moves" => bail!("the openings differ"),
-        _ => bail!("{} was {}, and is now {}", path.trim(), show(old), show(new)),
     }
 }

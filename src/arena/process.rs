@@ -20,6 +20,8 @@ use crate::text::excerpt;
 pub(super) const MAX_OUTPUT: usize = 32 << 20;
 const LAST_LINES: usize = 10;
 const MAX_LOG: usize = 16 << 20;
+/// To sleep and be woken takes as long as an answer this quick, so the runner stays awake for it.
+const INSTANT: Duration = Duration::from_micros(250);
 /// How long an engine has to obey END.
 const END_GRACE: Duration = Duration::from_secs(1);
 
@@ -58,6 +60,8 @@ struct Transcript {
     name: String,
     log: Log,
     last_lines: VecDeque<String>,
+    /// Its first line on stderr.
+    first_complaint: Option<String>,
 }
 
 impl Transcript {
@@ -75,13 +79,20 @@ struct Output {
     ward: Arc<Mutex<Ward>>,
     /// Since the last command.
     bytes: usize,
+    /// Its last output came within `INSTANT`.
+    is_instant: bool,
 }
 
 impl Read for Output {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let start = Instant::now();
+        while self.is_instant && start.elapsed() < INSTANT && !is_readable(&self.pipe, Duration::ZERO) {
+            std::thread::yield_now();
+        }
         // A process that escaped its family could hold the pipe open for ever.
         while self.bytes <= MAX_OUTPUT {
             if is_readable(&self.pipe, Duration::from_millis(200)) {
+                self.is_instant = start.elapsed() < INSTANT;
                 return self.pipe.read(buffer).inspect(|count| self.bytes += count);
             }
             if lock(&self.ward).ended.is_some() {
@@ -98,6 +109,7 @@ pub(super) struct Process {
     output: Lines<BufReader<Output>>,
     transcript: Arc<Mutex<Transcript>>,
     errors: JoinHandle<()>,
+    line_end: &'static str,
 }
 
 impl Process {
@@ -118,10 +130,22 @@ impl Process {
         let transcript =
             Arc::new(Mutex::new(Transcript { name: entrant.name.clone(), ..Transcript::default() }));
         let listener = transcript.clone();
-        let listen =
-            move || Lines(BufReader::new(errors)).for_each(|line| lock(&listener).hear("!", &line.text));
-        let output = Lines(BufReader::new(Output { pipe, ward: ward.clone(), bytes: 0 }));
-        Ok(Self { ward, input, output, transcript, errors: std::thread::Builder::new().spawn(listen)? })
+        let listen = move || {
+            for line in Lines(BufReader::new(errors)) {
+                let mut transcript = lock(&listener);
+                transcript.hear("!", &line.text);
+                transcript.first_complaint.get_or_insert(line.text);
+            }
+        };
+        let output = Lines(BufReader::new(Output { pipe, ward: ward.clone(), bytes: 0, is_instant: false }));
+        Ok(Self {
+            ward,
+            input,
+            output,
+            transcript,
+            line_end: entrant.line_end(),
+            errors: std::thread::Builder::new().spawn(listen)?,
+        })
     }
 
     /// Starts a game's log and last lines.
@@ -138,6 +162,15 @@ impl Process {
 
     /// A failure shows when the answer does not come.
     pub fn send(&mut self, lines: &str) {
+        if self.line_end == "\n" {
+            self.send_raw(lines)
+        } else {
+            self.send_raw(&lines.replace('\n', self.line_end))
+        }
+    }
+
+    /// With the line ends that `lines` have.
+    pub fn send_raw(&mut self, lines: &str) {
         self.output.0.get_mut().bytes = 0;
         {
             let transcript = lock(&self.transcript);
@@ -161,6 +194,10 @@ impl Process {
         let status = lock(&self.ward).end(Reason::Exit);
         wait_until(Duration::from_millis(100), || self.errors.is_finished());
         status
+    }
+
+    pub fn first_complaint(&self) -> Option<String> {
+        lock(&self.transcript).first_complaint.clone()
     }
 
     pub fn last_lines(&self) -> Vec<String> {

@@ -1,10 +1,46 @@
-//! Finds the file behind an engine's command, once, so that no other file can play in its place.
+//! Finds the files behind an engine's command, so that no other version can play in its place.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, bail, ensure};
+use serde::{Deserialize, Serialize};
 
-use super::plan::Installation;
+/// Where an engine is on this machine, and which version it is. Shards of one match may differ in it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Installation {
+    pub path: PathBuf,
+    pub dir: PathBuf,
+    /// CRC-32, in hexadecimal.
+    pub checksum: String,
+    /// Its answer to ABOUT.
+    pub about: String,
+    /// Those that its arguments name. A folder may be from before these were noted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<NamedFile>>,
+    /// The arguments that name files which the engine writes.
+    #[serde(skip)]
+    pub outputs: Vec<usize>,
+    /// Its folder is only that from which the match was started.
+    #[serde(skip)]
+    pub runs_where_started: bool,
+    #[serde(skip)]
+    pub is_own_brain: bool,
+    /// Of the program and the files, when their checksums were taken.
+    #[serde(skip)]
+    stamps: Vec<Option<Stamp>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct NamedFile {
+    /// Its place among the arguments, from 0.
+    pub argument: usize,
+    pub checksum: String,
+}
+
+type Stamp = (u64, SystemTime);
 
 /// Splits a command at spaces, except inside quotes. No shell is involved.
 pub(crate) fn split(command: &str) -> anyhow::Result<Vec<String>> {
@@ -24,31 +60,99 @@ fn find(name: &str, base: &Path) -> Option<PathBuf> {
     std::path::absolute(found).ok()
 }
 
-/// The program and the arguments of `command`. A path with spaces needs no quotes. Unless `dir`
-/// says otherwise, an engine runs in its own folder, or with arguments, which may be relative
-/// paths, in `base`.
-pub(crate) fn resolve(
-    command: &str,
-    base: &Path,
-    dir: Option<&Path>,
-) -> anyhow::Result<(Installation, Vec<String>)> {
+/// The program and the arguments of `command`. A path with spaces needs no quotes.
+pub(crate) fn resolve(command: &str, base: &Path) -> anyhow::Result<(PathBuf, Vec<String>)> {
     ensure!(!command.trim().is_empty(), "an engine's command is empty");
     let words = if find(command, base).is_some() { vec![command.to_owned()] } else { split(command)? };
-    let longest_first = (1..=words.len()).rev();
+    let mut longest_first = (1..=words.len()).rev();
     let Some((path, used)) =
-        longest_first.into_iter().find_map(|used| Some((find(&words[..used].join(" "), base)?, used)))
+        longest_first.find_map(|used| Some((find(&words[..used].join(" "), base)?, used)))
     else {
         bail!("the engine {command:?} cannot start: there is no such file");
     };
-    let usual = if used == words.len() { path.parent().unwrap_or(base) } else { base };
-    let dir = std::path::absolute(dir.map_or_else(|| usual.to_owned(), |dir| base.join(dir)))?;
-    ensure!(dir.is_dir(), "the working folder {} does not exist", dir.display());
-    Ok((describe(path, dir), words[used..].to_vec()))
+    Ok((path, words[used..].to_vec()))
 }
 
-pub(crate) fn describe(path: PathBuf, dir: PathBuf) -> Installation {
-    // A program can be runnable without being readable.
-    let checksum =
-        std::fs::read(&path).map(|bytes| format!("{:08x}", crc32fast::hash(&bytes))).unwrap_or_default();
-    Installation { path, dir, checksum, about: String::new() }
+/// Empty for a program that can be run but not read.
+fn checksum(path: &Path) -> String {
+    let read = || {
+        let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let mut hasher = crc32fast::Hasher::new();
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            hasher.update(bytes);
+            let length = bytes.len();
+            file.consume(length);
+        }
+        std::io::Result::Ok(format!("{:08x}", hasher.finalize()))
+    };
+    read().unwrap_or_default()
+}
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    let found = path.metadata().ok()?;
+    Some((found.len(), found.modified().ok()?))
+}
+
+/// The text of `argument` that may be a path: all of it, or its value as in `--net=FILE`.
+pub(crate) fn path_texts(argument: &str) -> impl Iterator<Item = &str> {
+    [argument].into_iter().chain(argument.split_once('=').map(|(_, value)| value))
+}
+
+impl Installation {
+    /// With no checksum yet.
+    pub fn new(path: PathBuf, dir: PathBuf) -> Self {
+        Self {
+            path,
+            dir,
+            checksum: String::new(),
+            about: String::new(),
+            files: None,
+            outputs: Vec::new(),
+            runs_where_started: false,
+            is_own_brain: false,
+            stamps: Vec::new(),
+        }
+    }
+
+    /// The file that `argument` names. A log is no part of a version.
+    pub fn file_named(&self, argument: &str) -> Option<PathBuf> {
+        let is_log = |path: &PathBuf| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("log"));
+        path_texts(argument).map(|text| self.dir.join(text)).find(|path| path.is_file() && !is_log(path))
+    }
+
+    /// Takes the checksums of the program and of the files that `arguments` name.
+    pub fn identify(&mut self, arguments: &[String]) {
+        let inputs = arguments.iter().enumerate().filter(|(at, _)| !self.outputs.contains(at));
+        let named = inputs.filter_map(|(at, text)| {
+            Some(NamedFile { argument: at, checksum: checksum(&self.file_named(text)?) })
+        });
+        self.files = Some(named.collect());
+        self.checksum = checksum(&self.path);
+        self.take_stamps(arguments);
+    }
+
+    pub fn take_stamps(&mut self, arguments: &[String]) {
+        self.stamps = self.parts(arguments).map(|(path, _)| stamp(&path)).collect();
+    }
+
+    /// The program and each named file, with their checksums.
+    fn parts<'a>(&'a self, arguments: &'a [String]) -> impl Iterator<Item = (PathBuf, &'a str)> {
+        let named = self.files.iter().flatten().filter_map(|file| {
+            let text = arguments.get(file.argument)?;
+            Some((self.file_named(text).unwrap_or_else(|| text.into()), file.checksum.as_str()))
+        });
+        [(self.path.clone(), self.checksum.as_str())].into_iter().chain(named)
+    }
+
+    /// Fails if a new process would be another version than the one that the match began with.
+    pub fn ensure_unchanged(&self, arguments: &[String]) -> anyhow::Result<()> {
+        for ((path, known), then) in self.parts(arguments).zip(&self.stamps) {
+            ensure!(
+                stamp(&path) == *then || checksum(&path) == known,
+                "{} has changed during the match (if the engine itself writes that file, add output=FILE)",
+                path.display()
+            );
+        }
+        Ok(())
+    }
 }

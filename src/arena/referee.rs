@@ -3,11 +3,12 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use super::engine::{Engine, Fault, info};
-use super::plan::{Adjudication, Fixture, Plan};
+use super::engine::{Engine, Fault, rule_lines};
+use super::plan::{Adjudication, Plan};
 use super::process::Log;
+use super::schedule::Fixture;
 use crate::dosa;
-use crate::game::{Action, BySide, Game, Illegal, OpeningRule, Position, Side, Swap2Step, Variant};
+use crate::game::{Action, BySide, Game, Illegal, OpeningRule, Position, Side, Swap2Step};
 use crate::protocol::command::{Block, Command, Row};
 use crate::protocol::reply::Reply;
 use crate::protocol::swap2;
@@ -103,7 +104,7 @@ impl Referee<'_, '_> {
     /// Every way out of a game is a ruling.
     fn run(&mut self, log: &Log) -> Result<Infallible, Ruling> {
         for side in Side::BOTH {
-            let rules = self.rules(side);
+            let rules = rule_lines(&self.game, side, self.opening);
             self.engines[side]
                 .start(self.game.setup().extent(), &rules, log)
                 .map_err(|fault| fault.against(side))?;
@@ -115,28 +116,6 @@ impl Referee<'_, '_> {
             match self.game.swap2_step() {
                 Some(step) => self.ask_for_opening(step)?,
                 None => self.ask_for_move()?,
-            }
-        }
-    }
-
-    /// The INFO lines that tell `side` the rules.
-    fn rules(&self, side: Side) -> Vec<Command> {
-        let setup = self.game.setup();
-        let limit = setup.planned_limit();
-        match setup.variant {
-            Variant::Renju { rule, .. } => {
-                let unusual = (limit != setup.usual_limit()).then(|| info("max_plies", limit));
-                [info("rule", rule.code())].into_iter().chain(unusual).collect()
-            }
-            Variant::Dosa { layout, .. } => {
-                // An engine counts plies from the BOARD that first shows it the game.
-                let unseen = if self.opening == 0 {
-                    0
-                } else {
-                    self.opening + usize::from(side != self.game.to_move())
-                };
-                let left = if limit == 0 { 0 } else { limit.saturating_sub(unseen).max(1) };
-                vec![info("color", dosa::Color::from(side)), info("layout", layout), info("max_plies", left)]
             }
         }
     }

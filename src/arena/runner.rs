@@ -7,13 +7,15 @@ use fxhash::FxHashSet;
 
 use super::engine::Engine;
 use super::folder::Folder;
-use super::plan::{Fixture, Plan};
+use super::plan::Plan;
 use super::process::Log;
+use super::schedule::Fixture;
 pub(crate) use super::watchdog::Watchdog;
 use super::{export, referee};
 use crate::game::{BySide, Side};
 use crate::jobs;
 use crate::record::journal::Entry;
+use crate::store::match_files::LOGS;
 
 /// Starts engine `at` once, so that one which cannot play stops the run before any game. Returns
 /// its answer to ABOUT.
@@ -76,8 +78,8 @@ impl<'a> Table<'a> {
 }
 
 fn write_log(folder: &Path, number: u64, log: &str) -> anyhow::Result<()> {
-    let path = folder.join(format!("logs/{number:06}.log"));
-    let written = std::fs::create_dir_all(folder.join("logs")).and_then(|()| std::fs::write(&path, log));
+    let path = folder.join(LOGS).join(format!("{number:06}.log"));
+    let written = std::fs::create_dir_all(folder.join(LOGS)).and_then(|()| std::fs::write(&path, log));
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
@@ -92,8 +94,10 @@ pub(crate) fn run(
     if folder.is_decided() {
         return Ok(());
     }
-    let (plan, done): (Plan, FxHashSet<u64>) = (folder.plan.clone(), folder.numbers().collect());
-    let fixtures = plan
+    let plan = folder.plan.clone();
+    let schedule = plan.schedule();
+    let done: FxHashSet<u64> = folder.numbers().collect();
+    let fixtures = schedule
         .fixtures()
         .filter(|fixture| !done.contains(&fixture.number))
         .take_while(|_| !watchdog.is_halted());
@@ -105,7 +109,9 @@ pub(crate) fn run(
         let Some((entry, log)) = played? else { return Ok(()) };
         folder.add(&entry)?;
         log.map(|log| write_log(folder.path(), entry.number, &log)).transpose()?;
-        export::write_psq(folder.path(), entry.number, &entry.record()?)?;
+        if !plan.setup().is_dosa() {
+            export::write_psq(folder.path(), entry.number, &entry.record()?)?;
+        }
         watch(folder);
         if folder.is_decided() {
             watchdog.halt();

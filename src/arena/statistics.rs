@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 /// With fewer pairs than this, their spread says nothing.
 const LEAST_PAIRS: u64 = 5;
 /// The 97.5% point of the normal distribution.
-const Z: f64 = 1.959_964;
+pub(super) const Z: f64 = 1.959_964;
+/// Normalised Elo for each standard deviation of a pair's score.
+const NELO: f64 = 800.0 / std::f64::consts::LN_10 / std::f64::consts::SQRT_2;
 
 /// The logistic Elo difference that gives `score`, unless that is infinite.
 pub(crate) fn elo(score: f64) -> Option<f64> {
@@ -57,22 +59,78 @@ impl Pairs {
             .map(|(mean, error)| 0.5 + 0.5 * libm::erf((mean - 0.5) / error / std::f64::consts::SQRT_2))
     }
 
-    /// The log-likelihood of the pairs under the likeliest distribution whose mean is `mean`, less
-    /// a constant. This is Van den Bergh's generalised SPRT.
-    fn log_likelihood(&self, mean: f64) -> f64 {
-        /// Leaves room for results that have not occurred yet.
-        const UNSEEN: f64 = 1e-3;
-        let terms = || {
-            self.0.iter().zip(PAIR_SCORES).map(|(&count, score)| ((count as f64).max(UNSEEN), score - mean))
-        };
-        let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
-        for _ in 0..50 {
-            let tilt = (low + high) / 2.0;
-            let slope: f64 = terms().map(|(count, gap)| count * gap / (1.0 + tilt * gap)).sum();
-            *(if slope > 0.0 { &mut low } else { &mut high }) = tilt;
-        }
-        -terms().map(|(count, gap)| count * (1.0 + (low + high) / 2.0 * gap).ln()).sum::<f64>()
+    /// The variance of the points, for each game played.
+    pub fn variance_per_game(&self) -> Option<f64> {
+        self.estimate().map(|(_, error)| 2.0 * error * error * self.count() as f64)
     }
+
+    /// The lead in units of the results' own spread, and its 95% interval. It does not depend on how
+    /// many games are drawn, so a test between such bounds is about equally long for any engines.
+    pub fn normalised_elo(&self) -> Option<(f64, [f64; 2])> {
+        let (mean, _) = self.estimate()?;
+        let nelo = NELO * (mean - 0.5) / self.mean_of(|score| (score - mean).powi(2)).sqrt();
+        let margin = NELO * Z / (self.count() as f64).sqrt();
+        Some((nelo, [nelo - margin, nelo + margin]))
+    }
+
+    /// The counts, with room for results that have not occurred yet.
+    fn weights(&self) -> [f64; 5] {
+        const UNSEEN: f64 = 1e-3;
+        self.0.map(|count| (count as f64).max(UNSEEN))
+    }
+
+    /// The likeliest distribution of the pairs under which the mean of `gaps` is 0.
+    fn likeliest(&self, gaps: [f64; 5]) -> [f64; 5] {
+        let weights = self.weights();
+        let mut low = -1.0 / gaps.into_iter().fold(f64::EPSILON, f64::max);
+        let mut high = -1.0 / gaps.into_iter().fold(-f64::EPSILON, f64::min);
+        for _ in 0..60 {
+            let tilt = (low + high) / 2.0;
+            let slope: f64 =
+                weights.iter().zip(gaps).map(|(weight, gap)| weight * gap / (1.0 + tilt * gap)).sum();
+            if slope > 0.0 {
+                low = tilt;
+            } else {
+                high = tilt;
+            }
+        }
+        let shares: [f64; 5] = std::array::from_fn(|at| weights[at] / (1.0 + (low + high) / 2.0 * gaps[at]));
+        shares.map(|share| share / shares.iter().sum::<f64>())
+    }
+
+    /// The same with a normalised Elo of `nelo`. That is no linear condition, so it is approached in steps.
+    fn likeliest_normalised(&self, nelo: f64) -> [f64; 5] {
+        let mut shares = [0.2; 5];
+        for _ in 0..12 {
+            let mean: f64 = shares.iter().zip(PAIR_SCORES).map(|(share, score)| share * score).sum();
+            let variance: f64 =
+                shares.iter().zip(PAIR_SCORES).map(|(share, score)| share * (score - mean).powi(2)).sum();
+            let lead = nelo / NELO * variance.sqrt();
+            shares = self.likeliest(
+                PAIR_SCORES.map(|score| score - 0.5 - lead * (1.0 + (score - mean).powi(2) / variance) / 2.0),
+            );
+        }
+        shares
+    }
+
+    /// Under the likeliest distribution with this lead. This is Van den Bergh's generalised SPRT.
+    fn log_likelihood(&self, elo: f64, model: Model) -> f64 {
+        let shares = match model {
+            Model::Logistic => self.likeliest(PAIR_SCORES.map(|score| score - expected_score(elo))),
+            Model::Normalized => self.likeliest_normalised(elo),
+        };
+        self.weights().iter().zip(shares).map(|(weight, share)| weight * share.ln()).sum()
+    }
+}
+
+/// The kind of Elo that an SPRT's bounds are in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Model {
+    #[default]
+    Logistic,
+    #[value(alias = "normalised", alias = "nelo")]
+    Normalized,
 }
 
 /// Tests whether the first engine leads by `elo1` (H1) rather than by `elo0` (H0).
@@ -84,6 +142,18 @@ pub(crate) struct Sprt {
     pub alpha: f64,
     /// The chance of accepting H0 when H1 holds.
     pub beta: f64,
+    #[serde(default)]
+    pub model: Model,
+}
+
+impl std::fmt::Display for Sprt {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{},{}", self.elo0, self.elo1)?;
+        if [self.alpha, self.beta] != [Self::USUAL_RATE; 2] {
+            write!(formatter, ",{},{}", self.alpha, self.beta)?;
+        }
+        formatter.write_str(if self.model == Model::Normalized { " nElo" } else { "" })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -93,13 +163,17 @@ pub(crate) enum Hypothesis {
 }
 
 impl Sprt {
+    pub const USUAL_RATE: f64 = 0.05;
+    /// Beyond this, few pairs leave the likeliest distribution undefined.
+    pub const MAX_NELO: f64 = 200.0;
+
     pub fn bounds(&self) -> [f64; 2] {
         [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
     }
 
     /// The log-likelihood ratio.
     pub fn llr(&self, pairs: &Pairs) -> f64 {
-        pairs.log_likelihood(expected_score(self.elo1)) - pairs.log_likelihood(expected_score(self.elo0))
+        pairs.log_likelihood(self.elo1, self.model) - pairs.log_likelihood(self.elo0, self.model)
     }
 
     pub fn verdict(&self, pairs: &Pairs) -> Option<Hypothesis> {
@@ -137,7 +211,7 @@ mod tests {
             [None, None]
         );
 
-        let sprt = Sprt { elo0: 0.0, elo1: 5.0, alpha: 0.05, beta: 0.05 };
+        let sprt = Sprt { elo0: 0.0, elo1: 5.0, alpha: 0.05, beta: 0.05, model: Model::Logistic };
         assert!((sprt.bounds()[1] - 2.944).abs() < 1e-3);
         // For many pairs the ratio nears N (s1 - s0) (2 mean - s0 - s1) / (2 variance).
         let many = Pairs([400, 2300, 4400, 2450, 450]);
@@ -147,6 +221,33 @@ mod tests {
         assert!((sprt.llr(&many) / normal - 1.0).abs() < 0.01, "{} {normal}", sprt.llr(&many));
         assert_eq!(sprt.verdict(&Pairs([0, 0, 0, 0, 3])), None);
         assert_eq!(sprt.verdict(&Pairs([0, 0, 1000, 0, 0])), Some(Hypothesis::H0));
+    }
+
+    #[test]
+    fn normalised_elo_and_its_test() {
+        // Mean 0.55 and variance 0.06, so the lead is 0.05 / sqrt(2 * 0.06) * 800 / ln 10.
+        let (nelo, [low, high]) = Pairs([0, 3, 3, 3, 1]).normalised_elo().unwrap();
+        assert!((nelo - 50.148).abs() < 1e-3 && (high - low - 304.54).abs() < 0.01, "{nelo} {low} {high}");
+
+        // For many pairs the ratio nears N/2 ln((1 + (t - t0)²) / (1 + (t - t1)²)).
+        let sprt = Sprt { elo0: 0.0, elo1: 5.0, alpha: 0.05, beta: 0.05, model: Model::Normalized };
+        let many = Pairs([400, 2300, 4400, 2450, 450]);
+        let distance = |bound: f64| 1.0 + ((many.normalised_elo().unwrap().0 - bound) / NELO).powi(2);
+        assert!(
+            (sprt.llr(&many) / (5000.0 * (distance(0.0) / distance(5.0)).ln()) - 1.0).abs() < 0.01,
+            "{}",
+            sprt.llr(&many)
+        );
+
+        let widest = Sprt { elo0: -Sprt::MAX_NELO, elo1: Sprt::MAX_NELO, ..sprt };
+        for counts in 0..3_u64.pow(5) {
+            let pairs =
+                Pairs(std::array::from_fn(|at| [0, 1, 40][(counts / 3_u64.pow(at as u32) % 3) as usize]));
+            assert!(sprt.llr(&pairs).is_finite() && widest.llr(&pairs).is_finite(), "{pairs:?}");
+        }
+        assert_eq!(sprt.verdict(&Pairs([0, 0, 0, 0, 3])), None);
+        assert_eq!(sprt.verdict(&Pairs([0, 0, 0, 100, 300])), Some(Hypothesis::H1));
+        assert_eq!(sprt.verdict(&Pairs([300, 100, 0, 0, 0])), Some(Hypothesis::H0));
     }
 
     #[test]
@@ -165,7 +266,10 @@ mod tests {
 
     #[test]
     fn the_test_errs_about_as_often_as_it_may() {
-        let (sprt, random) = (Sprt { elo0: 0.0, elo1: 40.0, alpha: 0.05, beta: 0.05 }, &mut random(6, 0));
+        let (sprt, random) = (
+            Sprt { elo0: 0.0, elo1: 40.0, alpha: 0.05, beta: 0.05, model: Model::Logistic },
+            &mut random(6, 0),
+        );
         for (truth, wrong) in [(0.0, Hypothesis::H1), (40.0, Hypothesis::H0)] {
             let errs = |_: &u32| {
                 let mut pairs = Pairs::default();

@@ -19,7 +19,11 @@ pub(crate) struct Results {
 
 impl Results {
     fn add(&mut self, half_points: usize) {
-        *[&mut self.losses, &mut self.draws, &mut self.wins][half_points] += 1;
+        match half_points {
+            0 => self.losses += 1,
+            1 => self.draws += 1,
+            _ => self.wins += 1,
+        }
     }
 
     pub fn games(&self) -> u64 {
@@ -29,6 +33,19 @@ impl Results {
     pub fn points(&self) -> f64 {
         self.wins as f64 + self.draws as f64 / 2.0
     }
+
+    /// The share of the points, once there is a game.
+    pub fn score(&self) -> Option<f64> {
+        (self.games() > 0).then(|| self.points() / self.games() as f64)
+    }
+}
+
+/// How many games there are, and how the first engine has done.
+#[derive(Clone, Copy)]
+pub(crate) struct Glance {
+    pub games: u64,
+    pub results: Results,
+    pub pairs: Pairs,
 }
 
 /// How one engine did against one other, or against all.
@@ -57,6 +74,7 @@ pub(super) struct Tally {
     /// The first verdict stands, whatever the games still running then did.
     pub verdict: Option<(Hypothesis, Pairs)>,
     sprt: Option<Sprt>,
+    sprt_from: u64,
     seen: FxHashSet<u64>,
     /// By pair: the half points of the lower-numbered engine in its one finished game.
     halves: FxHashMap<u64, usize>,
@@ -73,9 +91,15 @@ impl Tally {
             repeats: 0,
             verdict: None,
             sprt: plan.sprt,
+            sprt_from: plan.history.sprt_from,
             seen: FxHashSet::default(),
             halves: FxHashMap::default(),
         }
+    }
+
+    pub fn glance(&self) -> Glance {
+        let showing = &self.showings[0][0];
+        Glance { games: self.games, results: showing.total, pairs: showing.pairs }
     }
 
     pub fn add(&mut self, entry: &Entry) {
@@ -111,7 +135,8 @@ impl Tally {
                 *conduct.forfeits.entry(entry.cause).or_default() += 1;
             }
         }
-        if self.verdict.is_none() && earlier.is_some() {
+        let is_due = self.games == self.sprt_from || (self.games > self.sprt_from && earlier.is_some());
+        if self.verdict.is_none() && is_due {
             let pairs = self.showings[0][1].pairs;
             self.verdict = self.sprt.and_then(|sprt| Some((sprt.verdict(&pairs)?, pairs)));
         }

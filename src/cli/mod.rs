@@ -3,6 +3,7 @@
 mod analyze;
 mod bench;
 mod branches;
+mod check;
 mod convert;
 mod diagram;
 mod dosa;
@@ -45,6 +46,8 @@ enum Command {
     Branches(branches::Branches),
     Match(Box<matches::Match>),
     Merge(matches::Merge),
+    Report(matches::Report),
+    Check(check::Check),
     Openings(openings::Openings),
     Bench(bench::Bench),
     #[command(subcommand)]
@@ -90,6 +93,8 @@ fn run() -> ExitCode {
         Command::Man => manual::man(Arguments::command()),
         Command::Match(command) => command.run(),
         Command::Merge(command) => command.run(),
+        Command::Report(command) => command.run(),
+        Command::Check(command) => command.run(),
         Command::Openings(command) => command.run(),
         Command::Tune(command) => command.run(),
         Command::Bench(command) => command.run(),

@@ -58,7 +58,7 @@ pub(super) fn explain(error: clap::Error) -> anyhow::Error {
 }
 
 /// Which game is played, and on what.
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default, PartialEq)]
 pub(super) struct BoardOptions {
     /// The game [default: renju]
     #[arg(long, value_enum, ignore_case = true)]

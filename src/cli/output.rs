@@ -61,7 +61,11 @@ pub(super) fn complain(error: &anyhow::Error) {
 }
 
 pub(super) fn warn(text: &str) {
-    let _ = writeln!(std::io::stderr(), "note: {}", printable(text));
+    log(&format!("note: {text}"));
+}
+
+pub(super) fn log(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(line));
 }
 
 pub(super) fn printable(text: &str) -> String {

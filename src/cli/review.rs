@@ -75,7 +75,7 @@ impl ReviewGames {
             results.note_failure(reviewed)?;
         }
         if let Some(html) = html.filter(|_| !results.pages.is_empty()) {
-            html.write(web::review(&Value::Array(results.pages).to_string()).as_bytes())?;
+            html.write(web::review(&results.pages)?.as_bytes())?;
         }
         if let Some(sgf) = results.sgf.filter(|_| results.annotated > 0) {
             sgf.commit()?;

@@ -139,7 +139,8 @@ impl Seat for RenjuSeat {
         let mut position = self.position()?;
         ensure!(position.lift(turn.point(position.size())?), "there is no stone on {turn}");
         self.position = Some(position).filter(|position| !position.stones().is_empty());
-        self.own = self.own.filter(|_| self.position.is_some());
+        // Piskvork takes stones back to begin a new game, in which the colours may be changed.
+        self.own = None;
         Ok(())
     }
 

@@ -11,6 +11,8 @@ pub(crate) enum Reply {
     /// One move, or in Swap2 up to three stones.
     Moves(Vec<Move>),
     Swap,
+    /// A move that the brain has not made yet. Only other brains send it.
+    Suggest(Move),
     Message(String),
     Error(String),
     Unknown(String),
@@ -24,6 +26,7 @@ impl fmt::Display for Reply {
             Self::Ok => formatter.write_str("OK"),
             Self::Moves(moves) => formatter.write_str(&spaced(moves)),
             Self::Swap => formatter.write_str("SWAP"),
+            Self::Suggest(turn) => write!(formatter, "SUGGEST {turn}"),
             Self::Message(text) => write!(formatter, "MESSAGE {text}"),
             // Quoted input stays ASCII, which every manager can show.
             Self::Error(text) => write!(
@@ -50,7 +53,9 @@ impl Reply {
 
         let (word, rest) = split_word(text);
         match word.as_str() {
-            "OK" if rest.is_empty() => Self::Ok,
+            // Some brains say more after it.
+            _ if word.trim_end_matches(|letter: char| letter.is_ascii_punctuation()) == "OK" => Self::Ok,
+            "SUGGEST" => parse_move(rest).map_or_else(|| Self::Other(text.into()), Self::Suggest),
             "SWAP" if rest.is_empty() => Self::Swap,
             "MESSAGE" | "DEBUG" => Self::Message(rest.into()),
             "ERROR" => Self::Error(rest.into()),

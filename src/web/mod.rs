@@ -1,5 +1,6 @@
 //! Self-contained HTML pages. The data travels as JSON, and the scripts show all of it as text.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::game::{Game, Side};
@@ -7,11 +8,21 @@ use crate::game::{Game, Side};
 const STYLE: &str = include_str!("style.css");
 const VIEWER: &str = include_str!("viewer.js");
 
-fn page(title: &str, script: &str, json: &str) -> String {
-    // In JSON these occur only inside strings, where an escape means the same.
-    let data = json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
-    format!(
-        r#"<!doctype html>
+/// A kind of page. It is its opening, then its data and its script, and it needs no closing.
+pub(crate) struct Page {
+    title: &'static str,
+    scripts: &'static [&'static str],
+}
+
+pub(crate) const MATCH_PAGE: Page =
+    Page { title: "Stoneline match", scripts: &[include_str!("games.js"), include_str!("match.js")] };
+const REVIEW_PAGE: Page = Page { title: "Stoneline review", scripts: &[include_str!("review.js")] };
+
+impl Page {
+    pub fn opening(&self) -> String {
+        let title = self.title;
+        format!(
+            r#"<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -20,21 +31,25 @@ fn page(title: &str, script: &str, json: &str) -> String {
 <style>
 {STYLE}</style>
 <main><noscript>This page needs JavaScript.</noscript></main>
-<script type="application/json" id="data">{data}</script>
-<script>
-{VIEWER}
-{script}</script>
-</html>
 "#
-    )
+        )
+    }
+
+    /// It needs the block `data` before it.
+    pub fn script(&self) -> String {
+        format!("<script>\n{VIEWER}\n{}</script>\n", self.scripts.join("\n"))
+    }
 }
 
-pub(crate) fn match_report(json: &str) -> String {
-    page("Stoneline match", include_str!("match.js"), json)
+/// `value` as an element that a script can find by its `id`.
+pub(crate) fn data_block(id: &str, value: &impl Serialize) -> serde_json::Result<String> {
+    // In JSON this occurs only inside strings, where an escape means the same.
+    let data = serde_json::to_string(value)?.replace('<', "\\u003c");
+    Ok(format!("<script type=\"application/json\" id=\"{id}\">{data}</script>\n"))
 }
 
-pub(crate) fn review(json: &str) -> String {
-    page("Stoneline review", include_str!("review.js"), json)
+pub(crate) fn review(games: &[Value]) -> serde_json::Result<String> {
+    Ok(REVIEW_PAGE.opening() + &data_block("data", &games)? + &REVIEW_PAGE.script())
 }
 
 /// Each stone's name, side and number, as the viewer takes them.

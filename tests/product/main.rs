@@ -1,10 +1,14 @@
 //! Tests of the library and the two programs, as their users meet them.
 
 mod analysis;
+#[cfg(unix)]
+mod bots;
 mod brain;
 mod dosa;
 mod formats;
 mod fuzz;
+#[cfg(unix)]
+mod growth;
 mod layers;
 #[cfg(unix)]
 mod matches;

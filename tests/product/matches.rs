@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn essence(desk: &Desk, folder: &str) -> Vec<[Value; 4]> {
+pub fn essence(desk: &Desk, folder: &str) -> Vec<[Value; 4]> {
     desk.games(folder)
         .into_iter()
         .map(|game| ["number", "engines", "moves", "result"].map(|field| game[field].clone()))
@@ -128,7 +128,7 @@ fn other_settings_on_a_folder_are_refused_by_name() {
     desk.run("match --nodes 300 --games 2 --out m").text();
     desk.run("match --nodes 400 --games 2 --out m").fails(1, "engine 1 limits nodes was 300, and is now 400");
     desk.run("match --nodes 300 --games 2 --rule exact --out m").fails(1, "board ");
-    desk.run("match --nodes 300 --games 4 --out m").fails(1, "games was 2, and is now 4");
+    desk.run("match --nodes 300 --games 1 --out m").fails(1, "games was 2, and is now 1");
     desk.run("match --nodes 300 --games 2 --concurrency 2 --log --out m").text();
 }
 

@@ -46,10 +46,10 @@ fn the_report_steps_through_games_and_names_stay_text() {
     }
     let probe = "const all = count('.stone'); press('Home'); press('ArrowRight'); const one = count('.stone');
         document.querySelectorAll('tr[tabindex]')[2].click();
-        return [all, one, count('.stone'), count('img'), text().includes('<img src=x'), text().includes('Cross table'), count('.chart polyline')];";
+        return [all, one, count('.stone'), count('img'), text().includes('<img src=x'), text().includes('Cross table'), count('.chart:not(.course) polyline') >= 3, count('.course')];";
     let Some(seen) = inspect(&desk, "m/report.html", probe) else { return };
     let stones = |game: usize| desk.games("m")[game]["moves"].as_array().unwrap().len();
-    assert_eq!(seen, format!("{} 1 {} 0 true true 3", stones(0), stones(2)));
+    assert_eq!(seen, format!("{} 1 {} 0 true true true 2", stones(0), stones(2)));
 }
 
 #[test]
@@ -81,4 +81,17 @@ fn a_review_has_a_clickable_graph_and_variations() {
         return [imagined, back, count('.stone'), count('img'), text().includes('misses a forced win')];";
     let Some(seen) = inspect(&desk, "review.html", probe) else { return };
     assert_eq!(seen, "1 7 0 0 true");
+}
+
+#[test]
+fn the_report_finds_an_engines_losses_and_states_the_settings() {
+    let desk = Desk::new();
+    let summary = desk.run("match --engine stoneline nodes=200 --engine stoneline --nodes 900 --games 16 --seed 77 --json --out m").json();
+    let probe = "const choose = (label, value) => { const select = document.querySelector(`select[aria-label=${label}]`);
+            select.value = value; select.dispatchEvent(new Event('change')); return parseInt(document.getElementById('count').textContent); };
+        return [choose('Engine', '0'), choose('Result', 'loss'), choose('Colour', '1'), choose('Ending', 'forfeit'),
+            ['Seed 77', 'nodes 900', 'built-in'].every((fact) => text().includes(fact))];";
+    let Some(seen) = inspect(&desk, "m/report.html", probe) else { return };
+    let first = &summary["engines"][0];
+    assert_eq!(seen, format!("16 {} {} 0 true", first["losses"], first["by_color"]["white"]["losses"]));
 }

@@ -145,7 +145,9 @@ impl Run {
 
     #[track_caller]
     pub fn text(self) -> String {
-        assert_eq!((self.code, self.err.as_str()), (Some(0), ""), "{}", self.out);
+        // A match on a slow machine says how far it is.
+        let remarks: Vec<&str> = self.err.lines().filter(|line| !line.starts_with("progress:")).collect();
+        assert_eq!((self.code, remarks), (Some(0), vec![]), "{}", self.out);
         self.out
     }
 

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use clap::{ArgAction, ArgMatches, Args, FromArgMatches, Parser, ValueEnum};
 
-use crate::arena::plan::Adjudication;
+use crate::arena::plan::{Adjudication, Anchor, LineEnd};
+use crate::arena::statistics::{Model, Sprt};
 use crate::cli::options::{BoardOptions, bytes, count, duration};
 use crate::jobs::Shard;
 
-/// Play a match or a tournament between engines. Run it again to go on where it stopped
+/// Play a match or a tournament between engines. Run it again to go on, also with more games or engines
 #[derive(Parser)]
 #[command(name = "stoneline match", args_override_self = true)]
 pub(in crate::cli) struct Match {
@@ -18,7 +19,7 @@ pub(in crate::cli) struct Match {
     /// A TOML file with any of these options; the command line outranks it
     #[arg(long, value_name = "FILE")]
     pub(super) config: Option<PathBuf>,
-    /// The folder for the games and the report [default: a new match-N]
+    /// The folder for the games and the report. Alone, it goes on with that folder's settings [default: a new match-N]
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
     /// Games for each pairing [default: 10, or with --sprt until its verdict]
@@ -32,10 +33,16 @@ pub(in crate::cli) struct Match {
     pub(super) gauntlet: bool,
     /// Stop once the first engine is shown to lead by ELO1 rather than ELO0
     #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true, value_parser = sprt)]
-    pub(super) sprt: Option<crate::arena::statistics::Sprt>,
+    pub(super) sprt: Option<Sprt>,
+    /// The kind of Elo that the SPRT's bounds are in [default: logistic]
+    #[arg(long, value_enum, ignore_case = true, value_name = "MODEL", requires = "sprt")]
+    pub(super) sprt_model: Option<Model>,
+    /// Give this engine this rating, and the others theirs on that scale
+    #[arg(long, value_name = "NAME=ELO")]
+    pub(super) anchor: Option<Anchor>,
     /// Play only slice I of N, to be joined by `stoneline merge`
-    #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
-    pub(super) shard: Shard,
+    #[arg(long, value_name = "I/N")]
+    pub(super) shard: Option<Shard>,
     /// Keep each game's timed protocol lines in DIR/logs
     #[arg(long)]
     pub(super) log: bool,
@@ -63,16 +70,16 @@ pub(in crate::cli) struct Match {
     /// Random plies that open a DOSA game [default: 2]
     #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(0..=100))]
     pub(super) opening_plies: Option<u32>,
-    /// Chooses the built-in openings, and DOSA's starter and opening moves
-    #[arg(long, default_value_t = 1)]
-    pub(super) seed: u64,
+    /// Chooses the built-in openings, and DOSA's starter and opening moves [default: 1]
+    #[arg(long)]
+    pub(super) seed: Option<u64>,
 
     #[command(flatten, next_help_heading = "Limits, for all engines or as KEY=VALUE for one")]
     pub(super) limits: LimitOptions,
 
-    /// How late a move may be
-    #[arg(long, value_name = "TIME", default_value = "200ms", value_parser = duration, help_heading = "The referee")]
-    pub(super) tolerance: Duration,
+    /// How late a move may be [default: 200ms]
+    #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "The referee")]
+    pub(super) tolerance: Option<Duration>,
     /// How long an engine may take to start [default: 20s], or be silent when it has no clock [default: 60s]
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "The referee")]
     pub(super) stall: Option<Duration>,
@@ -87,8 +94,32 @@ pub(in crate::cli) struct Match {
     pub(super) draw: Option<Adjudication>,
 }
 
-#[derive(Args, Clone, Default)]
-pub(super) struct LimitOptions {
+impl Match {
+    /// Whether any option says how the games are played, and not just how many or how they are judged.
+    pub(super) fn names_settings(&self) -> bool {
+        let given = [
+            !self.engines.0.is_empty(),
+            self.gauntlet,
+            self.shard.is_some(),
+            self.board != BoardOptions::default(),
+            self.league.is_some(),
+            self.openings.is_some(),
+            self.opening_rule.is_some(),
+            self.opening_plies.is_some(),
+            self.seed.is_some(),
+            self.limits != LimitOptions::default(),
+            self.tolerance.is_some(),
+            self.stall.is_some(),
+            self.restart,
+            self.resign.is_some(),
+            self.draw.is_some(),
+        ];
+        given.contains(&true)
+    }
+}
+
+#[derive(Args, Clone, Default, PartialEq)]
+pub(in crate::cli) struct LimitOptions {
     /// Time for a move [default, if nothing else limits it: 100ms]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub turn_time: Option<Duration>,
@@ -113,6 +144,9 @@ pub(super) struct LimitOptions {
     /// The least time from an engine's move to its next command, for engines that drop early ones
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub settle: Option<Duration>,
+    /// What ends the lines sent to an engine [default: crlf for a .exe, else lf]
+    #[arg(long, value_enum, ignore_case = true, value_name = "END")]
+    pub line_end: Option<LineEnd>,
     /// An extra INFO line; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = info)]
     pub info: Vec<(String, String)>,
@@ -182,10 +216,10 @@ fn adjudication(text: &str) -> Result<Adjudication, &'static str> {
     text.split_once(',').and_then(parse).filter(sensible).ok_or("write SCORE,MOVES, such as 1000,3")
 }
 
-fn sprt(text: &str) -> Result<crate::arena::statistics::Sprt, &'static str> {
+fn sprt(text: &str) -> Result<Sprt, &'static str> {
     let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
     let (elo0, elo1, alpha, beta) = match numbers.as_deref() {
-        Some(&[elo0, elo1]) => (elo0, elo1, 0.05, 0.05),
+        Some(&[elo0, elo1]) => (elo0, elo1, Sprt::USUAL_RATE, Sprt::USUAL_RATE),
         Some(&[elo0, elo1, alpha, beta]) => (elo0, elo1, alpha, beta),
         _ => return Err("write two Elo bounds, such as 0,10"),
     };
@@ -195,5 +229,5 @@ fn sprt(text: &str) -> Result<crate::arena::statistics::Sprt, &'static str> {
     if ![alpha, beta].iter().all(|&rate| rate > 0.0 && rate < 0.5) {
         return Err("the error rates must lie between 0 and 0.5");
     }
-    Ok(crate::arena::statistics::Sprt { elo0, elo1, alpha, beta })
+    Ok(Sprt { elo0, elo1, alpha, beta, model: Model::Logistic })
 }

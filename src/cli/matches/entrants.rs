@@ -1,5 +1,6 @@
 //! Turns each `--engine` into an entrant with its file, limits and name.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,15 +8,17 @@ use anyhow::Context;
 use clap::Parser;
 
 use super::arguments::LimitOptions;
-use crate::arena::plan::{Allowance, Entrant, Plan};
-use crate::arena::program;
+use crate::arena::plan::{Allowance, Entrant, MAX_ENGINES, Plan};
+use crate::arena::program::{self, Installation};
 use crate::arena::runner::{self, Watchdog};
 use crate::cli::options::explain;
 use crate::cli::output::Usage;
+use crate::jobs;
 use crate::text::one_line;
 
 const DEFAULT_TURN: Duration = Duration::from_millis(100);
-const MAX_ENGINES: usize = 200;
+/// Engines that are tried out at once. Most of that time is waiting.
+const AUDITIONS: usize = 4;
 /// The command that stands for this program's own brain.
 const OWN_BRAIN: &str = "stoneline";
 
@@ -32,6 +35,9 @@ struct EngineOptions {
     name: Option<String>,
     #[arg(long)]
     dir: Option<PathBuf>,
+    /// A file among the arguments that the engine writes, and that is no part of its version.
+    #[arg(long)]
+    output: Vec<String>,
     /// What relative paths count from.
     #[arg(long, default_value = ".")]
     base: PathBuf,
@@ -57,7 +63,11 @@ pub(super) fn entrants(
         .collect()
 }
 
-fn entrant(words: &[String], shared: &LimitOptions, dosa: bool) -> anyhow::Result<Entrant> {
+pub(in crate::cli) fn entrant(
+    words: &[String],
+    shared: &LimitOptions,
+    dosa: bool,
+) -> anyhow::Result<Entrant> {
     let keyed = words.iter().any(|word| word.starts_with("cmd="));
     let option = |(at, word): (usize, &String)| match word.split_once('=') {
         _ if at == 0 && !keyed => Ok(format!("--cmd={word}")),
@@ -67,21 +77,32 @@ fn entrant(words: &[String], shared: &LimitOptions, dosa: bool) -> anyhow::Resul
     let options =
         EngineOptions::try_parse_from(words.iter().enumerate().map(option).collect::<Result<Vec<_>, _>>()?)
             .map_err(explain)?;
-    let (file, mut arguments) = match program::split(&options.cmd).as_deref() {
+    let (path, mut arguments, is_own_brain) = match program::split(&options.cmd).as_deref() {
         Ok([first, rest @ ..]) if first == OWN_BRAIN => {
             let game = ["brain", "--game", if dosa { "dosa" } else { "renju" }].map(String::from);
-            let dir = std::path::absolute(options.base.join(options.dir.unwrap_or_default()))?;
-            (
-                program::describe(std::env::current_exe()?, dir),
-                [&game, rest.strip_prefix(&game[..1]).unwrap_or(rest)].concat(),
-            )
+            (std::env::current_exe()?, [&game, rest.strip_prefix(&game[..1]).unwrap_or(rest)].concat(), true)
         }
         _ => {
-            let dir = options.dir.or((!options.arg.is_empty()).then(PathBuf::new));
-            program::resolve(&options.cmd, &options.base, dir.as_deref())?
+            let (path, arguments) = program::resolve(&options.cmd, &options.base)?;
+            (path, arguments, false)
         }
     };
     arguments.extend(options.arg);
+    // An engine runs in its own folder, unless it has arguments, which may be relative paths.
+    let runs_where_started = options.dir.is_none() && !arguments.is_empty();
+    let dir = match (&options.dir, path.parent()) {
+        (None, Some(own)) if !runs_where_started => own.to_owned(),
+        (dir, _) => std::path::absolute(options.base.join(dir.clone().unwrap_or_default()))?,
+    };
+    anyhow::ensure!(dir.is_dir(), "the working folder {} does not exist", dir.display());
+    let mut file = Installation::new(path, dir);
+    file.is_own_brain = is_own_brain;
+    file.runs_where_started = runs_where_started;
+    for output in &options.output {
+        let place =
+            arguments.iter().position(|argument| program::path_texts(argument).any(|text| text == output));
+        file.outputs.push(place.ok_or_else(|| Usage(format!("output={output} is none of its arguments")))?);
+    }
     Ok(Entrant {
         name: one_line(&options.name.unwrap_or_default()),
         arguments,
@@ -102,6 +123,7 @@ fn allowance(own: LimitOptions, shared: &LimitOptions) -> anyhow::Result<Allowan
         depth: own.depth.or(shared.depth),
         memory: own.memory.or(shared.memory),
         threads: own.threads.or(shared.threads),
+        line_end: own.line_end.or(shared.line_end),
         info: shared.info.iter().cloned().chain(own.info).collect(),
     };
     anyhow::ensure!(
@@ -115,22 +137,47 @@ fn allowance(own: LimitOptions, shared: &LimitOptions) -> anyhow::Result<Allowan
     Ok(limits)
 }
 
-/// Checks that every engine starts, and names the nameless after their ABOUT or their file.
+/// Takes each engine's checksums, checks that it starts, and names the nameless after their ABOUT or their file.
 pub(super) fn audition(plan: &mut Plan, watchdog: &Watchdog) -> anyhow::Result<()> {
-    for at in 0..plan.engines.len() {
-        let about = runner::audition(plan, at, watchdog)?;
-        let entrant = &mut plan.engines[at];
+    let mut found = BTreeMap::new();
+    let is_same_command = |one: &Entrant, other: &Entrant| {
+        (&one.file.path, &one.file.dir, &one.arguments, &one.file.outputs)
+            == (&other.file.path, &other.file.dir, &other.arguments, &other.file.outputs)
+    };
+    let engines = &plan.engines;
+    let twins: Vec<usize> = (0..engines.len())
+        .map(|at| (0..at).find(|&other| is_same_command(&engines[other], &engines[at])).unwrap_or(at))
+        .collect();
+    let try_out = |at: usize| {
+        let mut file = engines[at].file.clone();
+        file.identify(&engines[at].arguments);
+        runner::audition(plan, at, watchdog).map(|about| {
+            file.about = about;
+            file
+        })
+    };
+    let distinct = (0..engines.len()).filter(|&at| twins[at] == at).take_while(|_| !watchdog.is_halted());
+    jobs::run(
+        AUDITIONS,
+        distinct,
+        || |at: usize| (at, try_out(at)),
+        |(at, file)| {
+            found.insert(at, file);
+            Ok(())
+        },
+    )?;
+    anyhow::ensure!(!watchdog.is_halted(), "interrupted");
+    let found =
+        found.into_iter().map(|(at, file)| Ok((at, file?))).collect::<anyhow::Result<BTreeMap<_, _>>>()?;
+
+    for (entrant, twin) in plan.engines.iter_mut().zip(twins) {
+        entrant.file = found[&twin].clone();
         if entrant.name.is_empty() {
-            let stated = about
-                .split_once("name=\"")
-                .and_then(|(_, rest)| rest.split('"').next())
-                .filter(|name| !name.trim().is_empty());
-            entrant.name = one_line(&stated.map_or_else(
-                || entrant.file.path.file_stem().unwrap_or_default().to_string_lossy(),
-                Into::into,
-            ));
+            let stated =
+                entrant.file.about.split_once("name=\"").and_then(|(_, rest)| rest.split('"').next());
+            let by_file = entrant.file.path.file_stem().unwrap_or_default().to_string_lossy();
+            entrant.name = one_line(stated.filter(|name| !name.trim().is_empty()).unwrap_or(&by_file));
         }
-        entrant.file.about = about;
     }
     let names: Vec<String> = plan.engines.iter().map(|entrant| entrant.name.clone()).collect();
     for (entrant, number) in plan.engines.iter_mut().zip(1..) {

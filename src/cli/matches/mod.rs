@@ -1,23 +1,28 @@
-//! `stoneline match` and `stoneline merge`
+//! `stoneline match`, `merge` and `report`
 
 mod arguments;
 mod config;
 mod entrants;
+mod follow;
 mod planning;
+mod text;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError, mpsc};
 
 use anyhow::{Context, bail};
 use clap::Args;
 
 pub(super) use arguments::Match;
+pub(super) use entrants::entrant;
 
-use super::output::{printable, progress_bar, say};
-use crate::arena::folder::{self, Claim};
-use crate::arena::plan::Plan;
+use super::output::{json_line, printable, say, warn};
+use crate::arena::folder::{self, Claim, Folder};
+use crate::arena::plan::{Anchor, Plan};
 use crate::arena::runner::{self, Table, Watchdog};
-use crate::arena::summary::Summary;
-use crate::store::match_files::REPORT;
+use crate::arena::summary::{State, Summary};
+use crate::arena::{merge, report};
+use crate::store::match_files::{PLAN, REPORT};
 
 /// Join the shards of a match, counting no game twice and naming those that are missing
 #[derive(Args)]
@@ -28,6 +33,9 @@ pub(super) struct Merge {
     /// The folder for the whole match
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Give this engine this rating, and the others theirs on that scale
+    #[arg(long, value_name = "NAME=ELO")]
+    anchor: Option<Anchor>,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -35,15 +43,43 @@ pub(super) struct Merge {
 
 impl Merge {
     pub fn run(self) -> anyhow::Result<()> {
-        print_summary(&folder::merge(&self.folders, &self.out)?, &self.out, self.json)
+        let summary = merge::merge(&self.folders, &self.out, self.anchor)?;
+        summary.warnings.iter().for_each(|warning| warn(warning));
+        print_summary(&summary, &self.out, self.json)
+    }
+}
+
+/// Sum up a running, stopped or finished match, and write its report.html; nothing else is changed
+#[derive(Args)]
+pub(super) struct Report {
+    /// The match's folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Give this engine this rating, and the others theirs on that scale
+    #[arg(long, value_name = "NAME=ELO")]
+    anchor: Option<Anchor>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Report {
+    pub fn run(self) -> anyhow::Result<()> {
+        let mut plan = folder::stored_plan(&self.folder)?;
+        plan.anchor = self.anchor.or(plan.anchor);
+        print_summary(
+            &report::write(&self.folder, &plan, folder::is_in_use(&self.folder))?,
+            &self.folder,
+            self.json,
+        )
     }
 }
 
 fn print_summary(summary: &Summary, folder: &Path, json: bool) -> anyhow::Result<()> {
     if json {
-        return say!("{}", serde_json::to_string(summary)?);
+        return say!("{}", json_line(summary)?);
     }
-    say!("{}\n\nReport: {}", printable(&summary.to_string()), folder.join(REPORT).display())
+    say!("{}\n\nReport: {}", printable(&text::summary_text(summary)), folder.join(REPORT).display())
 }
 
 impl Match {
@@ -59,30 +95,39 @@ impl Match {
             return replay(&plan, number, &watchdog, this.json);
         }
 
-        let stored = this.out.as_deref().and_then(|out| folder::stored_plan(out).ok());
-        let mut plan = planning::plan(&this, stored.as_ref())?;
-        entrants::audition(&mut plan, &watchdog)?;
         let out = this.out.clone().unwrap_or_else(unused_folder);
-        let mut folder = Claim::new(&out)?.open(plan, &["about"])?;
-        let total = folder.plan.games.map_or(0, |_| folder.plan.fixtures().count() as u64);
-        let bar = progress_bar(folder.numbers().count() as u64, total);
-        runner::run(&mut folder, this.concurrency, this.log, &watchdog, |folder| {
-            if !bar.is_hidden() {
-                bar.set_message(printable(&folder.status()));
-            }
-            bar.inc(1);
-        })?;
-        drop(bar);
+        crate::store::ensure_free_for_match(&out)?;
+        let stored = out.join(PLAN).exists().then(|| folder::stored_plan(&out)).transpose()?;
+        let mut plan = match &stored {
+            Some(stored) if !this.names_settings() => planning::continued(&this, stored)?,
+            _ => planning::plan(&this, stored.as_ref())?,
+        };
+        entrants::audition(&mut plan, &watchdog)?;
+        let mut folder = Claim::new(&out)?.open(plan)?;
+        this.play(&mut folder, &watchdog)?;
         let summary = folder.finish()?;
         print_summary(&summary, &out, this.json)?;
-        if watchdog.is_halted() && !folder.is_decided() {
+        if summary.state != State::Finished {
             bail!(
-                "interrupted after {} games; to go on, run the same command with --out {}",
+                "interrupted after {} games; to go on, run: stoneline match --out {}",
                 summary.games,
                 out.display()
             );
         }
         Ok(())
+    }
+
+    fn play(&self, folder: &mut Folder, watchdog: &Watchdog) -> anyhow::Result<()> {
+        let path = folder.path().to_owned();
+        let plan = folder.plan.clone();
+        let latest = Mutex::new(folder.glance());
+        std::thread::scope(|scope| {
+            let (_running, end) = mpsc::channel();
+            scope.spawn(|| follow::follow(&path, &plan, &latest, end));
+            runner::run(folder, self.concurrency, self.log, watchdog, |folder| {
+                *latest.lock().unwrap_or_else(PoisonError::into_inner) = folder.glance();
+            })
+        })
     }
 }
 
@@ -94,10 +139,11 @@ fn unused_folder() -> PathBuf {
 }
 
 fn replay(plan: &Plan, number: u64, watchdog: &Watchdog, json: bool) -> anyhow::Result<()> {
-    let fixture = plan.fixture(number).with_context(|| format!("this match has no game {number}"))?;
+    let fixture =
+        plan.schedule().fixture(number).with_context(|| format!("this match has no game {number}"))?;
     let (entry, log) = Table::new(plan, watchdog).play(fixture, true)?.context("interrupted")?;
     if json {
-        return say!("{}", serde_json::to_string(&entry)?);
+        return say!("{}", json_line(&entry)?);
     }
-    say!("{}{}", log.unwrap_or_default(), entry.moves.join(" "))
+    say!("{}{}", printable(&log.unwrap_or_default()), entry.moves.join(" "))
 }

@@ -8,18 +8,21 @@ use anyhow::{Context, ensure};
 use super::arguments::{League, Match};
 use super::entrants::entrants;
 use crate::arena::openings;
-use crate::arena::plan::{Plan, VERSION};
+use crate::arena::plan::{Entrant, History, Plan, VERSION};
+use crate::arena::statistics::{Model, Sprt};
 use crate::cli::output::{Usage, warn};
-use crate::game::{Game, OpeningRule, Setup};
+use crate::game::{Game, MoveLimit, OpeningRule, Setup};
 use crate::jobs::Shard;
 use crate::record;
-use crate::record::saved::StoredSetup;
 use crate::renju::Rule;
 use crate::store;
 
 const DEFAULT_GAMES: u64 = 10;
 const DEFAULT_OPENING_PLIES: u32 = 2;
+const DEFAULT_SEED: u64 = 1;
+const DEFAULT_TOLERANCE: Duration = Duration::from_millis(200);
 const BUILT_IN: &str = "built-in";
+const FROM_A_FILE: &str = "a file";
 const GOMOCUP_MEMORY: u64 = 350 << 20;
 
 impl League {
@@ -40,10 +43,11 @@ fn usage(text: &str) -> Usage {
     Usage(text.into())
 }
 
-/// `stored` is the plan already in the folder, whose built-in openings hold for the whole match.
+/// The plan that `options` describe. `stored` is the one already in the folder.
 pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Plan> {
-    let (mut board, mut limits, dosa) =
-        (options.board.clone(), options.limits.clone(), options.board.is_dosa());
+    let mut board = options.board.clone();
+    let mut limits = options.limits.clone();
+    let dosa = board.is_dosa();
     if let Some((rule, side, [turn, game])) = options.league.map(League::conditions) {
         ensure!(!dosa, usage("Gomocup has no DOSA league"));
         board.rule.get_or_insert(rule);
@@ -52,78 +56,127 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
         limits.game_time.get_or_insert(Duration::from_secs(game));
         limits.memory.get_or_insert(GOMOCUP_MEMORY);
     }
-    let setup = board.setup()?;
-    let games = options.games.or(options.sprt.is_none().then_some(DEFAULT_GAMES));
-    ensure!(
-        games.is_some() || options.shard == Shard::WHOLE,
-        usage("a shard cannot know when an SPRT ends: add --games")
-    );
-    ensure!(options.sprt.is_none() || options.engines.0.len() <= 2, usage("an SPRT compares two engines"));
     ensure!(dosa || options.opening_plies.is_none(), usage("--opening-plies is for DOSA"));
-    let (source, opening_moves) = opening_moves(options, &setup, games, stored)?;
-    Ok(Plan {
+    ensure!(!dosa || options.opening_rule.is_none(), usage("DOSA has no opening rule"));
+    let is_none = options.openings.as_deref() == Some(Path::new("none"));
+    let openings_file =
+        options.openings.as_deref().filter(|_| !is_none).map(std::path::absolute).transpose()?;
+    ensure!(!dosa || openings_file.is_none(), usage("DOSA's openings come from --seed and --opening-plies"));
+    let openings = match &openings_file {
+        Some(_) => FROM_A_FILE,
+        None if is_none || dosa || options.opening_rule.is_some() => "none",
+        None => BUILT_IN,
+    };
+    let mut plan = Plan {
         version: VERSION,
+        board: (&board.setup()?).into(),
         engines: entrants(&options.engines.0, &limits, dosa)?,
         gauntlet: options.gauntlet,
-        sprt: options.sprt,
-        seed: options.seed,
+        games: options.games.or(options.sprt.is_none().then_some(DEFAULT_GAMES)),
+        sprt: sprt(options)?,
+        seed: options.seed.unwrap_or(DEFAULT_SEED),
+        openings: openings.into(),
+        openings_file,
+        opening_moves: Vec::new(),
         opening_plies: options.opening_plies.unwrap_or(if dosa && options.openings.is_none() {
             DEFAULT_OPENING_PLIES
         } else {
             0
         }),
-        openings: source,
         opening_rule: options.opening_rule.map_or(OpeningRule::Free, |_| OpeningRule::Swap2),
-        tolerance: options.tolerance.as_millis() as u64,
+        tolerance: options.tolerance.unwrap_or(DEFAULT_TOLERANCE).as_millis() as u64,
         stall: options.stall.map(|stall| stall.as_millis() as u64),
         restart: options.restart,
         resign: options.resign,
         draw: options.draw,
-        shard: options.shard,
-        board: (&setup).into(),
-        games,
-        opening_moves,
-    })
+        shard: options.shard.unwrap_or(Shard::WHOLE),
+        anchor: options.anchor.clone(),
+        history: History::default(),
+    };
+    ensure_it_ends(&plan)?;
+    for (entrant, old) in plan.engines.iter_mut().zip(stored.iter().flat_map(|stored| &stored.engines)) {
+        return_to_folder(entrant, old);
+    }
+    plan.opening_moves = opening_moves(options, &plan, stored)?;
+    Ok(plan)
 }
 
-/// The name of the openings' source, and as many as the match needs.
-fn opening_moves(
-    options: &Match,
-    setup: &Setup,
-    games: Option<u64>,
-    stored: Option<&Plan>,
-) -> anyhow::Result<(String, Vec<String>)> {
-    let (none, rounds) = (
-        options.openings.as_deref() == Some(Path::new("none")),
-        games.map_or(usize::MAX, |games| games.div_ceil(2) as usize),
-    );
-    let Some((rule, size)) = setup.rule_and_size() else {
+/// The `stored` plan, with as many games and such an SPRT as `options` ask for.
+pub(super) fn continued(options: &Match, stored: &Plan) -> anyhow::Result<Plan> {
+    let mut plan = stored.clone();
+    plan.games = options.games.or(plan.games);
+    plan.sprt = sprt(options)?.or(plan.sprt);
+    plan.anchor.clone_from(&options.anchor);
+    ensure_it_ends(&plan)?;
+    if plan.games > stored.games && stored.games.is_some() {
         ensure!(
-            options.opening_rule.is_none() && (none || options.openings.is_none()),
-            usage("DOSA's openings come from --seed and --opening-plies")
+            plan.openings != FROM_A_FILE || plan.openings_file.is_some(),
+            usage("more games need the openings' file: give the whole command")
         );
-        return Ok(("none".into(), Vec::new()));
-    };
-    if none || options.opening_rule.is_some() {
-        return Ok(("none".into(), Vec::new()));
+        plan.opening_moves = opening_moves(options, &plan, Some(stored))?;
     }
-    let Some(path) = &options.openings else {
-        let same = |plan: &&Plan| {
-            (plan.openings.as_str(), &plan.board, plan.games, plan.seed)
-                == (BUILT_IN, &StoredSetup::from(setup), games, options.seed)
+    for entrant in &mut plan.engines {
+        // Its folder may be gone, if it was only that from which the match was started.
+        if !entrant.file.dir.is_dir() {
+            entrant.file.dir = std::env::current_dir()?;
+        }
+    }
+    Ok(plan)
+}
+
+fn sprt(options: &Match) -> anyhow::Result<Option<Sprt>> {
+    let Some(sprt) = options.sprt else { return Ok(None) };
+    let model = options.sprt_model.unwrap_or_default();
+    let is_in_range = model == Model::Logistic || sprt.elo0.abs().max(sprt.elo1.abs()) <= Sprt::MAX_NELO;
+    ensure!(is_in_range, Usage(format!("normalised bounds must lie within {} of 0", Sprt::MAX_NELO)));
+    Ok(Some(Sprt { model, ..sprt }))
+}
+
+fn ensure_it_ends(plan: &Plan) -> anyhow::Result<()> {
+    ensure!(
+        plan.games.is_some() || plan.shard == Shard::WHOLE,
+        usage("a shard cannot know when an SPRT ends: add --games")
+    );
+    ensure!(plan.sprt.is_none() || plan.engines.len() == 2, usage("an SPRT compares two engines"));
+    Ok(())
+}
+
+/// The same command from another working folder means the files that it meant in the first one,
+/// unless they are here too.
+fn return_to_folder(entrant: &mut Entrant, old: &Entrant) {
+    let is_only_there = |argument: &String| {
+        old.file.file_named(argument).is_some() && entrant.file.file_named(argument).is_none()
+    };
+    if entrant.file.runs_where_started
+        && entrant.arguments == old.arguments
+        && entrant.arguments.iter().any(is_only_there)
+    {
+        entrant.file.dir.clone_from(&old.file.dir);
+    }
+}
+
+/// As many openings as the match needs.
+fn opening_moves(options: &Match, plan: &Plan, stored: Option<&Plan>) -> anyhow::Result<Vec<String>> {
+    let setup = plan.setup();
+    // A match that had no end keeps all of its openings.
+    let is_endless = stored.is_some_and(|stored| stored.games.is_none());
+    let rounds = plan.games.filter(|_| !is_endless).map_or(usize::MAX, |games| games.div_ceil(2) as usize);
+    if let (BUILT_IN, Some((rule, size))) = (plan.openings.as_str(), setup.rule_and_size()) {
+        let is_same = |stored: &&Plan| {
+            stored.openings == plan.openings && stored.board == plan.board && stored.seed == plan.seed
         };
-        let kept = stored.filter(same).map(|plan| plan.opening_moves.clone());
-        return Ok((
-            BUILT_IN.into(),
-            kept.unwrap_or_else(|| openings::built_in(rule, size, rounds, options.seed)),
-        ));
-    };
-    let file = store::load_text(path, options.encoding)?;
-    file.doubt.inspect(|doubt| warn(&format!("{}: {doubt}", path.display())));
-    let all = record::openings::read(&file.text, &Game::new(Setup::renju(rule, size))?)
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    if !options.json && options.shard == Shard::WHOLE {
-        crate::cli::output::say!("{} openings in {}", all.len(), path.display())?;
+        let known = stored.filter(is_same).map_or(&[][..], |stored| &stored.opening_moves);
+        return Ok(openings::built_in(rule, size, rounds, plan.seed, known));
     }
-    Ok(("a file".into(), all.into_iter().take(rounds).collect()))
+    let Some(path) = plan.openings_file.as_deref() else { return Ok(Vec::new()) };
+    let name = options.openings.as_deref().unwrap_or(path);
+    let file = store::load_text(name, options.encoding)?;
+    file.doubt.inspect(|doubt| warn(&format!("{}: {doubt}", name.display())));
+    let start = Game::new(Setup { limit: MoveLimit::Never, ..setup })?;
+    let all = record::openings::read(&file.text, &start)
+        .with_context(|| format!("cannot read {}", name.display()))?;
+    if !options.json && plan.shard == Shard::WHOLE {
+        crate::cli::output::say!("{} openings in {}", all.len(), name.display())?;
+    }
+    Ok(all.into_iter().take(rounds).collect())
 }

@@ -5,7 +5,7 @@
 mod api;
 mod commands;
 #[cfg(unix)]
-mod files;
+pub mod files;
 
 use std::path::{Path, PathBuf};
 

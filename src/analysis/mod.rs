@@ -15,18 +15,24 @@
 //! ```
 
 mod defences;
+mod hint;
 mod lines;
 mod proof;
+mod puzzles;
+mod race;
 mod review;
 mod session;
 
 use std::sync::Arc;
 
 pub use defences::{Defences, DefencesRequest};
+pub use hint::{Hint, Reason};
 pub use lines::{Asked, ChoiceRequest, Lines, LinesRequest};
 pub use proof::{ProofRequest, Solution};
-pub use review::{Freedom, Judgement, MissedWin, Review, ReviewRequest};
-pub use session::{Seat, Session};
+pub use puzzles::{Grade, Puzzle, PuzzleKind, PuzzleRequest};
+pub use race::{Finding, Lane, Project, Threat, WinRequest, WinSearch};
+pub use review::{AllowedWin, Freedom, Judgement, MissedWin, Review, ReviewRequest};
+pub use session::{Concession, Seat, Session};
 
 use crate::engine::{Limits, Monitor, Report};
 use crate::game::{Choices, Ending, Game, Move, Player};

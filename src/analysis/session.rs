@@ -3,9 +3,10 @@
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{Analyst, ChoiceRequest, Error, Observer, ensure_unfinished};
+use super::{Analyst, ChoiceRequest, Error, Hint, Observer, Project, ensure_unfinished};
 use crate::engine::{Level, Limits, random};
 use crate::game::{BySide, Choices, Game, Move, Setup, Side, Variant};
+use crate::record::journal::{Cause, Outcome};
 use crate::record::saved::{StoredGame, VERSION, from_versioned_json};
 
 const PERSON: &str = "person";
@@ -18,6 +19,15 @@ pub enum Seat {
     Person,
     /// Its moves come from [`Session::respond`].
     Engine,
+}
+
+/// How the players ended a game that the board had not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Concession {
+    /// This side gave up.
+    Resigned(Side),
+    /// They agreed to a draw.
+    Drawn,
 }
 
 /// A saved game. docs/play.md gives the format.
@@ -37,6 +47,7 @@ pub struct Session {
     /// How well the engine plays.
     pub level: Level,
     seed: u64,
+    concession: Option<Concession>,
 }
 
 impl Session {
@@ -48,7 +59,7 @@ impl Session {
         if let Variant::Dosa { first: first @ None, .. } = &mut setup.variant {
             *first = Some(if random(seed, 0).random() { Side::Second } else { Side::First }.into());
         }
-        Ok(Self { game: Game::new(setup)?, seats, level, seed })
+        Ok(Self { game: Game::new(setup)?, seats, level, seed, concession: None })
     }
 
     /// Goes on with what [`Self::save`] gave.
@@ -63,17 +74,23 @@ impl Session {
         let record = saved.game.record()?;
         let seats =
             BySide::from_fn(|side| if record.players[side] == ENGINE { Seat::Engine } else { Seat::Person });
-        Ok(Self { game: record.replay(record.end())?.game, seats, level, seed: saved.seed })
+        let game = record.replay(record.end())?.game;
+        let result = record.result.filter(|_| game.ending().is_none());
+        let concession = result
+            .map(|result| result.winner.map_or(Concession::Drawn, |winner| Concession::Resigned(!winner)));
+        Ok(Self { game, seats, level, seed: saved.seed, concession })
     }
 
     /// The session as a line of JSON.
     pub fn save(&self) -> String {
         let name = |side: Side| if self.seats[side] == Seat::Engine { ENGINE } else { PERSON }.to_owned();
-        let saved = Saved {
-            game: StoredGame::of(&self.game, BySide::from_fn(name)),
-            level: self.level.number(),
-            seed: self.seed,
+        let mut game = StoredGame::of(&self.game, BySide::from_fn(name));
+        let result = |concession: Concession| match concession {
+            Concession::Resigned(side) => (Outcome::won_by(Some(!side)), Cause::Resignation),
+            Concession::Drawn => (Outcome::won_by(None), Cause::Agreement),
         };
+        (game.result, game.cause) = self.concession.map(result).unzip();
+        let saved = Saved { game, level: self.level.number(), seed: self.seed };
         serde_json::to_string(&saved).expect("its keys are strings") + "\n"
     }
 
@@ -84,7 +101,63 @@ impl Session {
 
     /// Who is to move; nobody once the game is over.
     pub fn due(&self) -> Option<Seat> {
-        self.game.ending().is_none().then(|| self.seats[self.game.to_move()])
+        self.ensure_unfinished().ok().map(|()| self.seats[self.game.to_move()])
+    }
+
+    /// Who plays `side`.
+    pub fn seat(&self, side: Side) -> Seat {
+        self.seats[side]
+    }
+
+    /// How the players have ended the game, if they have.
+    pub fn concession(&self) -> Option<Concession> {
+        self.concession
+    }
+
+    fn ensure_unfinished(&self) -> Result<(), Error> {
+        if self.concession.is_some() {
+            return Err(Error::Request("the game is over".into()));
+        }
+        ensure_unfinished(&self.game)
+    }
+
+    /// The side to move gives up.
+    ///
+    /// # Errors
+    /// If the game is over.
+    pub fn resign(&mut self) -> Result<(), Error> {
+        self.ensure_unfinished()?;
+        self.concession = Some(Concession::Resigned(self.game.to_move()));
+        Ok(())
+    }
+
+    /// Ends the game as a draw, unless the engine is the opponent and stands better. In DOSA it does
+    /// if it has a forced win or the nearer line.
+    ///
+    /// # Errors
+    /// If the game is over.
+    pub fn offer_draw(
+        &mut self,
+        analyst: &mut Analyst,
+        limits: Limits,
+        observer: &mut dyn Observer,
+    ) -> Result<bool, Error> {
+        self.ensure_unfinished()?;
+        let us = self.game.to_move();
+        if self.seats[!us] == Seat::Engine {
+            let score =
+                analyst.search(&self.game, &Choices::ALL, limits, observer).score().unwrap_or_default();
+            analyst.clear();
+            let moves =
+                |side: Side| Project::of(&self.game, side).map_or(usize::MAX, |project| project.moves);
+            let is_behind =
+                if self.game.setup().is_dosa() { moves(us) > moves(!us) } else { score.points() < 0 };
+            if score.loss_in().is_some() || (is_behind && score.win_in().is_none()) {
+                return Ok(false);
+            }
+        }
+        self.concession = Some(Concession::Drawn);
+        Ok(true)
     }
 
     /// Makes a person's move.
@@ -92,7 +165,7 @@ impl Session {
     /// # Errors
     /// If the move cannot be made, or is a foul while black has another move. Nothing changes then.
     pub fn play(&mut self, turn: Move) -> Result<(), Error> {
-        ensure_unfinished(&self.game)?;
+        self.ensure_unfinished()?;
         if let Some(reason) = self.game.foul_reason(turn).filter(|_| !self.game.legal_moves().is_empty()) {
             return Err(Error::Request(format!("{} is forbidden to black: {reason}", self.game.name(turn))));
         }
@@ -110,13 +183,14 @@ impl Session {
         limits: Limits,
         observer: &mut dyn Observer,
     ) -> Result<Move, Error> {
+        self.ensure_unfinished()?;
         let request = ChoiceRequest { limits, level: self.level, seed: self.seed };
         let turn = analyst.choose(&self.game, &request, observer)?;
         self.game.play(turn)?;
         Ok(turn)
     }
 
-    /// The move that the engine would make at full strength.
+    /// The move that the engine would make at full strength, and why.
     ///
     /// # Errors
     /// If the game is over.
@@ -125,21 +199,22 @@ impl Session {
         analyst: &mut Analyst,
         limits: Limits,
         observer: &mut dyn Observer,
-    ) -> Result<Move, Error> {
-        ensure_unfinished(&self.game)?;
-        let best = analyst
-            .search(&self.game, &Choices::ALL, Limits { playing: true, ..limits }, observer)
-            .best_move();
+    ) -> Result<Hint, Error> {
+        self.ensure_unfinished()?;
+        let hint = analyst.hint(&self.game, limits, observer);
         // What a hint leaves in the table must not change the engine's own play.
         analyst.clear();
-        best.ok_or_else(|| Error::Request("there is no move to make".into()))
+        hint
     }
 
-    /// Goes back to a person's last turn.
+    /// Goes back to a person's last turn, or takes back a resignation or an agreed draw.
     ///
     /// # Errors
     /// If no person has moved yet.
     pub fn undo(&mut self) -> Result<(), Error> {
+        if self.concession.take().is_some() {
+            return Ok(());
+        }
         let mut game = Game::new(self.game.setup().clone())?;
         let mut last_turn = None;
         for &action in self.game.actions() {

@@ -52,6 +52,11 @@ pub(super) fn info(key: &str, value: impl ToString) -> Command {
     Command::Info { key: key.into(), value: value.to_string() }
 }
 
+/// Whether an engine cannot know the position from START and the moves that it sees made.
+pub(super) fn needs_board(game: &Game, opening: usize) -> bool {
+    opening > 0 || game.setup().arrangement().is_some()
+}
+
 /// The INFO lines that tell `side` the rules of `game`, whose `opening` moves it does not see made.
 pub(super) fn rule_lines(game: &Game, side: Side, opening: usize) -> Vec<Command> {
     let setup = game.setup();
@@ -63,7 +68,8 @@ pub(super) fn rule_lines(game: &Game, side: Side, opening: usize) -> Vec<Command
         }
         Variant::Dosa { layout, .. } => {
             // An engine counts plies from the BOARD that first shows it the game.
-            let unseen = if opening == 0 { 0 } else { opening + usize::from(side != game.to_move()) };
+            let unseen =
+                if needs_board(game, opening) { opening + usize::from(side != game.to_move()) } else { 0 };
             let left = if limit == 0 { 0 } else { limit.saturating_sub(unseen).max(1) };
             vec![info("color", dosa::Color::from(side)), info("layout", layout), info("max_plies", left)]
         }

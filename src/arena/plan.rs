@@ -191,12 +191,18 @@ impl Plan {
         if let Variant::Dosa { first, .. } = &mut setup.variant {
             first.get_or_insert(if random.random() { Side::Second } else { Side::First }.into());
         }
+        let mut moves = self
+            .opening_moves
+            .get(round as usize % self.opening_moves.len().max(1))
+            .map_or("", String::as_str);
+        if let Some((start, rest)) = Setup::from_notation(moves) {
+            setup.variant = start?.variant;
+            moves = rest;
+        }
         let mut game = Game::new(setup)?;
-        if let Some(moves) = self.opening_moves.get(round as usize % self.opening_moves.len().max(1)) {
-            for turn in game.parse_moves(moves)? {
-                if game.play(turn)?.is_some() {
-                    break;
-                }
+        for turn in game.parse_moves(moves)? {
+            if game.play(turn)?.is_some() {
+                break;
             }
         }
         for _ in 0..self.opening_plies {

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use super::engine::{Engine, Fault, rule_lines};
+use super::engine::{Engine, Fault, needs_board, rule_lines};
 use super::plan::{Adjudication, Plan};
 use super::process::Log;
 use super::schedule::Fixture;
@@ -125,7 +125,9 @@ impl Referee<'_, '_> {
         let made = self.times.len();
         let is_first_request = made < self.opening + 2;
         let request = match self.game.actions().last().and_then(|action| action.turn()) {
-            _ if is_first_request && self.opening > 0 => Command::Rows(Block::Board, rows(&self.game)),
+            _ if is_first_request && needs_board(&self.game, self.opening) => {
+                Command::Rows(Block::Board, rows(&self.game))
+            }
             Some(last) => Command::Turn(last),
             None => Command::Begin,
         };

@@ -127,7 +127,10 @@ fn head<'a>(plan: &'a Plan, summary: &'a Summary, graph: &'a Graph) -> anyhow::R
 
 /// A list, not an object, and texts for the numbers: names and nulls would be most of a large report.
 fn details(entry: Entry) -> impl Serialize {
-    let first = entry.board.setup(None).first_side() as usize;
+    let setup = entry.board.setup(None);
+    let first = setup.first_side() as usize;
+    let start =
+        setup.arrangement().and_then(|_| Game::new(setup.clone()).ok()).map(|game| web::stones(&game));
     let times: Vec<String> = entry.times.iter().map(u32::to_string).collect();
     let scores: Vec<String> =
         entry.scores.iter().map(|score| score.map(|score| score.to_string()).unwrap_or_default()).collect();
@@ -139,5 +142,6 @@ fn details(entry: Entry) -> impl Serialize {
         scores.join(" "),
         entry.detail,
         entry.last_lines,
+        start,
     )
 }

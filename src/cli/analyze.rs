@@ -6,12 +6,12 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::diagram;
 use super::options::{ThinkOptions, count};
 use super::output::{Usage, say};
 use super::position::{Given, PositionOptions};
 use super::solve::winning_line;
 use super::watch::Live;
+use super::{diagram, race};
 use crate::analysis::{Asked, Defences, DefencesRequest, Lines, LinesRequest};
 use crate::engine::{Line, Report};
 use crate::game::{Game, Move, Spot};
@@ -22,7 +22,7 @@ const MOVES_SHOWN: usize = 14;
 /// More replies of one kind than this are counted, and not listed.
 const REPLIES_SHOWN: usize = 30;
 
-/// Show a position's forbidden points and best lines
+/// Show a position's best lines, with its forbidden points or DOSA's race
 #[derive(Args)]
 pub(super) struct Analyze {
     /// How many lines; mirror images count once
@@ -52,7 +52,13 @@ pub(super) struct Analyze {
 fn line_text(game: &Game, line: &Line<Move>) -> String {
     let more = if line.moves.len() > MOVES_SHOWN { " ..." } else { "" };
     let moves = game.names(&line.moves[..line.moves.len().min(MOVES_SHOWN)]).join(" ");
-    format!("{:>5.1}%  {:>6}  {moves}{more}", 100.0 * line.score.win_chance(), line.score)
+    // DOSA's scores measure the race, and are no win chances.
+    let chance = if game.setup().is_dosa() {
+        String::new()
+    } else {
+        format!("{:>5.1}%  ", 100.0 * line.score.win_chance())
+    };
+    format!("{chance}{:>6}  {moves}{more}", line.score)
 }
 
 fn lines_text(game: &Game, report: &Report<Move>) -> String {
@@ -64,10 +70,12 @@ fn lines_text(game: &Game, report: &Report<Move>) -> String {
         .collect();
     let side = game.mover_name();
     let seconds = report.elapsed.as_secs_f64();
-    format!(
-        "Win chance for {side}, score and line at depth {} ({} nodes, {seconds:.1} s):{lines}",
-        report.depth, report.nodes
-    )
+    let columns = if game.setup().is_dosa() {
+        format!("Score for {side}")
+    } else {
+        format!("Win chance for {side}, score")
+    };
+    format!("{columns} and line at depth {} ({} nodes, {seconds:.1} s):{lines}", report.depth, report.nodes)
 }
 
 fn line_json(game: &Game, line: &Line<Move>) -> Value {
@@ -79,9 +87,9 @@ fn line_json(game: &Game, line: &Line<Move>) -> Value {
 }
 
 /// A result as text and as JSON, built side by side.
-struct Findings {
-    text: Vec<String>,
-    fields: Value,
+pub(super) struct Findings {
+    pub text: Vec<String>,
+    pub fields: Value,
 }
 
 impl Analyze {
@@ -93,18 +101,25 @@ impl Analyze {
         if let Some(ending) = game.ending() {
             findings.text.push(format!("The game is over: {ending}."));
             findings.fields["ending"] = ending.to_string().into();
+        } else if self.defences && game.setup().is_dosa() {
+            ensure!(!self.vcf, Usage("--vcf is for renju".into()));
+            let analyst = self.think.analyst()?;
+            race::explain(&analyst, game, &mut findings);
+            race::add_defences(&analyst, game, self.think.proof_limits(DEFAULT_TIME), &mut findings)?;
         } else if self.defences {
             let request = DefencesRequest::new(
                 if self.vcf { Method::Vcf } else { Method::Vct },
                 self.think.proof_limits(DEFAULT_TIME),
             );
-            ensure!(game.renju().is_some(), Usage("--defences is for renju".into()));
             let defences =
                 self.think.analyst()?.defences(game, &request, &mut Live::new(|_| String::new())?)?;
             marks = add_defences(game, request.method, &defences, &mut findings);
         } else {
             let request = self.lines_request(game)?;
             let mut analyst = self.think.analyst()?;
+            if game.setup().is_dosa() {
+                race::explain(&analyst, game, &mut findings);
+            }
             self.print_text(&[diagram::draw(game, &marks)], &mut findings)?;
             let lines = analyst.lines(game, &request, &mut Live::new(|report| lines_text(game, report))?)?;
             add_lines(game, &lines, request.asked, &mut findings);
@@ -143,6 +158,9 @@ impl Findings {
         });
         let mut findings = Self { text: vec![diagram::heading(game, *rule_assumed)], fields };
         findings.text.extend(notes.iter().map(|note| format!("Note: {note}.")));
+        if let Some(position) = game.notation() {
+            findings.fields["position"] = position.into();
+        }
         if let Some(position) = game.renju() {
             add_fouls(position, &mut findings);
         }
@@ -172,6 +190,13 @@ fn add_lines(
             let best = &report.lines[0];
             let verdict = match 100.0 * (best.score.win_chance() - line.score.win_chance()) {
                 _ if line.score.loss_in().is_some() => "it loses by force, as the line shows".into(),
+                _ if game.setup().is_dosa()
+                    && best.score.win_in().is_some()
+                    && line.score.win_in().is_none() =>
+                {
+                    format!("it lets the forced win by {} go", game.name(best.moves[0]))
+                }
+                _ if game.setup().is_dosa() => "no forced loss is in sight after it".into(),
                 cost if cost < 1.0 => "it is as good as the best move".into(),
                 cost => {
                     format!("it gives up {cost:.0} points of win chance against {}", game.name(best.moves[0]))

@@ -9,7 +9,9 @@ use clap::{Args, ValueEnum};
 
 use super::games::{Assumptions, Chosen, Selection};
 use super::output::{Usage, complain, printable, stream_bytes, warn};
-use crate::record::{self, Encoding, Format, GameRecord, Loss, WriteOptions};
+use crate::dosa;
+use crate::game::Arrangement;
+use crate::record::{self, Encoding, Format, GameRecord, Loss, NodeId, WriteOptions};
 use crate::store::{Draft, GameFile, Kind, Output};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -28,12 +30,24 @@ enum FormatName {
 /// Convert a record or a match to another format, and say what that has no room for
 #[derive(Args)]
 pub(super) struct Convert {
-    /// Its format is told by its content; - is stdin
+    /// A record, whose format is told by its content; a match's folder; a DOSA position; or - for stdin
     #[arg(value_name = "IN")]
-    input: PathBuf,
+    first: PathBuf,
     /// Ending in .lib, .psq, .sgf, .txt or .svg; - is stdout
-    #[arg(value_name = "OUT")]
-    output: PathBuf,
+    #[arg(value_name = "OUT", required_unless_present = "red", conflicts_with = "red")]
+    second: Option<PathBuf>,
+    /// In place of IN, a DOSA position: red's cells in the order of the stones' numbers
+    #[arg(long, value_name = "CELLS", requires = "white")]
+    red: Option<String>,
+    /// White's cells
+    #[arg(long, value_name = "CELLS", requires = "red")]
+    white: Option<String>,
+    /// red or white [default: red]
+    #[arg(long, value_name = "COLOR", requires = "red")]
+    to_move: Option<dosa::Color>,
+    /// Stop each game after this many moves
+    #[arg(long, value_name = "MOVES")]
+    after: Option<usize>,
     /// The format, if OUT's name does not tell
     #[arg(long, value_enum, ignore_case = true)]
     to: Option<FormatName>,
@@ -59,16 +73,25 @@ struct Converter {
 }
 
 impl Convert {
+    fn input(&self) -> Option<&Path> {
+        self.second.is_some().then_some(&self.first)
+    }
+
+    /// With --red there is no IN, and so OUT comes first.
+    fn output(&self) -> &Path {
+        self.second.as_ref().unwrap_or(&self.first)
+    }
+
     fn format(&self) -> Result<Format, Usage> {
         let by_name =
-            self.output.extension().and_then(|end| FormatName::from_str(&end.to_string_lossy(), true).ok());
+            self.output().extension().and_then(|end| FormatName::from_str(&end.to_string_lossy(), true).ok());
         Ok(match self.to.or(by_name) {
             Some(FormatName::Psq) => Format::Psq,
             Some(FormatName::Sgf) => Format::Sgf,
             Some(FormatName::Lib) => Format::Library,
             Some(FormatName::Svg) => Format::Diagram,
             Some(FormatName::Txt) => Format::List,
-            None if self.output == Path::new("-") => Format::List,
+            None if self.output() == Path::new("-") => Format::List,
             None => {
                 return Err(Usage(
                     "OUT must end in .lib, .psq, .sgf, .txt or .svg, unless --to names the format".into(),
@@ -79,14 +102,13 @@ impl Convert {
 
     pub fn run(self) -> anyhow::Result<()> {
         let format = self.format()?;
-        let to_file = self.output != Path::new("-");
+        let to_file = self.output() != Path::new("-");
         ensure!(
             to_file || format != Format::Library || !std::io::stdout().is_terminal(),
             Usage("a .lib is not text; name a file".into())
         );
-        let output =
-            to_file.then(|| Output::new(&self.output, Kind::Derived, [self.input.as_path()])).transpose()?;
-        let file = GameFile::open(&self.input, &self.assumptions.read_options(self.selection.encoding))?;
+        let output = to_file.then(|| Output::new(self.output(), Kind::Derived, self.input())).transpose()?;
+        let file = self.open()?;
         let mut converter = Converter {
             format,
             options: WriteOptions { among_others: false, encoding: self.lib_encoding },
@@ -100,9 +122,10 @@ impl Convert {
         while let Some(game) = games.next() {
             converter.options.among_others |= games.peek().is_some();
             match game {
-                Ok(game) => {
-                    converter.add(self.chosen_part(game)).with_context(|| self.input.display().to_string())?
-                }
+                Ok(game) => self
+                    .chosen_part(game)
+                    .and_then(|part| converter.add(part))
+                    .with_context(|| file.path.display().to_string())?,
                 Err(error) if !converter.options.among_others => return Err(error),
                 Err(error) => {
                     complain(&error);
@@ -117,8 +140,25 @@ impl Convert {
         Ok(())
     }
 
-    fn chosen_part(&self, game: Chosen) -> GameRecord {
-        if self.selection.branch.is_some() { game.record.branch(game.last) } else { game.record }
+    fn open(&self) -> anyhow::Result<GameFile> {
+        let options = self.assumptions.read_options(self.selection.encoding);
+        let Some(path) = self.input() else {
+            let [red, white] = [&self.red, &self.white].map(|cells| cells.as_deref().unwrap_or_default());
+            let stones = Arrangement::from_names(red, white)?;
+            let position = format!("{stones}/{}", self.to_move.unwrap_or(dosa::Color::Red));
+            return GameFile::open(Path::new(&position), &options);
+        };
+        GameFile::open(path, &options)
+    }
+
+    fn chosen_part(&self, Chosen { record, last, .. }: Chosen) -> anyhow::Result<GameRecord> {
+        let Some(after) = self.after else {
+            return Ok(if self.selection.branch.is_some() { record.branch(last) } else { record });
+        };
+        let mut nodes = vec![NodeId::ROOT];
+        record.replay_with(last, |node, _, _| nodes.push(node))?;
+        let beyond = || Usage(format!("--after is beyond the game's {} moves", nodes.len() - 1));
+        Ok(record.branch(*nodes.get(after).ok_or_else(beyond)?))
     }
 }
 

@@ -57,5 +57,6 @@ fn face(game: &Game, side: Side, number: Option<usize>) -> (String, Style) {
 /// The rule, the board and the side to move, which every result shows.
 pub(super) fn heading(game: &Game, rule_assumed: bool) -> String {
     let assumed = if rule_assumed { " (the rule is assumed; --rule names it)" } else { "" };
-    format!("{}, {} to move{assumed}", game.setup().title(), game.mover_name())
+    let position = game.notation().map(|notation| format!("\nPosition: {notation}")).unwrap_or_default();
+    format!("{}, {} to move{assumed}{position}", game.setup().title(), game.mover_name())
 }

@@ -7,7 +7,7 @@ use crate::record::GameRecord;
 use crate::record::journal::Cause;
 use crate::store::Listed;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(group = ArgGroup::new("viewpoint").multiple(true))]
 pub(super) struct Filter {
     /// Only the games of the engine or player with this name

@@ -55,6 +55,10 @@ pub(super) struct Chosen {
 }
 
 impl Selection {
+    pub fn of(number: Option<u64>) -> Self {
+        Self { number, branch: None, encoding: None, filter: Filter::default() }
+    }
+
     /// The chosen games, of which there is at least one, or why they are broken. What the reader
     /// had to guess goes to stderr.
     pub fn games<'a>(&'a self, file: &'a GameFile) -> impl Iterator<Item = anyhow::Result<Chosen>> + 'a {

@@ -9,6 +9,7 @@ mod diagram;
 mod dosa;
 mod filter;
 mod games;
+mod language;
 mod manual;
 mod matches;
 mod openings;
@@ -16,6 +17,8 @@ mod options;
 mod output;
 mod play;
 mod position;
+mod puzzles;
+mod race;
 mod review;
 mod selfplay;
 mod solve;
@@ -42,6 +45,7 @@ enum Command {
     Analyze(analyze::Analyze),
     Solve(solve::Solve),
     Review(review::ReviewGames),
+    Puzzles(puzzles::Puzzles),
     Convert(convert::Convert),
     Branches(branches::Branches),
     Match(Box<matches::Match>),
@@ -87,6 +91,7 @@ fn run() -> ExitCode {
         Command::Analyze(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Review(command) => command.run(),
+        Command::Puzzles(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Branches(command) => command.run(),
         Command::Completions { shell } => manual::completions(shell, Arguments::command()),

@@ -6,9 +6,9 @@ use anyhow::{Context, bail, ensure};
 use clap::Args;
 
 use super::games::Selection;
-use super::options::{BoardOptions, GameKind};
+use super::options::{BoardOptions, GameKind, count};
 use super::output::{Usage, warn};
-use crate::game::{Game, Move, MoveLimit, Setup, Side};
+use crate::game::{Arrangement, Game, Move, MoveLimit, Setup, Side};
 use crate::record::{self, GameRecord, NodeId, Note, ReadOptions, Reader};
 use crate::renju::{Color, Size};
 use crate::store::GameFile;
@@ -16,18 +16,21 @@ use crate::store::GameFile;
 #[derive(Args)]
 #[command(next_help_heading = "The position")]
 pub(super) struct PositionOptions {
-    /// Moves such as `h8 i9 g7` or `h8i9g7`, a link, a record file, a match's folder, or - for stdin
+    /// Moves such as `h8 i9 g7` or `h8i9g7`, a DOSA position, a link, a record file, a match's folder, or - for stdin
     #[arg(value_name = "POSITION")]
     words: Vec<String>,
     /// Black's stones, in place of moves
     #[arg(long, value_name = "POINTS", conflicts_with = "words")]
     black: Option<String>,
+    /// In DOSA, red's cells in the order of the stones' numbers
+    #[arg(long, value_name = "CELLS", conflicts_with_all = ["words", "black"], requires = "white")]
+    red: Option<String>,
     /// White's stones
     #[arg(long, value_name = "POINTS", conflicts_with = "words")]
     white: Option<String>,
-    /// black or white [default: as the moves or the numbers of stones say]
-    #[arg(long, value_name = "COLOR", visible_alias = "attacker")]
-    pub to_move: Option<Color>,
+    /// black, red or white [default: as the moves or the numbers of stones say]
+    #[arg(long, value_name = "COLOR", visible_alias = "attacker", value_parser = side)]
+    pub to_move: Option<Side>,
     /// Stop after this many of the moves
     #[arg(long, value_name = "MOVES")]
     after: Option<usize>,
@@ -37,11 +40,78 @@ pub(super) struct PositionOptions {
     pub board: BoardOptions,
 }
 
+/// The DOSA position that a game starts from.
+#[derive(Args)]
+#[command(next_help_heading = "A DOSA position to start from")]
+pub(super) struct DosaStart {
+    /// A position in one word, moves, a saved game, a move list or a match's folder
+    #[arg(value_name = "POSITION")]
+    position: Vec<String>,
+    /// Red's cells, in the order of the stones' numbers
+    #[arg(long, value_name = "CELLS", conflicts_with = "position", requires = "white")]
+    red: Option<String>,
+    /// White's cells
+    #[arg(long, value_name = "CELLS", requires = "red")]
+    white: Option<String>,
+    /// red or white [default: red]
+    #[arg(long, value_name = "COLOR", value_parser = side, requires = "red")]
+    to_move: Option<Side>,
+    /// Only this game of the file
+    #[arg(long, value_parser = count::<u64>(u64::MAX), requires = "position")]
+    number: Option<u64>,
+    /// Stop after this many of the moves
+    #[arg(long, value_name = "MOVES", requires = "position")]
+    after: Option<usize>,
+}
+
+impl DosaStart {
+    pub fn given(&self, board: &BoardOptions) -> anyhow::Result<Option<Given>> {
+        let options = PositionOptions {
+            words: self.position.clone(),
+            black: None,
+            red: self.red.clone(),
+            white: self.white.clone(),
+            to_move: self.to_move,
+            after: self.after,
+            selection: Selection::of(self.number),
+            board: board.clone(),
+        };
+        options.is_given().then(|| options.given()).transpose()
+    }
+}
+
 /// A position, and what its user should know about how it was read.
 pub(super) struct Given {
     pub game: Game,
     pub rule_assumed: bool,
     pub notes: Vec<String>,
+}
+
+fn side(name: &str) -> Result<Side, &'static str> {
+    let side = name.parse::<Color>().map(Side::from).or(name.parse::<crate::dosa::Color>().map(Side::from));
+    side.map_err(|_| "the colour must be black, red or white")
+}
+
+/// The game at `last`, or `after` so many of its moves, and what its user should know about it.
+pub(super) fn game_after(
+    record: &GameRecord,
+    last: NodeId,
+    after: Option<usize>,
+) -> anyhow::Result<(Game, Option<String>)> {
+    let mut earlier = None;
+    let mut made = 0;
+    let replay = record.replay_with(last, |_, game, _| {
+        if after == Some(made) {
+            earlier = Some(game.clone());
+        }
+        made += 1;
+    })?;
+    ensure!(
+        after.is_none_or(|after| after <= made),
+        Usage(format!("--after is beyond the game's {made} moves"))
+    );
+    let caution = replay.caution().filter(|_| earlier.is_none());
+    Ok((earlier.unwrap_or(replay.game), caution))
 }
 
 impl PositionOptions {
@@ -57,7 +127,10 @@ impl PositionOptions {
             .extension()
             .is_some_and(|end| end.len() > 1 && end.to_string_lossy().chars().all(char::is_alphabetic));
         let looks_like_path = (text.contains(['/', '\\']) || has_extension) && !record::is_link(&text);
-        let is_moves = || self.board.setup().is_ok_and(|setup| setup.parse_moves(&text).is_ok());
+        let is_moves = || {
+            Setup::from_notation(&text).is_some()
+                || self.board.setup().is_ok_and(|setup| setup.parse_moves(&text).is_ok())
+        };
         (text == "-" || path.exists() || (looks_like_path && !is_moves())).then(|| path.to_owned())
     }
 
@@ -75,23 +148,17 @@ impl PositionOptions {
         };
         record.setup.limit = self.board.max_plies.map_or(record.setup.limit, MoveLimit::of);
 
-        let mut earlier = None;
-        let mut made = 0;
-        let replay = record.replay_with(last, |_, game, _| {
-            if self.after == Some(made) {
-                earlier = Some(game.clone());
-            }
-            made += 1;
-        })?;
+        let (mut game, caution) = game_after(&record, last, self.after)?;
+        notes.extend(caution);
+        let is_other_game = |named: GameKind| (named == GameKind::Dosa) != game.setup().is_dosa();
         ensure!(
-            self.after.is_none_or(|after| after <= made),
-            Usage(format!("--after is beyond the game's {made} moves"))
+            !self.board.game.is_some_and(is_other_game),
+            Usage(format!("the position is {}, against --game", game.setup().title()))
         );
-        notes.extend(replay.caution().filter(|_| earlier.is_none()));
-        let mut game = earlier.unwrap_or(replay.game);
-        if let Some(color) = self.to_move {
-            ensure!(!game.setup().is_dosa(), Usage("in DOSA, --first says who moves first".into()));
-            game.set_to_move(color.into());
+        if let Some(side) = self.to_move.filter(|&side| side != game.to_move()) {
+            let advice = "in DOSA, --to-move goes with --red and --white, and --first says who starts a game";
+            ensure!(!game.setup().is_dosa(), Usage(advice.into()));
+            game.set_to_move(side);
         }
         Ok(Given { game, rule_assumed: record.rule_assumed, notes })
     }
@@ -122,6 +189,15 @@ impl PositionOptions {
     }
 
     fn typed(&self, text: &str, notes: &mut Vec<String>) -> anyhow::Result<GameRecord> {
+        if let Some((setup, moves)) = self.dosa_start(text)? {
+            let size = setup.extent().0 as usize;
+            ensure!(
+                self.board.size.is_none_or(|given| given == (size, size)),
+                Usage(format!("{size} stones a side make a board of {size}, against --size"))
+            );
+            ensure!(self.board.rule.is_none(), Usage("DOSA has no --rule".into()));
+            return line_record(setup, moves);
+        }
         if let Some(record) = self.as_dosa(text, notes) {
             return Ok(record);
         }
@@ -131,7 +207,7 @@ impl PositionOptions {
             [("--black", &self.black, Side::First), ("--white", &self.white, Side::Second)]
         {
             let Some(stones) = stones else { continue };
-            ensure!(!record.setup.is_dosa(), Usage("--black and --white are for renju".into()));
+            ensure!(!record.setup.is_dosa(), Usage("in DOSA, give both --red and --white".into()));
             for spot in record.setup.parse_spots(stones).context(option)? {
                 if record
                     .notes(NodeId::ROOT)
@@ -144,6 +220,16 @@ impl PositionOptions {
             }
         }
         Ok(record)
+    }
+
+    /// The DOSA position that is given by its stones, and the moves from it.
+    fn dosa_start<'a>(&self, text: &'a str) -> anyhow::Result<Option<(Setup, &'a str)>> {
+        if let Some((setup, moves)) = Setup::from_notation(text) {
+            return Ok(Some((setup?, moves)));
+        }
+        let Some((red, white)) = self.red.as_ref().zip(self.white.as_ref()) else { return Ok(None) };
+        let first = self.to_move.map(Into::into).or(self.board.first).unwrap_or(crate::dosa::Color::Red);
+        Ok(Some((Setup::dosa_from(Arrangement::from_names(red, white)?, first), "")))
     }
 
     /// Moves such as `a6-a5` are DOSA's if no game is named and they can be played there.

@@ -11,7 +11,8 @@ use super::games::{Assumptions, Chosen, Selection};
 use super::options::{ThinkOptions, count};
 use super::output::{Closed, complain, json_line, printable, progress_bar, say_line, stream};
 use super::watch::Steps;
-use crate::analysis::{Analyst, Freedom, Judgement, Review, ReviewRequest};
+use crate::analysis::{AllowedWin, Analyst, Freedom, Judgement, Project, Review, ReviewRequest};
+use crate::game::Side;
 use crate::record::{self, Format};
 use crate::renju::Method;
 use crate::store::{Draft, GameFile, Kind, Output};
@@ -169,6 +170,8 @@ fn to_text(path: &Path, game: &Chosen, review: &Review) -> String {
         lines.extend(
             review.remark(judged).map(|remark| format!("{:>4}. {side} {name}: {remark}", judged.number)),
         );
+        let before = review.games[judged.number - 1].notation().filter(|_| !review.faults(judged).is_empty());
+        lines.extend(before.map(|position| format!("      Before it: {position}")));
     }
     if lines.len() == before_remarks {
         lines.push("  No blunder was found.".into());
@@ -192,12 +195,21 @@ fn move_json(review: &Review, judged: &Judgement) -> Value {
         Freedom::BeforeSwap => "before-swap",
         Freedom::Offered(_) => "offered",
     };
-    json!({
+    let mut fields = json!({
         "number": judged.number, "side": game.setup().side_name(judged.side), "move": game.name(judged.turn), "choice": choice,
         "chance": judged.chance(), "best_chance": judged.best_chance(), "best_line": game.names(&judged.best.moves),
         "blunder": judged.blunder, "missed_win": missed_win,
         "forbidden": judged.forbidden.iter().map(|&spot| game.spot_name(spot)).collect::<Vec<_>>(),
-    })
+    });
+    if game.setup().is_dosa() {
+        let after = &review.games[judged.number];
+        let allowed =
+            |win: &AllowedWin| json!({ "line": game.names(&win.line), "holding": game.names(&win.holding) });
+        fields["allowed_win"] = judged.allowed_win.as_ref().map(allowed).into();
+        fields["race"] = json!(Side::BOTH.map(|side| Project::of(after, side).map(|project| project.moves)));
+        fields["position"] = after.notation().into();
+    }
+    fields
 }
 
 fn to_json(path: &Path, game: &Chosen, review: &Review) -> Value {

@@ -66,7 +66,7 @@ impl Army {
 
     /// The most stones on any one line.
     #[inline(always)]
-    fn longest(&self) -> usize {
+    pub fn longest(&self) -> usize {
         self.counts.iter().copied().fold(0, u8::max).into()
     }
 }
@@ -108,6 +108,11 @@ impl Board {
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.armies[0].key ^ self.armies[1].key.rotate_left(29) ^ (self.to_move as u64 * scramble(0))
+    }
+
+    /// The numbers of the rows, then of the columns.
+    pub fn lines(&self) -> impl Iterator<Item = usize> + use<> {
+        (0..self.size()).chain(MAX_SIZE..MAX_SIZE + self.size())
     }
 
     /// The empty places along `line`.

@@ -14,6 +14,8 @@ pub(crate) mod retrograde;
 mod routes;
 mod search;
 pub(crate) mod small;
+#[cfg(feature = "analysis")]
+pub(crate) mod solve;
 mod solved;
 
 pub use cell::{Cell, Color, Layout, MAX_SIZE, MIN_SIZE, Move};

@@ -189,6 +189,23 @@ impl Position {
         }
     }
 
+    /// The same stones with the other side to move and no history, unless the limit leaves it no move.
+    #[cfg(feature = "analysis")]
+    pub(crate) fn after_null_move(&self) -> Option<Self> {
+        let mut board = self.board.clone();
+        board.play(Step::PASS);
+        (self.plies_left() != Some(1)).then(|| Self { board, history: Vec::new(), max_plies: self.max_plies })
+    }
+
+    /// This position's board, then each earlier one.
+    pub(super) fn boards_backwards(&self) -> impl Iterator<Item = Board> + '_ {
+        let earlier = self.history.iter().rev().scan(self.board.clone(), |board, &(step, from, _)| {
+            board.undo(step, from);
+            Some(board.clone())
+        });
+        std::iter::once(self.board.clone()).chain(earlier)
+    }
+
     /// The keys of the positions before this one, oldest first.
     pub(super) fn earlier_keys(&self) -> impl Iterator<Item = u64> + '_ {
         self.history.iter().map(|&(_, _, key)| key)

@@ -64,7 +64,7 @@ impl Survey {
         let size = board.size();
         let mut survey =
             Self { plans: [Plan::default(); LINES], moves: vec![[IMPOSSIBLE; LINES]; size.pow(3)] };
-        for line in (0..size).chain(MAX_SIZE..MAX_SIZE + size) {
+        for line in board.lines() {
             let Some(found) = solve(routes, board.stones(color), line) else { continue };
             survey.plans[line] = found.stones;
             for (place, stone) in found.stones[..size].iter().map(|&stone| usize::from(stone)).enumerate() {
@@ -136,6 +136,16 @@ impl Race {
         }
     }
 
+    /// The moves that `color` needs for `line`, if no enemy stone is in the way.
+    pub fn cost(&mut self, board: &Board, color: Color, line: usize) -> u8 {
+        let routes = self.routes;
+        let known = self.recall(board, color);
+        if known.open[line] != 0 {
+            known.solve(routes, board.stones(color), line);
+        }
+        known.costs[line]
+    }
+
     /// Where each stone ends on a way to `goal`; where it stands, if there is no way.
     #[inline(always)]
     pub fn plan(&mut self, board: &Board, color: Color, goal: Goal) -> [Cell; MAX_SIZE] {
@@ -169,5 +179,22 @@ impl Known {
         if let Some(found) = solve(routes, stones, line) {
             (self.costs[line], self.solved, self.plan) = (found.moves, line as u8, found.stones);
         }
+    }
+}
+
+#[cfg(feature = "analysis")]
+impl super::Position {
+    /// Where each of `color`'s stones ends on its best line, and the moves that takes. Each enemy
+    /// stone on a line counts against it as two moves.
+    pub(crate) fn best_line(&self, color: Color) -> Option<(Vec<Cell>, usize)> {
+        let mut race = Race::exact(self.size());
+        let goal = race.best(&self.board, color, &self.board.army(!color).counts.map(|enemies| 2 * enemies));
+        let found =
+            solve(race.routes, self.stones(color), goal.line).filter(|_| goal.effort != IMPOSSIBLE)?;
+        let mut targets = vec![Cell::default(); self.size()];
+        for (place, &stone) in found.stones[..self.size()].iter().enumerate() {
+            targets[usize::from(stone)] = Cell::on(goal.line, place);
+        }
+        Some((targets, found.moves.into()))
     }
 }

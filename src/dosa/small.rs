@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::board::Board;
 use super::{Cell, Position};
 
 /// The largest solved board.
@@ -22,8 +23,12 @@ pub(super) fn unpack(packed: Packed) -> (Side, Side) {
 }
 
 pub(super) fn pack_position(position: &Position) -> Packed {
+    pack_board(&position.board)
+}
+
+pub(super) fn pack_board(board: &Board) -> Packed {
     let side = |cells: &[Cell]| cells.iter().rev().fold(0, |side, &cell| side << 4 | nibble(cell));
-    pack(side(position.stones(position.to_move())), side(position.stones(!position.to_move())))
+    pack(side(board.stones(board.to_move)), side(board.stones(!board.to_move)))
 }
 
 fn nibble(cell: Cell) -> u16 {

@@ -1,5 +1,6 @@
 //! What the searches of both games share: limits, the clock, scores, the hash table and reports.
 
+mod budget;
 mod control;
 mod isa;
 mod level;
@@ -10,6 +11,7 @@ mod report;
 mod score;
 mod table;
 
+pub(crate) use budget::{Budget, Exhausted};
 pub(crate) use control::{Control, run_threads};
 pub(crate) use isa::Isa;
 pub use level::Level;

@@ -1,6 +1,6 @@
 //! All that is agreed before the first move.
 
-use super::{Error, Move, OpeningRule, Position, Side, cell};
+use super::{Arrangement, Error, Move, OpeningRule, Position, Side, cell};
 use crate::{dosa, renju};
 
 /// The game, with its rule and board.
@@ -14,7 +14,7 @@ pub enum Variant {
         /// The board.
         size: renju::Size,
     },
-    /// DOSA, from a starting layout.
+    /// DOSA, from a starting layout or from any position.
     Dosa {
         /// The side of the board.
         size: usize,
@@ -22,6 +22,8 @@ pub enum Variant {
         layout: dosa::Layout,
         /// Who starts. Until the lot is drawn this is `None`, and red stands in.
         first: Option<dosa::Color>,
+        /// The stones, in place of the layout's.
+        stones: Option<Arrangement>,
     },
 }
 
@@ -64,13 +66,16 @@ impl Setup {
     /// DOSA, with the usual limit.
     pub fn dosa(size: usize, layout: dosa::Layout, first: Option<dosa::Color>) -> Self {
         let limit = MoveLimit::At(dosa::Position::DEFAULT_MAX_PLIES);
-        Self { variant: Variant::Dosa { size, layout, first }, limit, opening_rule: None }
+        Self { variant: Variant::Dosa { size, layout, first, stones: None }, limit, opening_rule: None }
     }
 
     pub(super) fn start(&self) -> Result<Position, Error> {
         Ok(match self.variant {
             Variant::Renju { rule, size } => Position::Renju(renju::Position::new(rule, size)),
-            Variant::Dosa { size, layout, first } => {
+            Variant::Dosa { stones: Some(ref stones), first, .. } => {
+                Position::Dosa(stones.position(first.unwrap_or(dosa::Color::Red)))
+            }
+            Variant::Dosa { size, layout, first, stones: None } => {
                 Position::Dosa(dosa::Position::new(size, layout, first.unwrap_or(dosa::Color::Red))?)
             }
         })

@@ -1,7 +1,8 @@
 //! A game in progress.
 
 use super::{
-    Action, Ending, Error, Illegal, Move, MoveLimit, Position, Setup, Side, Spot, spot_of_cell, spot_of_point,
+    Action, Arrangement, Ending, Error, Illegal, Move, MoveLimit, Position, Setup, Side, Spot, spot_of_cell,
+    spot_of_point,
 };
 use crate::{dosa, renju};
 
@@ -28,9 +29,7 @@ impl Game {
     pub fn from_position(position: Position, limit: MoveLimit) -> Self {
         let setup = match &position {
             Position::Renju(position) => Setup::renju(position.rule(), position.size()),
-            Position::Dosa(position) => {
-                Setup::dosa(position.size(), dosa::Layout::default(), Some(position.to_move()))
-            }
+            Position::Dosa(position) => Setup::dosa_from(Arrangement::of(position), position.to_move()),
         };
         Self::starting_at(Setup { limit, ..setup }, position)
     }

@@ -29,7 +29,8 @@ Options:
       --rule <RULE>    The rule until INFO rule says otherwise: freestyle, exact, renju, caro or
                        caro-exact [default: freestyle]
       --level <LEVEL>  From 1 to 10 [default: 10]
-      --player <NAME>  engine, or a baseline: random, and in DOSA racer, blocker or guard
+      --player <NAME>  engine, or a baseline: random, and in DOSA racer, blocker, guard, wall
+                       or wall-K
       --seed <NUMBER>  Decides the random choices of levels, baselines and Swap2 [default: 0]
       --net <FILE>     A network to use in place of the built-in one
   -h, --help           Print help
@@ -68,11 +69,11 @@ fn parse(mut parser: lexopt::Parser) -> anyhow::Result<Result<Options, String>> 
             }
             Arg::Long("player") => {
                 let name = parser.value()?.string()?.to_lowercase();
-                match Baseline::NAMES.into_iter().find(|known| known.0 == name) {
-                    Some((_, baseline)) => options.strength = Strength::Baseline(baseline),
+                match Baseline::named(&name) {
+                    Some(baseline) => options.strength = Strength::Baseline(baseline),
                     None => ensure!(
                         name == "engine",
-                        "unknown player {name:?}: use engine, random, racer, blocker or guard"
+                        "unknown player {name:?}: use engine, random, racer, blocker, guard, wall, or wall-1 to wall-20"
                     ),
                 }
             }
@@ -87,7 +88,8 @@ fn parse(mut parser: lexopt::Parser) -> anyhow::Result<Result<Options, String>> 
             _ => bail!("{}; see --help", argument.unexpected()),
         }
     }
-    let races = matches!(options.strength, Strength::Baseline(Baseline::Racer { .. }));
+    let races =
+        matches!(options.strength, Strength::Baseline(Baseline::Racer { .. } | Baseline::Wall { .. }));
     ensure!(options.dosa || !races, "this player knows only DOSA: add --game dosa");
     Ok(Ok(options))
 }

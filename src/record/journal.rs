@@ -25,6 +25,8 @@ pub(crate) enum Cause {
     MoveLimit,
     Repetition,
     Adjudication,
+    Resignation,
+    Agreement,
     // From here on, the loser is at fault.
     Overline,
     DoubleFour,

@@ -34,7 +34,7 @@ mod rif;
 pub(crate) mod saved;
 mod sgf;
 mod small;
-mod svg;
+pub(crate) mod svg;
 mod tree;
 mod writer;
 

@@ -1,7 +1,8 @@
 //! A table of puzzles, with a header line that names its columns.
 
 use super::{Error, ensure_short};
-use crate::game::{Game, Position, Setup};
+use crate::dosa;
+use crate::game::{self, Arrangement, Game, MoveLimit, Position, Setup};
 use crate::renju::{self, Method};
 
 /// Tabs part the fields, or else semicolons or commas.
@@ -10,6 +11,8 @@ const SEPARATORS: &[u8] = b"\t;,";
 pub(crate) struct Puzzle {
     pub id: String,
     pub method: Option<Method>,
+    /// It asks which moves stop the opponent's win.
+    pub is_hold: bool,
     pub game: Game,
     pub states_rule: bool,
 }
@@ -32,12 +35,16 @@ impl Columns {
         ensure_short(line, "a line").ok()?;
         let line = line.trim_start_matches('#').to_lowercase();
         let columns = |&separator: &u8| Self { separator, names: fields(&line, separator) };
-        let has_both = |columns: &Self| columns.place("black").is_some() && columns.place("white").is_some();
+        let has_both = |columns: &Self| columns.first_side().is_some() && columns.place("white").is_some();
         SEPARATORS.iter().filter(|_| line.contains("white")).map(columns).find(has_both)
     }
 
     fn place(&self, name: &str) -> Option<usize> {
         self.names.iter().position(|found| found == name)
+    }
+
+    fn first_side(&self) -> Option<usize> {
+        self.place("black").or(self.place("red"))
     }
 
     /// A row may start with `#` too, as its id may.
@@ -53,25 +60,46 @@ impl Columns {
         if row.iter().skip(self.names.len()).any(|field| !field.is_empty()) {
             return Err(format!("it has too many fields: {counts}; part a side's stones with spaces"));
         }
-        if self.place("black").max(self.place("white")) >= Some(row.len()) {
+        if self.first_side().max(self.place("white")) >= Some(row.len()) {
             return Err(format!("it has too few fields: {counts}"));
         }
         let field = |name: &str| self.place(name).and_then(|place| row.get(place)).map_or("", String::as_str);
-        let method = match field("kind").to_lowercase().as_str() {
-            "" => None,
-            "vcf" => Some(Method::Vcf),
-            "vct" => Some(Method::Vct),
-            _ => return Err("the kind must be vcf or vct".into()),
+        let is_dosa = self.place("black").is_none();
+        let kind = field("kind").to_lowercase();
+        let method = match (kind.as_str(), is_dosa) {
+            ("" | "hold", _) | ("win", true) => None,
+            ("vcf", false) => Some(Method::Vcf),
+            ("vct", false) => Some(Method::Vct),
+            (_, false) => return Err("the kind must be vcf or vct, or hold".into()),
+            (_, true) => return Err("in DOSA the kind must be win or hold".into()),
         };
-        let position = position(field, setup).map_err(|error| error.to_string())?;
+        let game = match is_dosa {
+            true => dosa_game(field, setup.limit).map_err(|error| error.to_string())?,
+            false if setup.is_dosa() => return Err("a DOSA table has the columns red and white".into()),
+            false => Game::from_position(
+                Position::Renju(position(field, setup).map_err(|error| error.to_string())?),
+                setup.limit,
+            ),
+        };
         let id = if field("id").is_empty() { format!("line {number}") } else { field("id").to_owned() };
         Ok(Puzzle {
             id,
             method,
-            states_rule: !field("rule").is_empty(),
-            game: Game::from_position(Position::Renju(position), setup.limit),
+            is_hold: kind == "hold",
+            states_rule: is_dosa || !field("rule").is_empty(),
+            game,
         })
     }
+}
+
+fn dosa_game<'a>(field: impl Fn(&str) -> &'a str, limit: MoveLimit) -> Result<Game, game::Error> {
+    let named =
+        ["attacker", "to_move", "to-move", "to move"].map(&field).into_iter().find(|name| !name.is_empty());
+    let to_move = named.map_or(Ok(dosa::Color::Red), str::parse)?;
+    Game::new(Setup {
+        limit,
+        ..Setup::dosa_from(Arrangement::from_names(field("red"), field("white"))?, to_move)
+    })
 }
 
 fn position<'a>(field: impl Fn(&str) -> &'a str, setup: &Setup) -> Result<renju::Position, renju::Error> {
@@ -90,7 +118,7 @@ fn position<'a>(field: impl Fn(&str) -> &'a str, setup: &Setup) -> Result<renju:
 }
 
 /// The rows, under `setup` unless they name their own `rule` or `size`. Only the columns `black`
-/// and `white` are needed.
+/// or `red`, and `white`, are needed.
 pub(crate) fn read<'a>(
     text: &'a str,
     setup: &'a Setup,
@@ -98,7 +126,8 @@ pub(crate) fn read<'a>(
     let is_blank = |line: &str| line.chars().all(|letter| letter.is_whitespace() || ",;\"".contains(letter));
     let mut lines = (1..).zip(text.lines()).filter(move |(_, line)| !is_blank(line));
     let columns = lines.find_map(|(_, line)| Columns::of(line));
-    let columns = columns.ok_or_else(|| Error::whole("no header names the columns black and white"))?;
+    let columns = columns
+        .ok_or_else(|| Error::whole("no header names the columns black and white, or red and white"))?;
     Ok(lines.filter_map(move |(number, line)| {
         let puzzle = (!columns.is_comment(line)).then(|| columns.puzzle(number, line, setup))?;
         Some(puzzle.map_err(|cause| Error::at(number, cause)))

@@ -6,7 +6,7 @@ use serde_with::{DisplayFromStr, serde_as};
 
 use super::journal::{self, Cause, Outcome};
 use super::{Error, GameRecord, GameResult, NodeId};
-use crate::game::{Action, BySide, Game, MoveLimit, OpeningRule, Setup, Variant};
+use crate::game::{Action, Arrangement, BySide, Game, MoveLimit, OpeningRule, Setup, Variant};
 use crate::{dosa, renju};
 
 /// Of the journal and of saved games.
@@ -56,6 +56,9 @@ pub(crate) enum StoredSetup {
         layout: dosa::Layout,
         #[serde_as(as = "Option<DisplayFromStr>")]
         first: Option<dosa::Color>,
+        #[serde_as(as = "Option<DisplayFromStr>")]
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        stones: Option<Arrangement>,
         limit: usize,
     },
 }
@@ -63,18 +66,23 @@ pub(crate) enum StoredSetup {
 impl From<&Setup> for StoredSetup {
     fn from(setup: &Setup) -> Self {
         let limit = setup.planned_limit();
-        match setup.variant {
+        match setup.variant.clone() {
             Variant::Renju { rule, size } => Self::Renju { rule, size, limit },
-            Variant::Dosa { size, layout, first } => Self::Dosa { size, layout, first, limit },
+            Variant::Dosa { size, layout, first, stones } => {
+                Self::Dosa { size, layout, first, stones, limit }
+            }
         }
     }
 }
 
 impl StoredSetup {
     pub fn setup(&self, opening_rule: Option<OpeningRule>) -> Setup {
-        let (variant, limit) = match *self {
+        let (variant, limit) = match self.clone() {
             Self::Renju { rule, size, limit } => (Variant::Renju { rule, size }, limit),
-            Self::Dosa { size, layout, first, limit } => (Variant::Dosa { size, layout, first }, limit),
+            Self::Dosa { size, layout, first, stones, limit } => {
+                let size = stones.as_ref().map_or(size, Arrangement::size);
+                (Variant::Dosa { size, layout, first, stones }, limit)
+            }
         };
         let opening_rule =
             matches!(variant, Variant::Renju { .. }).then(|| opening_rule.unwrap_or(OpeningRule::Free));

@@ -66,13 +66,17 @@ fn is_journal(path: &Path) -> bool {
 }
 
 impl GameFile {
+    /// A DOSA position in one word may stand in place of a file.
     pub fn open(path: &Path, options: &ReadOptions) -> anyhow::Result<Self> {
+        let typed =
+            path.to_str().filter(|text| !path.exists() && crate::game::Setup::from_notation(text).is_some());
         let is_folder = path.is_dir();
         let path = if is_folder { path.join(match_files::JOURNAL) } else { path.to_owned() };
         let source = if is_folder || path.ends_with(match_files::JOURNAL) || is_journal(&path) {
             Source::Journal(File::open(&path).with_context(|| format!("cannot read {}", path.display()))?)
         } else {
-            Source::Whole(Reader::new(load(&path)?, options).with_context(|| path.display().to_string())?)
+            let bytes = typed.map_or_else(|| load(&path), |text| Ok(text.into()))?;
+            Source::Whole(Reader::new(bytes, options).with_context(|| path.display().to_string())?)
         };
         Ok(Self { path, options: options.clone(), source })
     }

@@ -5,9 +5,9 @@
 
 /**
  * @typedef {[number, [number, number], string, string]} Row The number, engines, result and cause.
- * @typedef {[number, number, string, string, string, string, string[]]} Packed
+ * @typedef {[number, number, string, string, string, string, string[], unknown]} Packed
  * @typedef {{ opening: number, first: number, moves: string[], times: number[], scores: (number | null)[],
- *   detail: string, lastLines: string[] }} Details
+ *   detail: string, lastLines: string[], stones: unknown }} Details
  * @typedef {{ engine: string, color: string, result: string, ending: string }} Filters
  */
 
@@ -33,9 +33,9 @@ function detailsAt(place) {
     return null;
   }
   if (!packed) return null;
-  const [opening, first, moves, times, scores, detail, lastLines] = packed;
+  const [opening, first, moves, times, scores, detail, lastLines, stones] = packed;
   return {
-    opening, first, detail, lastLines,
+    opening, first, detail, lastLines, stones,
     moves: moves.split(" ").filter(Boolean),
     times: times.split(" ").map(Number),
     scores: scores.split(" ").map((score) => (score ? Number(score) : null)),
@@ -192,7 +192,7 @@ class GameFinder {
     const graphs = courseGraphs(game, players, (ply) => this.viewer.go(ply));
     this.graphs.replaceChildren(graphs.node);
     this.cursors = graphs.cursors;
-    this.viewer.show(data.board, game.moves.map((name, at) => ({ name, side: (at + game.first) % 2 })), Infinity);
+    this.viewer.show({ ...data.board, stones: game.stones ?? data.board.stones }, game.moves.map((name, at) => ({ name, side: (at + game.first) % 2 })), Infinity);
   }
 
   /** @param {number} ply */

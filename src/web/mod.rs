@@ -1,5 +1,7 @@
 //! Self-contained HTML pages. The data travels as JSON, and the scripts show all of it as text.
 
+pub(crate) mod worksheet;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -9,6 +9,8 @@ const sideOf = (judged) => current.board.sides.indexOf(judged.side);
 const played = () => current.review.moves.map((judged) => ({ name: judged.move, side: sideOf(judged), reset: current.resets[judged.number] }));
 const betterLine = (judged) => judged.missed_win?.line ?? judged.best_line.slice(0, MOVES_SHOWN);
 
+const raceText = ({ race }) => `moves still needed: ${race.map((moves, side) => `${current.board.sides[side]} ${moves ?? "–"}`).join(", ")}`;
+
 function showGame(ply) {
   replaced = null;
   viewer.show(current.board, played(), ply);
@@ -31,7 +33,8 @@ function describe(ply) {
   viewer.markFouls(judged.forbidden);
   const label = `${judged.missed_win ? "Show the win" : judged.best_line[0] === judged.move ? "Show the expected line" : `Show ${judged.best_line[0]}`} (V)`;
   return [
-    html("p", {}, `${ply}. ${judged.move}: ${judged.side}'s win chance is ${percent(judged.chance, 0)}`),
+    html("p", {}, `${ply}. ${judged.move}: ${judged.race ? raceText(judged) : `${judged.side}'s win chance is ${percent(judged.chance, 0)}`}`),
+    judged.position ? html("p", { class: "faint" }, judged.position) : "",
     remark ? html("p", { class: "bad" }, remark) : "",
     html("button", { onclick: () => showVariation(judged) }, label),
   ];
@@ -42,16 +45,31 @@ const viewer = new Viewer((ply) => {
   moveCursor(replaced ?? ply);
 });
 
+function chances(moves) {
+  const points = moves.map((judged) => [judged.number, sideOf(judged) ? 1 - judged.chance : judged.chance]);
+  return { label: `Win chance for ${current.board.sides[0]}`, range: [0, 1], ticks: [0, 0.5, 1], format: (share) => percent(share, 0), series: [points] };
+}
+
+// White's series comes first, so that red's gets the warm colour.
+function race(moves) {
+  const series = [1, 0].map((side) => moves.map((judged) => [judged.number, judged.race[side]]));
+  const top = 2 * Math.ceil(Math.max(2, ...moves.flatMap((judged) => judged.race)) / 2);
+  const legend = ["white", "red"].map((side, at) => html("span", { class: "key", style: `color: ${COLORS[at]}` }, `● ${side}`));
+  return { label: "The race: moves that each line still needs", range: [0, top], ticks: [0, top / 2, top], format: String, series, legend };
+}
+
 function drawGraph() {
   const { moves } = current.review;
-  const points = moves.map((judged) => [judged.number, sideOf(judged) ? 1 - judged.chance : judged.chance]);
-  const label = `Win chance for ${current.board.sides[0]}`;
-  const plot = chart({ width: 440, height: 190, last: moves.length, range: [0, 1], ticks: [0, 0.5, 1], format: (share) => percent(share, 0), series: [points], label });
-  const cursor = svg("line", { class: "cursor", y1: plot.y(1), y2: plot.y(0) });
-  const marks = points.filter((_, at) => current.remarks[at]).map(([ply, chance]) => svg("circle", { cx: plot.x(ply), cy: plot.y(chance), r: 4 }));
+  const content = current.board.cells ? race(moves) : chances(moves);
+  const { label, series, legend } = content;
+  const plot = chart({ width: 440, height: 190, last: moves.length, ...content });
+  const cursor = svg("line", { class: "cursor", y1: plot.y(Infinity), y2: plot.y(0) });
+  // In a race, a fault is marked on the line of the side that gains by it.
+  const marks = moves.filter((_, at) => current.remarks[at]).map((judged) => (
+    svg("circle", { cx: plot.x(judged.number), cy: plot.y(series[sideOf(judged) % series.length][judged.number - 1][1]), r: 4 })));
   fill(plot.node, { style: "cursor: pointer", onclick: (event) => showGame(plot.under(event)) }, [cursor, marks]);
   moveCursor = (ply) => fill(cursor, { x1: plot.x(ply), x2: plot.x(ply) }, []);
-  graph.replaceChildren(html("h2", {}, label), plot.node);
+  graph.replaceChildren(html("h2", {}, label), plot.node, html("p", {}, legend));
 }
 
 function openGame(game) {

@@ -5,6 +5,8 @@ mod analysis;
 mod bots;
 mod brain;
 mod dosa;
+mod dosa_lessons;
+mod dosa_solver;
 mod formats;
 mod fuzz;
 #[cfg(unix)]
@@ -16,6 +18,7 @@ mod matches;
 mod pages;
 mod plain;
 mod play;
+mod puzzles;
 mod records;
 #[cfg(unix)]
 mod referee;

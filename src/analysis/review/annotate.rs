@@ -1,6 +1,6 @@
 //! A review in words, and as a record.
 
-use super::{Judgement, MissedWin, Review};
+use super::{AllowedWin, Judgement, MissedWin, Review};
 use crate::record::{GameRecord, NodeId, Note};
 
 const MOVES_SHOWN: usize = 9;
@@ -11,6 +11,7 @@ impl Review {
         let faults = [
             (self.losing_move == Some(judged.number), "loses the game"),
             (judged.blunder, "blunder"),
+            (judged.allowed_win.is_some(), "allows a forced win"),
             (judged.missed_win.is_some(), "misses a forced win"),
         ];
         faults.into_iter().filter(|fault| fault.0).map(|fault| fault.1).collect()
@@ -27,6 +28,19 @@ impl Review {
             Some(MissedWin { line, proof: Some((method, _)) }) => format!("{method}: {}", names(line)),
             _ => format!("better: {}", names(&judged.best.moves[..judged.best.moves.len().min(MOVES_SHOWN)])),
         };
+        if let Some(AllowedWin { line, holding }) = &judged.allowed_win {
+            let more = holding.len().checked_sub(MOVES_SHOWN).filter(|&more| more > 0);
+            let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
+            let holding = names(&holding[..holding.len().min(MOVES_SHOWN)]);
+            return Some(format!(
+                "{}; the win: {}; would have held: {holding}{more}",
+                faults.join(", "),
+                names(line)
+            ));
+        }
+        if self.end().setup().is_dosa() {
+            return Some(format!("{}; {advice}", faults.join(", ")));
+        }
         let from = 100.0 * judged.best_chance();
         let to = 100.0 * judged.chance();
         Some(format!("{} ({from:.0}% to {to:.0}%); {advice}", faults.join(", ")))

@@ -77,6 +77,10 @@ impl Analyst {
         let mut judge = Judge { analyst: self, observer, request };
         review.moves = judge.first_looks(&review.games, &played, &opening)?;
         judge.blame(&mut review)?;
+        if record.setup.is_dosa() {
+            self.settle_forced_wins(&mut review, observer)?;
+            review.losing_move = losing_move(&review);
+        }
         Ok(review)
     }
 }
@@ -113,6 +117,7 @@ impl Judge<'_> {
                 best: Line { score, moves: vec![turn] },
                 blunder: false,
                 missed_win: None,
+                allowed_win: None,
                 forbidden: after.forbidden(),
             };
             self.compare(before, &mut judged, self.request.limits)?;
@@ -225,7 +230,7 @@ impl Judge<'_> {
     }
 
     fn is_blunder(&self, judged: &Judgement) -> bool {
-        is_chosen(judged) && judged.cost() >= self.request.threshold
+        judged.is_chosen() && judged.cost() >= self.request.threshold
     }
 
     fn proved_win(&mut self, game: &Game) -> Option<MissedWin> {
@@ -255,12 +260,8 @@ fn is_same_position(one: &Game, other: &Game) -> bool {
     one.to_move() == other.to_move() && stones(one) == stones(other)
 }
 
-fn is_chosen(judged: &Judgement) -> bool {
-    matches!(judged.freedom, Freedom::Free | Freedom::Offered(_))
-}
-
 fn misses_win(judged: &Judgement) -> bool {
-    is_chosen(judged) && judged.best.score.win_in().is_some() && judged.chance() < STILL_WINNING
+    judged.is_chosen() && judged.best.score.win_in().is_some() && judged.chance() < STILL_WINNING
 }
 
 /// The loser's last free move in a position that was not yet lost, or else its costliest since.
@@ -276,7 +277,7 @@ fn losing_move(review: &Review) -> Option<usize> {
         },
     };
     let own = || review.moves.iter().rev().filter(|judged| judged.side == loser);
-    let is_to_blame = |judged: &&Judgement| is_chosen(judged) && judged.cost() >= LEAST_COST;
+    let is_to_blame = |judged: &&Judgement| judged.is_chosen() && judged.cost() >= LEAST_COST;
     own().next().filter(|last| last.chance() < ALIVE)?;
     let last_alive = own().find(|judged| judged.best_chance() >= ALIVE).filter(is_to_blame);
     let since_lost = own().take_while(|judged| judged.chance() < ALIVE).filter(is_to_blame);

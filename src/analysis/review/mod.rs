@@ -1,6 +1,7 @@
 //! Game review: where the chances changed hands, and what was missed.
 
 mod annotate;
+mod forced;
 mod freedom;
 mod judge;
 
@@ -40,6 +41,16 @@ pub struct MissedWin {
     pub proof: Option<(Method, Proof)>,
 }
 
+/// A forced win that a DOSA move gave to the opponent.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AllowedWin {
+    /// Both sides' moves, from the opponent's first.
+    pub line: Vec<Move>,
+    /// The moves that would have left no short win.
+    pub holding: Vec<Move>,
+}
+
 /// One move, as its mover should see it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -62,6 +73,8 @@ pub struct Judgement {
     pub blunder: bool,
     /// The forced win that it lets go.
     pub missed_win: Option<MissedWin>,
+    /// The forced win that it gives to the opponent, in DOSA.
+    pub allowed_win: Option<AllowedWin>,
     /// The points forbidden to black after it.
     pub forbidden: Vec<Spot>,
 }
@@ -98,6 +111,10 @@ impl Judgement {
     /// The same after the best move.
     pub fn best_chance(&self) -> f64 {
         self.best.score.rounded_chance()
+    }
+
+    fn is_chosen(&self) -> bool {
+        matches!(self.freedom, Freedom::Free | Freedom::Offered(_))
     }
 
     fn cost(&self) -> f64 {

@@ -58,9 +58,13 @@ pub(in crate::cli) struct Match {
     /// A Gomocup league's rule, board, clocks and memory
     #[arg(long, value_enum, ignore_case = true, alias = "preset")]
     pub(super) league: Option<League>,
-    /// A file of openings, as offsets or move lists, or `none` [default: a built-in balanced set]
+    /// A file of openings, as offsets or move lists, or `none`. In DOSA also a position, a saved game or a
+    /// match's folder [default: a built-in balanced set]
     #[arg(long, value_name = "FILE")]
     pub(super) openings: Option<PathBuf>,
+    /// Take each DOSA game of --openings after this many moves
+    #[arg(long, value_name = "MOVES", requires = "openings")]
+    pub(super) after: Option<usize>,
     /// The text encoding of the openings' file [default: guessed]
     #[arg(long, requires = "openings")]
     pub(super) encoding: Option<crate::record::Encoding>,

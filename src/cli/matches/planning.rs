@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 
 use super::arguments::{League, Match};
 use super::entrants::entrants;
@@ -11,11 +11,12 @@ use crate::arena::openings;
 use crate::arena::plan::{Entrant, History, Plan, VERSION};
 use crate::arena::statistics::{Model, Sprt};
 use crate::cli::output::{Usage, warn};
+use crate::cli::position::game_after;
 use crate::game::{Game, MoveLimit, OpeningRule, Setup};
 use crate::jobs::Shard;
-use crate::record;
+use crate::record::{self, GameRecord, ReadOptions};
 use crate::renju::Rule;
-use crate::store;
+use crate::store::{self, GameFile};
 
 const DEFAULT_GAMES: u64 = 10;
 const DEFAULT_OPENING_PLIES: u32 = 2;
@@ -61,7 +62,15 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
     let is_none = options.openings.as_deref() == Some(Path::new("none"));
     let openings_file =
         options.openings.as_deref().filter(|_| !is_none).map(std::path::absolute).transpose()?;
-    ensure!(!dosa || openings_file.is_none(), usage("DOSA's openings come from --seed and --opening-plies"));
+    ensure!(dosa || options.after.is_none(), usage("--after is for DOSA"));
+    let positions = match options.openings.as_deref().filter(|_| dosa && !is_none) {
+        Some(source) => dosa_positions(source, options)?,
+        None => Vec::new(),
+    };
+    if let Some(first) = positions.first() {
+        let (size, _) = first.setup().extent();
+        board.size.get_or_insert((size as usize, size as usize));
+    }
     let openings = match &openings_file {
         Some(_) => FROM_A_FILE,
         None if is_none || dosa || options.opening_rule.is_some() => "none",
@@ -97,8 +106,40 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
     for (entrant, old) in plan.engines.iter_mut().zip(stored.iter().flat_map(|stored| &stored.engines)) {
         return_to_folder(entrant, old);
     }
-    plan.opening_moves = opening_moves(options, &plan, stored)?;
+    plan.opening_moves =
+        if dosa { notations(&positions, &plan)? } else { opening_moves(options, &plan, stored)? };
     Ok(plan)
+}
+
+/// The position that `source` is, or that each of its games leads to.
+fn dosa_positions(source: &Path, options: &Match) -> anyhow::Result<Vec<Game>> {
+    let file = GameFile::open(source, &ReadOptions { encoding: options.encoding, ..ReadOptions::default() })?;
+    file.cautions().iter().for_each(|caution| warn(&format!("{}: {caution}", source.display())));
+    let position = |record: Result<GameRecord, record::Error>| {
+        let record = record?;
+        ensure!(
+            record.setup.is_dosa(),
+            "it is not DOSA: start each line with a position, or the file with \"# dosa\""
+        );
+        let game = game_after(&record, record.end(), options.after)?.0;
+        game.ending()
+            .map_or(Ok(game), |ending| Err(anyhow!("the game is over: {ending}; --after stops earlier")))
+    };
+    let numbered = file.games().map(|game| game.record).zip(1..);
+    numbered
+        .map(|(record, number)| {
+            position(record).with_context(|| format!("{}, opening {number}", source.display()))
+        })
+        .collect()
+}
+
+/// All of them, so that the match can grow without its source.
+fn notations(positions: &[Game], plan: &Plan) -> anyhow::Result<Vec<String>> {
+    let board = plan.setup();
+    if let Some(other) = positions.iter().find(|game| game.setup().extent() != board.extent()) {
+        bail!("an opening is for {}, and the match is {}", other.setup().title(), board.title());
+    }
+    Ok(positions.iter().filter_map(Game::notation).collect())
 }
 
 /// The `stored` plan, with as many games and such an SPRT as `options` ask for.
@@ -108,7 +149,7 @@ pub(super) fn continued(options: &Match, stored: &Plan) -> anyhow::Result<Plan> 
     plan.sprt = sprt(options)?.or(plan.sprt);
     plan.anchor.clone_from(&options.anchor);
     ensure_it_ends(&plan)?;
-    if plan.games > stored.games && stored.games.is_some() {
+    if plan.games > stored.games && stored.games.is_some() && !plan.setup().is_dosa() {
         ensure!(
             plan.openings != FROM_A_FILE || plan.openings_file.is_some(),
             usage("more games need the openings' file: give the whole command")

@@ -4,6 +4,7 @@ mod eval;
 mod node;
 mod perfect;
 mod root;
+mod siege;
 
 use super::routes::Routes;
 use super::solved::Solved;

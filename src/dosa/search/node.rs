@@ -1,6 +1,7 @@
 //! One node of the alpha-beta search.
 
 use super::eval::Evaluator;
+use super::siege::Siege;
 use crate::dosa::board::{Board, MAX_MOVES, Step};
 use crate::dosa::race::Goal;
 use crate::dosa::{Cell, Color, Move, Position};
@@ -20,6 +21,8 @@ const THREAT_RANK: i32 = 200;
 pub(super) struct Searcher<'a, 'c> {
     pub board: Board,
     pub evaluator: Evaluator,
+    /// Only in play, since it is a plan against this opponent and no judgement of the position.
+    pub siege: Option<Siege>,
     pub control: Control<'c, Move>,
     table: &'a Table,
     isa: Isa,
@@ -47,6 +50,7 @@ impl<'a, 'c> Searcher<'a, 'c> {
         let evaluator = Evaluator::new(position);
         Self {
             board: position.board.clone(),
+            siege: control.limits().playing.then(|| Siege::of(position)).flatten(),
             isa: Isa::detect(),
             engine: position.to_move(),
             salt: position

@@ -10,6 +10,9 @@ use crate::engine::{Line, Report, Score, value};
 const TRAP_BONUS: i32 = 450;
 /// Reported scores are this many times smaller: a lead in the race seldom wins.
 const MODESTY: i32 = 6;
+/// Points for each unit of a siege's flaw, and the most of them.
+const SIEGE_WEIGHT: i32 = 40;
+const MAX_HANDICAP: i32 = 1500;
 
 struct RootMove {
     /// Starts with the move.
@@ -17,6 +20,8 @@ struct RootMove {
     /// The search expects the best defence, under which most moves come to the same. This favours
     /// those that ask a question now.
     bonus: i32,
+    /// What a siege has taken from the bonus.
+    handicap: i32,
     /// With the bonus, unless the result is forced.
     score: i32,
 }
@@ -39,6 +44,7 @@ impl Searcher<'_, '_> {
         let (level, [own, rival]) = self.judge();
         let outlook = Outlook { level, is_behind: rival.effort < own.effort };
         let mut moves: Vec<RootMove> = steps.iter().map(|&step| self.first_look(step, own.effort)).collect();
+        self.favor_siege(&mut moves);
         moves.sort_by_key(|root| -root.score);
         let wanted = moves.len().min(self.control.limits().extra_lines + 1);
         for depth in 1 + self.control.thread() as u32 % 2.. {
@@ -70,7 +76,19 @@ impl Searcher<'_, '_> {
             _ => bonus - eval,
         };
         self.board.undo(step, from);
-        RootMove { line: vec![step], bonus, score }
+        RootMove { line: vec![step], bonus, handicap: 0, score }
+    }
+
+    /// Lets only a forced result outweigh the moves that a siege calls for.
+    fn favor_siege(&mut self, moves: &mut [RootMove]) {
+        let Some(siege) = &mut self.siege else { return };
+        let flaws: Vec<i32> = moves.iter().map(|root| siege.flaw_after(&self.board, root.line[0])).collect();
+        let least = flaws.iter().copied().min().unwrap_or(0);
+        for (root, flaw) in moves.iter_mut().zip(flaws).filter(|(root, _)| !is_forced(root.score)) {
+            root.handicap = ((flaw - least) * SIEGE_WEIGHT).min(MAX_HANDICAP);
+            root.bonus -= root.handicap;
+            root.score -= root.handicap;
+        }
     }
 
     /// Whether the side that has just moved could go on to a last move that cannot be blocked.
@@ -106,7 +124,7 @@ impl Searcher<'_, '_> {
 
     fn report(&self, moves: &[RootMove], outlook: Outlook, depth: u32) -> Report<Move> {
         let line = |root: &RootMove| {
-            let gain = (root.score - outlook.level) / MODESTY;
+            let gain = (root.score + root.handicap - outlook.level) / MODESTY;
             let score = match root.score {
                 score if value::is_decided(score) => score,
                 score if is_forced(score) => 0,

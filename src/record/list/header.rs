@@ -134,6 +134,7 @@ pub(super) fn write(record: &GameRecord) -> String {
     let setup = &record.setup;
     let mut words = vec!["#".to_owned()];
     match setup.variant {
+        Variant::Dosa { stones: Some(_), .. } => words.push("dosa".into()),
         Variant::Renju { .. } if record.rule_assumed => {}
         Variant::Renju { rule, .. } => words.push(rule.to_string()),
         Variant::Dosa { layout, first, .. } => {

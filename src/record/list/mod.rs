@@ -12,7 +12,7 @@ use super::{
     Error, Format, GameRecord, GameResult, MAX_DEPTH, MAX_FIELD_BYTES, NodeId, Note, ensure_short,
     filled_lines,
 };
-use crate::game::{Move, Side};
+use crate::game::{Move, Setup, Side};
 use crate::renju::{Rule, Size};
 
 /// A line of this many moves may be a game of its own.
@@ -35,7 +35,7 @@ struct Games<L: Iterator> {
     header: Header,
 }
 
-/// Moves over any number of lines. A game ends where a header comes, where the numbers start again
+/// Moves over any number of lines. A game ends where a header or a DOSA position comes, where the numbers start again
 /// at 1, or where a line starts with the game's own first move.
 pub(super) fn read(text: &str, size: Option<Size>) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
     Games {
@@ -53,10 +53,18 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Iterator for Games<L> {
         let game = self.read_game().transpose()?;
         if game.is_err() {
             // Only a header shows for sure where the next game starts.
-            while self.lines.next_if(|(_, line)| header_of(line).is_none()).is_some() {}
+            while self
+                .lines
+                .next_if(|(_, line)| header_of(line).is_none() && !starts_with_position(line))
+                .is_some()
+            {}
         }
         Some(game)
     }
+}
+
+fn starts_with_position(line: &str) -> bool {
+    ensure_short(line, "a line").is_ok() && Setup::from_notation(line).is_some()
 }
 
 fn header_of(line: &str) -> Option<Header> {
@@ -66,10 +74,14 @@ fn header_of(line: &str) -> Option<Header> {
 
 impl<'a, L: Iterator<Item = (usize, &'a str)>> Games<L> {
     fn read_game(&mut self) -> Result<Option<GameRecord>, Error> {
-        let (is_headed, record) = self.read_top()?;
+        let (mut is_headed, record) = self.read_top()?;
         let mut draft = Draft { record, last: NodeId::ROOT, moves: 0, first_move: None, loose_lines: 0 };
+        if let Some((number, line)) = self.lines.next_if(|(_, line)| starts_with_position(line)) {
+            draft.start_at(number, line).map_err(|cause| Error::at(number, cause))?;
+            is_headed = true;
+        }
         while let Some(&(number, line)) = self.lines.peek() {
-            if header_of(line).is_some() || draft.ends_before(line) {
+            if header_of(line).is_some() || starts_with_position(line) || draft.ends_before(line) {
                 break;
             }
             self.lines.next();
@@ -123,6 +135,18 @@ fn excerpt_of_comment(line: &str) -> &str {
 }
 
 impl Draft {
+    /// `line` is a DOSA position, and any moves from it.
+    fn start_at(&mut self, number: usize, line: &str) -> Result<(), String> {
+        let Some((setup, moves)) = Setup::from_notation(line) else { return Ok(()) };
+        let mut setup = setup.map_err(|error| error.to_string())?;
+        if self.record.setup.is_dosa() {
+            setup.limit = self.record.setup.limit;
+        }
+        self.record.setup = setup;
+        self.record.rule_assumed = false;
+        self.add(number, moves.trim_start())
+    }
+
     fn ends_before(&self, line: &str) -> bool {
         if self.moves < 2 || ensure_short(line, "a line").is_err() {
             return false;
@@ -231,5 +255,7 @@ pub(super) fn write(record: &GameRecord, among_others: bool) -> Result<String, E
     let names: Vec<String> =
         plain_main_line(record, Format::List)?.into_iter().map(|turn| record.setup.name(turn)).collect();
     let header = if is_headed(record, among_others) { header::write(record) + "\n" } else { String::new() };
-    Ok(format!("{header}{}\n", names.join(" ")))
+    let setup = &record.setup;
+    let start = setup.arrangement().map(|stones| format!("{stones}/{}", setup.side_name(setup.first_side())));
+    Ok(format!("{header}{}\n", start.into_iter().chain(names).collect::<Vec<_>>().join(" ")))
 }

@@ -4,8 +4,7 @@ use fxhash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::UNLIMITED;
-use super::budget::{Budget, Exhausted};
-use crate::engine::scramble;
+use crate::engine::{Budget, Exhausted, scramble};
 use crate::renju::Point;
 use crate::renju::board::Board;
 use crate::renju::shape::REACH;
@@ -28,6 +27,8 @@ pub(super) type Line = Vec<Point>;
 
 pub(super) struct Fours<'b> {
     pub budget: Budget<'b>,
+    /// A position's key, and the move that may not be made there.
+    pub barred: Option<(u64, Point)>,
     /// The most fours with which each position is known to fail.
     dead_ends: FxHashMap<u64, u8>,
     /// Forgetting dead ends only costs time.
@@ -36,7 +37,12 @@ pub(super) struct Fours<'b> {
 
 impl<'b> Fours<'b> {
     pub fn new(budget: Budget<'b>, bytes: usize) -> Self {
-        Self { budget, dead_ends: FxHashMap::default(), max_dead_ends: bytes / BYTES_PER_DEAD_END }
+        Self {
+            budget,
+            barred: None,
+            dead_ends: FxHashMap::default(),
+            max_dead_ends: bytes / BYTES_PER_DEAD_END,
+        }
     }
 
     /// A win for the side to move with at most `moves` fours.
@@ -44,6 +50,10 @@ impl<'b> Fours<'b> {
         let mut line = self.attack(board, moves, reach, [None; 2])?;
         line.iter_mut().for_each(|line| line.reverse());
         Ok(line)
+    }
+
+    pub fn barred_on(&self, board: &Board) -> Option<Point> {
+        self.barred.filter(|&(key, _)| key == board.key()).map(|(_, point)| point)
     }
 
     /// The line comes last move first.
@@ -70,6 +80,9 @@ impl<'b> Fours<'b> {
             || ranked_fours(board, moves, reach, earlier),
             |block| [(0, block)].into_iter().collect(),
         );
+        if let Some(barred) = self.barred_on(board) {
+            fours.retain(|four| four.1 != barred);
+        }
         fours.sort_unstable();
         for (_, point) in fours {
             self.budget.tick()?;

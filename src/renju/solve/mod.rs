@@ -1,6 +1,5 @@
 //! Proofs of forced wins: by continuous fours (VCF), and by continuous threats (VCT).
 
-mod budget;
 mod check;
 mod fours;
 mod proof;
@@ -14,9 +13,8 @@ pub use proof::Proof;
 
 use super::board::Board;
 use super::eval::Network;
-use super::{Error, Position};
-use crate::engine::Isa;
-use budget::{Budget, Exhausted};
+use super::{Error, Point, Position};
+use crate::engine::{Budget, Exhausted, Isa};
 use fours::{Fours, Reach};
 use threats::Threats;
 
@@ -73,12 +71,22 @@ pub struct Solver {
     /// The most moves that the attacker has.
     moves: u8,
     shortest: bool,
+    /// A point that may not be the first move.
+    barred: Option<Point>,
 }
 
 impl Solver {
     /// A solver with no time limit that takes the first win it finds.
     pub fn new(method: Method) -> Self {
-        Self { method, time: None, nodes: None, memory: DEFAULT_MEMORY, moves: UNLIMITED, shortest: false }
+        Self {
+            method,
+            time: None,
+            nodes: None,
+            memory: DEFAULT_MEMORY,
+            moves: UNLIMITED,
+            shortest: false,
+            barred: None,
+        }
     }
 
     /// Gives up after `time`.
@@ -109,6 +117,12 @@ impl Solver {
     #[must_use]
     pub fn shortest(self, shortest: bool) -> Self {
         Self { shortest, ..self }
+    }
+
+    /// Looks only for wins that start otherwise. There must be no win in one move.
+    #[cfg(feature = "analysis")]
+    pub(crate) fn except(self, first: Point) -> Self {
+        Self { barred: Some(first), ..self }
     }
 
     /// Solves `position`, with no limit on the number of stones.
@@ -164,6 +178,7 @@ impl Solver {
     ) -> Result<Option<Proof>, Exhausted> {
         for reach in [Reach::Connected, Reach::All] {
             let mut board = Board::new(position, Isa::detect());
+            fours.barred = self.barred.map(|point| (board.key(), point));
             let proof = match self.method {
                 Method::Vcf => fours.find(&mut board, moves, reach)?.map(|line| Proof::of_fours(&line)),
                 Method::Vct => {

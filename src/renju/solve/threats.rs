@@ -7,11 +7,10 @@
 use fxhash::FxHashMap;
 
 use super::UNLIMITED;
-use super::budget::Exhausted;
 use super::fours::{Fours, Line, Reach};
 use super::proof::{Attack, Proof};
 use super::zone::zone;
-use crate::engine::scramble;
+use crate::engine::{Exhausted, scramble};
 use crate::renju::board::Board;
 use crate::renju::eval::{BIT, Evaluator, Network};
 use crate::renju::point_set::PointSet;
@@ -210,7 +209,9 @@ impl<'a, 'b> Threats<'a, 'b> {
             return Ok(Node::settled(true, line));
         }
         Ok(match self.board.short_verdict() {
-            Verdict::Forced(block) if moves > 1 => Node::forced(block),
+            Verdict::Forced(block) if moves > 1 && self.fours.barred_on(&self.board) != Some(block) => {
+                Node::forced(block)
+            }
             Verdict::Open if moves > 1 => {
                 let mut node = Node::default();
                 self.list_attacks(&mut node);
@@ -242,6 +243,9 @@ impl<'a, 'b> Threats<'a, 'b> {
             menace,
             if menace == Menace::OpenFour { self.board.replies(menace) } else { self.board.empty_points() },
         );
+        if let Some(barred) = self.fours.barred_on(&self.board) {
+            ranked.retain(|attack| attack.1 != barred);
+        }
         let (listed, wanted) = (node.edges.len(), 2 * node.edges.len() + FIRST_BATCH);
         if wanted < ranked.len() {
             ranked.select_nth_unstable(wanted);

@@ -7,9 +7,9 @@ use web_time::Instant;
 const POLL_INTERVAL: u64 = 256;
 
 /// Unwinds a search at once. Its board is left in mid-line, and must not be used again.
-pub(super) struct Exhausted;
+pub(crate) struct Exhausted;
 
-pub(super) struct Budget<'a> {
+pub(crate) struct Budget<'a> {
     deadline: Option<Instant>,
     node_limit: u64,
     nodes: u64,
@@ -37,6 +37,19 @@ impl<'a> Budget<'a> {
         self.nodes >= self.node_limit
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || (self.should_stop)(self.nodes)
+    }
+
+    /// From now on only the caller can stop the search.
+    #[cfg(feature = "analysis")]
+    pub fn lift_limits(&mut self) {
+        self.deadline = None;
+        self.node_limit = u64::MAX;
+    }
+
+    /// Allows `nodes` more, in place of those that were left.
+    #[cfg(feature = "analysis")]
+    pub fn allow(&mut self, nodes: u64) {
+        self.node_limit = self.nodes + nodes;
     }
 
     pub fn nodes(&self) -> u64 {

@@ -1,0 +1,44 @@
+//! In DOSA only forced wins decide, so the solver has the last word on each move.
+
+use super::{AllowedWin, MissedWin, Review};
+use crate::analysis::{Analyst, Error, Observer, WinRequest};
+use crate::engine::{Line, Score, value};
+use crate::game::Move;
+
+impl Analyst {
+    /// Marks the moves that allowed a forced win, or let one go.
+    pub(super) fn settle_forced_wins(
+        &mut self,
+        review: &mut Review,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        let wins: Vec<Option<Vec<Move>>> =
+            review.games.iter().map(|game| self.short_win(game, observer)).collect();
+        for (at, judged) in review.moves.iter_mut().enumerate().filter(|(_, judged)| judged.is_chosen()) {
+            let before = &review.games[at];
+            if let (Some(missed), Some(line)) = (&mut judged.missed_win, &wins[at]) {
+                *missed = MissedWin { line: line.clone(), proof: None };
+            }
+            // Without a proof, a DOSA move is no blunder: a lead in the race seldom wins.
+            judged.blunder &= value::is_decided(judged.score.0) || value::is_decided(judged.best.score.0);
+            let Some(line) = wins[at + 1].clone() else { continue };
+            judged.score = Score(value::loss_at(line.len() + 1));
+            let Some(holding) = self.holding_moves(before, &WinRequest::glance(before), observer)? else {
+                continue;
+            };
+            // The search may have seen that they too lose, only later.
+            let is_lost = judged.best.score.loss_in().is_some() && holding.contains(&judged.best.moves[0]);
+            if holding.is_empty() || is_lost {
+                judged.best.score = if is_lost { judged.best.score } else { judged.score };
+                judged.blunder = false;
+                continue;
+            }
+            if !holding.contains(&judged.best.moves[0]) {
+                judged.best = Line { score: Score(0), moves: vec![holding[0]] };
+            }
+            judged.blunder = true;
+            judged.allowed_win = Some(AllowedWin { line, holding });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,288 @@
+//! The dialogue of one game.
+
+use std::path::Path;
+
+use anyhow::{Context, anyhow, ensure};
+
+use super::texts::{Order, plain};
+use crate::analysis::{Analyst, Reason, Seat, Session, Silent};
+use crate::cli::diagram;
+use crate::cli::language::{Language, either, sentence};
+use crate::cli::output::{printable, stream, stream_bytes};
+use crate::engine::Limits;
+use crate::game::{Game, Move, Side, Spot};
+use crate::protocol::lines::Lines;
+use crate::store::{Kind, Output};
+
+/// Up to this level a player is warned of the opponent's wins, in at most so many moves.
+const COACHED_LEVEL: u8 = 3;
+const WARNED_MOVES: usize = 2;
+
+pub(super) struct Terminal {
+    pub session: Session,
+    pub analyst: Analyst,
+    pub limits: Limits,
+    pub language: Language,
+    /// Where every move is saved.
+    pub file: Option<Output>,
+}
+
+/// What a typed line leads to.
+enum Response {
+    Text(String),
+    /// The game has changed, and is shown again after this text.
+    Changed(String),
+    Quit,
+}
+
+/// The next line that is typed after `prompt`.
+pub(super) fn ask(prompt: &str) -> anyhow::Result<Option<String>> {
+    stream_bytes(prompt.as_bytes())?;
+    Ok(Lines(std::io::stdin().lock()).next().map(|line| line.text))
+}
+
+impl Terminal {
+    pub fn run(mut self) -> anyhow::Result<()> {
+        let language = self.language;
+        stream(&format!("{}\n{}", self.session.game().setup().title(), language.help(self.session.game())))?;
+        self.advance()?;
+        loop {
+            let game = self.session.game();
+            let prompt = match self.session.due() {
+                Some(_) => language.side(game, game.to_move()).into(),
+                None => either!(language, "undo, save FILE or quit", "geri, kaydet DOSYA ya da çık"),
+            };
+            let Some(line) = ask(&format!("{prompt}> "))? else { return stream("") };
+            match self.obey(&line) {
+                Ok(Response::Quit) => return Ok(()),
+                Ok(Response::Text(text)) => stream(&text)?,
+                Ok(Response::Changed(text)) => {
+                    stream(&text)?;
+                    self.advance()?;
+                }
+                Err(error) => {
+                    stream(&printable(&either!(language, "Try again: {error:#}", "Yeniden dene: {error:#}")))?
+                }
+            }
+        }
+    }
+
+    fn obey(&mut self, line: &str) -> anyhow::Result<Response> {
+        let language = self.language;
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let order = Order::named(word);
+        let needs_game = matches!(order, None | Some(Order::Hint | Order::Resign | Order::Draw));
+        ensure!(
+            !needs_game || self.session.due().is_some(),
+            either!(language, "the game is over", "oyun bitti")
+        );
+        let Some(order) = order else { return self.enter(line) };
+        Ok(match order {
+            Order::Quit => Response::Quit,
+            Order::Help => Response::Text(language.help(self.session.game())),
+            Order::Rules => Response::Text(language.rules(self.session.game())),
+            Order::Hint => Response::Text(self.hint()?),
+            Order::Undo => {
+                let nothing =
+                    either!(language, "there is no move of yours to take back", "geri alınacak hamlen yok");
+                self.session.undo().map_err(|_| anyhow!(nothing))?;
+                Response::Changed(either!(language, "Taken back.", "Geri alındı."))
+            }
+            Order::Resign => {
+                self.session.resign()?;
+                Response::Changed(String::new())
+            }
+            Order::Draw if self.is_draw_agreed()? => Response::Changed(String::new()),
+            Order::Draw => {
+                Response::Text(either!(language, "The draw is declined.", "Beraberlik kabul edilmedi."))
+            }
+            Order::Save => {
+                let name = rest.trim();
+                ensure!(
+                    !name.is_empty(),
+                    either!(
+                        language,
+                        "name a file, as in: save game.json",
+                        "bir dosya adı yaz, örneğin: kaydet oyun.json"
+                    )
+                );
+                self.save_as(Path::new(name.trim_matches('"')))?;
+                Response::Text(either!(
+                    language,
+                    "Saved, and from now on after every move. Go on later with --resume {name}",
+                    "Kaydedildi; artık her hamleden sonra kaydedilecek. Sonra sürdürmek için: --resume {name}"
+                ))
+            }
+        })
+    }
+
+    fn hint(&mut self) -> anyhow::Result<String> {
+        let language = self.language;
+        let hint = self.session.hint(&mut self.analyst, self.limits, &mut Silent)?;
+        let game = self.session.game();
+        let turn = language.turn(game, hint.turn);
+        let mut lines =
+            vec![either!(language, "Hint: {turn}", "İpucu: {turn}"), language.reason(game, &hint.reason)];
+        match hint.reason {
+            Reason::Defends(_) => {
+                let answers = self.analyst.threat(game, &mut Silent).and_then(|threat| threat.answers);
+                lines.extend(
+                    answers
+                        .filter(|answers| answers.len() > 1)
+                        .map(|answers| language.answers(game, &answers)),
+                );
+            }
+            Reason::Waits if game.setup().is_dosa() => lines.push(language.project(game, game.to_move())),
+            _ => {}
+        }
+        Ok(lines.join("\n"))
+    }
+
+    fn is_draw_agreed(&mut self) -> anyhow::Result<bool> {
+        let game = self.session.game();
+        if self.session.seat(!game.to_move()) == Seat::Person {
+            let other = sentence(self.language.side(game, !game.to_move()));
+            let answer = ask(&either!(
+                self.language,
+                "{other}, do you agree to a draw? (yes/no) ",
+                "{other}, beraberliği kabul ediyor musun? (evet/hayır) "
+            ))?;
+            if !answer.is_some_and(|answer| super::is_yes(&answer)) {
+                return Ok(false);
+            }
+        }
+        Ok(self.session.offer_draw(&mut self.analyst, self.limits, &mut Silent)?)
+    }
+
+    pub fn save_as(&mut self, path: &Path) -> anyhow::Result<()> {
+        let is_own = self.file.as_ref().is_some_and(|file| file.path() == path);
+        let name = path.display();
+        ensure!(
+            is_own || !path.exists(),
+            either!(
+                self.language,
+                "{name} exists already; choose another name",
+                "{name} zaten var; başka bir ad seç"
+            )
+        );
+        let file = Output::new(path, Kind::SavedGame, [])?;
+        file.write(self.session.save().as_bytes())?;
+        self.file = Some(file);
+        Ok(())
+    }
+
+    /// Lets the engine answer, saves, and shows the board.
+    fn advance(&mut self) -> anyhow::Result<()> {
+        let language = self.language;
+        let mut news = Vec::new();
+        while self.session.due() == Some(Seat::Engine) {
+            let before = self.session.game().clone();
+            let side = language.side(&before, before.to_move());
+            let turn =
+                language.turn(&before, self.session.respond(&mut self.analyst, self.limits, &mut Silent)?);
+            let level = self.session.level.number();
+            news.push(either!(
+                language,
+                "Stoneline (level {level}, {side}) plays {turn}.",
+                "Stoneline ({level}. düzey, {side}) oynadı: {turn}."
+            ));
+        }
+        if let Some(Err(error)) = self.file.as_ref().map(|file| file.write(self.session.save().as_bytes())) {
+            news.push(either!(language, "The game is not saved: {error:#}", "Oyun kaydedilemedi: {error:#}"));
+        }
+        let game = self.session.game();
+        news.extend(
+            game.notation().map(|position| either!(language, "Position: {position}", "Konum: {position}")),
+        );
+        let forbidden: Vec<String> = game.forbidden().into_iter().map(|spot| game.spot_name(spot)).collect();
+        if !forbidden.is_empty() {
+            news.push(format!("Forbidden to black (#): {}", forbidden.join(" ")));
+        }
+        if self.session.due().is_some() {
+            news.extend(self.warning());
+            if game.legal_moves() == [Move::Pass] {
+                news.push(either!(
+                    language,
+                    "No stone can move: type pass.",
+                    "Hiçbir taşın oynayamıyor: pas yaz."
+                ));
+            }
+        }
+        news.extend(game.ending().map(|ending| language.ending(game, ending)));
+        news.extend(self.session.concession().map(|concession| language.concession(game, concession)));
+        std::iter::once(diagram::draw(game, &[])).chain(news).try_for_each(|text| stream(&text))
+    }
+
+    fn warning(&self) -> Option<String> {
+        let game = self.session.game();
+        let is_coached = self.session.level.number() <= COACHED_LEVEL
+            && self.session.seat(!game.to_move()) == Seat::Engine;
+        let threat = is_coached.then(|| self.analyst.threat(game, &mut Silent))??;
+        (threat.line.len() < 2 * WARNED_MOVES).then(|| self.language.warning(game, &threat))
+    }
+
+    /// Plays a typed move, or shows a chosen stone's targets.
+    fn enter(&mut self, text: &str) -> anyhow::Result<Response> {
+        let language = self.language;
+        let game = self.session.game();
+        let text = if plain(text) == "pas" { "pass".into() } else { self.with_cell_for_number(text)? };
+        if let (true, Ok(&[from])) = (game.setup().is_dosa(), game.setup().parse_spots(&text).as_deref()) {
+            return targets(game, from, language).map(Response::Text);
+        }
+        let turn =
+            game.parse_legal_move(&text).map_err(|error| anyhow!(language.slip(game, &text, &error)))?;
+        let side = sentence(language.side(game, game.to_move()));
+        let name = language.turn(game, turn);
+        let echo = if game.setup().is_dosa() {
+            either!(language, "{side} plays {name}.", "{side} oynadı: {name}.")
+        } else {
+            String::new()
+        };
+        self.session.play(turn)?;
+        Ok(Response::Changed(echo))
+    }
+
+    /// In DOSA, a leading number stands for the cell of the mover's stone.
+    fn with_cell_for_number(&self, text: &str) -> anyhow::Result<String> {
+        let game = self.session.game();
+        let (digits, rest) =
+            text.split_at(text.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(text.len()));
+        if digits.is_empty() || !game.setup().is_dosa() {
+            return Ok(text.to_owned());
+        }
+        let is_meant = |&(_, side, number): &(Spot, Side, Option<usize>)| {
+            side == game.to_move() && number == digits.parse().ok()
+        };
+        let last = game.setup().extent().0;
+        let unknown = either!(
+            self.language,
+            "your stones are numbered from 1 to {last}",
+            "taşlarının numaraları 1 ile {last} arasında"
+        );
+        let (spot, ..) = game.stones().into_iter().find(is_meant).context(unknown)?;
+        Ok(format!("{} {rest}", game.spot_name(spot)))
+    }
+}
+
+fn targets(game: &Game, from: Spot, language: Language) -> anyhow::Result<String> {
+    let cell = game.spot_name(from);
+    let stone = game.stones().into_iter().find(|&(spot, side, _)| spot == from && side == game.to_move());
+    let number = stone.and_then(|stone| stone.2).context(either!(
+        language,
+        "you have no stone on {cell}",
+        "{cell} karesinde taşın yok"
+    ))?;
+    let target = |turn: Move| match turn {
+        Move::Step(start, to) if start == from => Some((to, '*')),
+        _ => None,
+    };
+    let marks: Vec<(Spot, char)> = game.legal_moves().into_iter().filter_map(target).collect();
+    let names: Vec<String> = marks.iter().map(|&(spot, _)| game.spot_name(spot)).collect();
+    let names = if names.is_empty() { either!(language, "no cell", "hiçbiri") } else { names.join(" ") };
+    let board = diagram::draw(game, &marks);
+    Ok(either!(
+        language,
+        "{board}\nStone {number} on {cell} can go to (*): {names}",
+        "{board}\n{number} numaralı taşın ({cell}) gidebileceği kareler (*): {names}"
+    ))
+}

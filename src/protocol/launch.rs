@@ -80,6 +80,8 @@ fn parse(mut parser: lexopt::Parser) -> anyhow::Result<Result<Options, String>> 
             Arg::Long("seed") => {
                 options.seed = parser.value()?.parse().ok().context("--seed must be a whole number from 0")?
             }
+            // Yixin-Board 3 passes this on Windows. The output is always UTF-8.
+            Arg::Long("force-utf8") => {}
             Arg::Long("net") => options.net = Some(parser.value()?.into()),
             Arg::Short('h') | Arg::Long("help") => return Ok(Err(HELP.into())),
             Arg::Short('V') | Arg::Long("version") => {

@@ -32,7 +32,7 @@ function choice(cells, chosen, choose) {
 
 // A line graph. Each series is a list of [x, y, low, high]; null leaves a figure out.
 function chart({ width, height, last, range: [bottom, top], ticks, format, series, label }) {
-  const [left, right, floor] = [44, width - 12, height - 22];
+  const [left, right, floor] = [44, width - 24, height - 22];
   const x = (at) => left + ((right - left) * at) / Math.max(last, 1);
   const y = (value) => floor - ((floor - 10) * (Math.min(top, Math.max(bottom, value)) - bottom)) / (top - bottom);
   const path = (points, field) => points.filter((point) => point[field] != null).map((point) => `${x(point[0])},${y(point[field])}`);

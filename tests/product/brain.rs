@@ -119,6 +119,11 @@ fn bad_options_name_their_cause() {
     desk.run("brain --net text.net").fails(1, "text.net: it is not a Stoneline network");
 }
 
+#[test]
+fn it_takes_the_option_that_yixin_board_passes() {
+    assert_eq!(Brain::start("--force-utf8").send("START 15").answer(), "OK");
+}
+
 #[cfg(target_os = "linux")]
 mod memory {
     use super::*;

@@ -2,6 +2,10 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg_attr(
+    not(target_arch = "x86_64"),
+    expect(unused_labels, reason = "only AVX2 leaves `with_kernels` early")
+)]
 mod evaluator;
 pub(crate) mod features;
 mod kernels;

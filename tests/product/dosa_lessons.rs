@@ -52,6 +52,13 @@ fn a_bad_position_is_refused_by_its_cause() {
     }
 }
 
+#[test]
+fn a_list_goes_on_after_a_broken_header_or_position() {
+    let text = format!("# dosa 5x6\n{THREATENED}\n# dosa\na1b2c3/a2b3b2/red\n{THREATENED}\n");
+    let reader = stoneline::record::Reader::new(text.into_bytes(), &Default::default()).unwrap();
+    assert_eq!(reader.games().take(9).map(|game| game.is_ok()).collect::<Vec<_>>(), [false, false, true]);
+}
+
 #[cfg(unix)]
 #[test]
 fn matches_start_from_positions_and_from_other_games() {

@@ -52,12 +52,12 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Iterator for Games<L> {
         self.lines.peek()?;
         let game = self.read_game().transpose()?;
         if game.is_err() {
-            // Only a header shows for sure where the next game starts.
-            while self
-                .lines
-                .next_if(|(_, line)| header_of(line).is_none() && !starts_with_position(line))
-                .is_some()
-            {}
+            // Only a header or a position shows for sure where the next game starts. A broken header
+            // spoils every game under it.
+            let is_sound = self.header.record(self.size).is_ok();
+            let starts_game =
+                |line: &str| header_of(line).is_some() || (is_sound && starts_with_position(line));
+            while self.lines.next_if(|(_, line)| !starts_game(line)).is_some() {}
         }
         Some(game)
     }

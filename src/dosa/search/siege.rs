@@ -14,6 +14,8 @@ use crate::dosa::{Cell, Color, MAX_SIZE, Position};
 
 /// Stone 1 can wait at any distance, and comes one cell nearer with each move.
 const RUNNER: usize = 0;
+/// Fewer stones than this also come to stand in a line by chance.
+const LEAST_DELIBERATE_LINE: usize = 5;
 /// An opponent that blocks only nearer lines falls to ordinary play.
 const LEAST_VIGILANCE: usize = 3;
 const MOST_VIGILANCE: usize = 8;
@@ -54,13 +56,17 @@ pub(super) struct Siege {
 }
 
 impl Siege {
-    /// A siege, if the opponent has blocked a line and is far from one of its own.
+    /// A siege, if the opponent has blocked a line, is far from one of its own, and has never been near one.
     pub fn of(position: &Position) -> Option<Self> {
         let board = &position.board;
         let us = board.to_move;
         let size = board.size();
         let mut race = Race::exact(size);
         if usize::from(race.best(board, !us, &[0; LINES]).moves) <= size / 2 + 1 {
+            return None;
+        }
+        let has_raced = |board: &Board| board.army(!us).longest() >= (size - 2).max(LEAST_DELIBERATE_LINE);
+        if position.boards_backwards().any(|board| has_raced(&board)) {
             return None;
         }
         let is_blocked = |board: &Board, line: usize| board.army(!us).counts[line] > 0;

@@ -12,6 +12,7 @@ use crate::analysis::Analyst;
 use crate::dosa;
 use crate::engine::{Limits, MAX_THREADS};
 use crate::game::{Game, MoveLimit, Setup};
+use crate::record::{Encoding, ReadOptions};
 use crate::renju::{self, Network, Rule, Size};
 use crate::store;
 
@@ -91,6 +92,12 @@ impl BoardOptions {
         setup.limit = self.max_plies.map_or(setup.limit, MoveLimit::of);
         Game::new(setup.clone()).map_err(|error| Usage(error.to_string()))?;
         Ok(setup)
+    }
+
+    /// What these options say about a file that leaves it unsaid.
+    pub fn read_options(&self, encoding: Option<Encoding>) -> ReadOptions {
+        let size = self.size.and_then(|(width, height)| Size::new(width, height).ok());
+        ReadOptions { size, rule: self.rule, opening_rule: None, encoding }
     }
 
     fn renju_setup(&self) -> Result<Setup, Usage> {

@@ -9,8 +9,8 @@ use super::games::Selection;
 use super::options::{BoardOptions, GameKind, count};
 use super::output::{Usage, warn};
 use crate::game::{Arrangement, Game, Move, MoveLimit, Setup, Side};
-use crate::record::{self, GameRecord, NodeId, Note, ReadOptions, Reader};
-use crate::renju::{Color, Size};
+use crate::record::{self, GameRecord, NodeId, Note, Reader};
+use crate::renju::Color;
 use crate::store::GameFile;
 
 #[derive(Args)]
@@ -163,13 +163,8 @@ impl PositionOptions {
         Ok(Given { game, rule_assumed: record.rule_assumed, notes })
     }
 
-    fn read_options(&self) -> ReadOptions {
-        let size = self.board.size.and_then(|(width, height)| Size::new(width, height).ok());
-        ReadOptions { size, rule: self.board.rule, opening_rule: None, encoding: self.selection.encoding }
-    }
-
     fn read(&self, path: &Path, notes: &mut Vec<String>) -> anyhow::Result<(GameRecord, NodeId)> {
-        let file = GameFile::open(path, &self.read_options())?;
+        let file = GameFile::open(path, &self.board.read_options(self.selection.encoding))?;
         let mut games = self.selection.games(&file);
         let chosen = games.next().context("it holds no game")??;
         if games.next().is_some() {
@@ -180,7 +175,7 @@ impl PositionOptions {
     }
 
     fn linked(&self, link: String) -> anyhow::Result<GameRecord> {
-        let record = Reader::new(link.into_bytes(), &self.read_options())?
+        let record = Reader::new(link.into_bytes(), &self.board.read_options(self.selection.encoding))?
             .games()
             .next()
             .context("it holds no game")??;

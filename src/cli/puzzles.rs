@@ -13,8 +13,7 @@ use super::options::{BoardOptions, count};
 use super::output::{Usage, progress_bar, stream, warn};
 use crate::analysis::{Analyst, Puzzle, PuzzleKind, PuzzleRequest, Silent};
 use crate::game::{Game, Setup, Side};
-use crate::record::ReadOptions;
-use crate::renju::{Method, Size};
+use crate::renju::Method;
 use crate::store::{GameFile, Kind, Output};
 use crate::text::one_line;
 use crate::web::worksheet::{Problem, Worksheet};
@@ -200,8 +199,7 @@ impl Puzzles {
 
     /// One broken game spares the others.
     fn missed(&self, analyst: &mut Analyst) -> anyhow::Result<Collection> {
-        let size = self.board.size.and_then(|(width, height)| Size::new(width, height).ok());
-        let options = ReadOptions { size, rule: self.board.rule, ..ReadOptions::default() };
+        let options = self.board.read_options(None);
         let mut collection = Collection::default();
         let mut has_played = false;
         let bar = progress_bar(0, self.from.len() as u64);

@@ -28,8 +28,10 @@ impl Analyst {
             };
             // The search may have seen that they too lose, only later.
             let is_lost = judged.best.score.loss_in().is_some() && holding.contains(&judged.best.moves[0]);
+            if holding.is_empty() {
+                judged.best.score = judged.score;
+            }
             if holding.is_empty() || is_lost {
-                judged.best.score = if is_lost { judged.best.score } else { judged.score };
                 judged.blunder = false;
                 continue;
             }

@@ -3,6 +3,7 @@
 use super::eval::Evaluator;
 use super::siege::Siege;
 use crate::dosa::board::{Board, MAX_MOVES, Step};
+use crate::dosa::position::repeated_keys;
 use crate::dosa::race::Goal;
 use crate::dosa::{Cell, Color, Move, Position};
 use crate::engine::{Bound, Control, Entry, Isa, Table, scramble, value};
@@ -43,10 +44,7 @@ pub(super) struct Searcher<'a, 'c> {
 
 impl<'a, 'c> Searcher<'a, 'c> {
     pub fn new(position: &Position, table: &'a Table, control: Control<'c, Move>) -> Self {
-        let mut seen: Vec<u64> = position.earlier_keys().collect();
-        seen.sort_unstable();
-        let twice_seen: Vec<u64> =
-            seen.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
+        let twice_seen = repeated_keys(position.earlier_keys());
         let evaluator = Evaluator::new(position);
         Self {
             board: position.board.clone(),

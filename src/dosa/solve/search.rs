@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::Strategy;
 use crate::dosa::board::{Board, MAX_MOVES, Step};
 use crate::dosa::cell::LINES;
+use crate::dosa::position::repeated_keys;
 use crate::dosa::race::Race;
 use crate::dosa::small::pack_board;
 use crate::dosa::solved::Solved;
@@ -75,10 +76,7 @@ impl<'a> Prover<'a> {
 
     /// Takes another unfinished position on the same board. After `Exhausted`, this must come first.
     pub fn turn_to(&mut self, position: &Position) {
-        let mut seen: Vec<u64> = position.earlier_keys().chain([position.board.key()]).collect();
-        seen.sort_unstable();
-        let twice_seen: Vec<u64> =
-            seen.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
+        let twice_seen = repeated_keys(position.earlier_keys().chain([position.board.key()]));
         if twice_seen != self.twice_seen {
             self.known.clear();
         }

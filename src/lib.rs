@@ -20,8 +20,12 @@
 
 #[cfg(feature = "analysis")]
 pub mod analysis;
+#[cfg(any(feature = "cli", feature = "page"))]
+mod api;
 #[cfg(feature = "cli")]
 mod arena;
+#[cfg(feature = "book")]
+mod book;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -39,6 +43,8 @@ pub mod protocol;
 #[cfg(feature = "analysis")]
 pub mod record;
 pub mod renju;
+#[cfg(feature = "cli")]
+mod service;
 #[cfg(not(target_family = "wasm"))]
 mod store;
 mod text;

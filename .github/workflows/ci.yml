@@ -52,9 +52,29 @@ jobs:
           name: ${{ matrix.os }}
           path: archives
 
+  board:
+    runs-on: ubuntu-latest
+    env:
+      STONELINE_TEST_BROWSER: google-chrome
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup target add wasm32-unknown-unknown
+      - run: npm ci --prefix tests/browser
+      - run: .ci/browser
+      - name: Pack the static board
+        if: github.ref_type == 'tag'
+        run: |
+          mkdir archives
+          cd dist && zip -qr "../archives/stoneline-$GITHUB_REF_NAME-web.zip" web
+      - uses: actions/upload-artifact@v4
+        if: github.ref_type == 'tag'
+        with:
+          name: web
+          path: archives
+
   release:
     if: github.ref_type == 'tag'
-    needs: test
+    needs: [test, board]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use web_time::Instant;
+use crate::engine::Instant;
 
 use super::{Analyst, Error, Observer, Progress, ProofRequest, ensure_unfinished};
 use crate::engine::Limits;

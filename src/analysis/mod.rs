@@ -16,7 +16,9 @@
 
 mod defences;
 mod hint;
+pub(crate) mod known;
 mod lines;
+mod opening;
 mod proof;
 mod puzzles;
 mod race;
@@ -25,13 +27,15 @@ mod session;
 
 use std::sync::Arc;
 
+pub use crate::game::opener::{Advice, Balanced, Fourth};
 pub use defences::{Defences, DefencesRequest};
 pub use hint::{Hint, Reason};
 pub use lines::{Asked, ChoiceRequest, Lines, LinesRequest};
+pub use opening::{BalanceRequest, OpeningRequest, Preparation};
 pub use proof::{ProofRequest, Solution};
 pub use puzzles::{Grade, Puzzle, PuzzleKind, PuzzleRequest};
 pub use race::{Finding, Lane, Project, Threat, WinRequest, WinSearch};
-pub use review::{AllowedWin, Freedom, Judgement, MissedWin, Review, ReviewRequest};
+pub use review::{AllowedWin, Freedom, Judgement, MissedWin, Review, ReviewRequest, Tilt};
 pub use session::{Concession, Seat, Session};
 
 use crate::engine::{Limits, Monitor, Report};
@@ -40,6 +44,8 @@ use crate::renju::Network;
 use crate::{game, record, renju};
 
 const DEFAULT_TABLE_BYTES: usize = 64 << 20;
+/// With so much room, an entry is hardly ever replaced.
+const TABLE_BYTES_PER_NODE: u64 = 256;
 
 /// Why a request has no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -126,6 +132,9 @@ pub struct Analyst {
     network: Arc<Network>,
     threads: usize,
     memory: Option<usize>,
+    /// Unless `memory` is set.
+    usual_table: usize,
+    book: Option<Arc<dyn known::Lookup>>,
 }
 
 impl Default for Analyst {
@@ -142,7 +151,14 @@ impl Analyst {
 
     /// As [`Self::new`], with `network` in place of the built-in one.
     pub fn with_network(network: Arc<Network>) -> Self {
-        let mut analyst = Self { player: Player::new(network.clone()), network, threads: 1, memory: None };
+        let mut analyst = Self {
+            player: Player::new(network.clone()),
+            network,
+            threads: 1,
+            memory: None,
+            usual_table: DEFAULT_TABLE_BYTES,
+            book: None,
+        };
         analyst.configure();
         analyst
     }
@@ -160,7 +176,20 @@ impl Analyst {
     }
 
     fn configure(&mut self) {
-        self.player.configure(self.threads, self.memory.unwrap_or(DEFAULT_TABLE_BYTES));
+        self.player.configure(self.threads, self.memory.unwrap_or(self.usual_table));
+    }
+
+    /// Without a clock a result can be the same every time, so then nothing earlier may count. A small
+    /// search gets a small table, which is quick to empty.
+    pub(crate) fn get_ready_for(&mut self, limits: Limits) {
+        let needed = limits.nodes.map(|nodes| {
+            nodes.saturating_mul(TABLE_BYTES_PER_NODE).clamp(1 << 20, DEFAULT_TABLE_BYTES as u64)
+        });
+        self.usual_table = needed.map_or(DEFAULT_TABLE_BYTES, |bytes| (bytes as usize).next_power_of_two());
+        self.configure();
+        if limits.time.is_none() {
+            self.clear();
+        }
     }
 
     /// Forgets all earlier requests.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use web_time::Instant;
+use crate::engine::Instant;
 
 use super::{Analyst, Error, Observer, Progress, ensure_unfinished};
 use crate::dosa;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Analyst, ChoiceRequest, Error, Hint, Observer, Project, ensure_unfinished};
 use crate::engine::{Level, Limits, random};
-use crate::game::{BySide, Choices, Game, Move, Setup, Side, Variant};
+use crate::game::{Action, BySide, Choices, Game, Move, Setup, Side, Variant};
 use crate::record::journal::{Cause, Outcome};
 use crate::record::saved::{StoredGame, VERSION, from_versioned_json};
 
@@ -43,6 +43,7 @@ struct Saved {
 #[derive(Clone, Debug)]
 pub struct Session {
     game: Game,
+    /// By the colours that they hold now.
     seats: BySide<Seat>,
     /// How well the engine plays.
     pub level: Level,
@@ -59,6 +60,7 @@ impl Session {
         if let Variant::Dosa { first: first @ None, .. } = &mut setup.variant {
             *first = Some(if random(seed, 0).random() { Side::Second } else { Side::First }.into());
         }
+        setup.opening_rule.map_or(Ok(()), |rule| rule.ensure_fits(&setup))?;
         Ok(Self { game: Game::new(setup)?, seats, level, seed, concession: None })
     }
 
@@ -99,12 +101,12 @@ impl Session {
         &self.game
     }
 
-    /// Who is to move; nobody once the game is over.
+    /// Who is to act; nobody once the game is over.
     pub fn due(&self) -> Option<Seat> {
-        self.ensure_unfinished().ok().map(|()| self.seats[self.game.to_move()])
+        self.ensure_unfinished().ok().map(|()| self.seats[self.game.decider()])
     }
 
-    /// Who plays `side`.
+    /// Who plays `side`, after any swap so far.
     pub fn seat(&self, side: Side) -> Seat {
         self.seats[side]
     }
@@ -127,7 +129,7 @@ impl Session {
     /// If the game is over.
     pub fn resign(&mut self) -> Result<(), Error> {
         self.ensure_unfinished()?;
-        self.concession = Some(Concession::Resigned(self.game.to_move()));
+        self.concession = Some(Concession::Resigned(self.game.decider()));
         Ok(())
     }
 
@@ -143,6 +145,9 @@ impl Session {
         observer: &mut dyn Observer,
     ) -> Result<bool, Error> {
         self.ensure_unfinished()?;
+        if self.game.due().is_some() {
+            return Err(Error::Request("the opening is not over".into()));
+        }
         let us = self.game.to_move();
         if self.seats[!us] == Seat::Engine {
             let score =
@@ -169,14 +174,43 @@ impl Session {
         if let Some(reason) = self.game.foul_reason(turn).filter(|_| !self.game.legal_moves().is_empty()) {
             return Err(Error::Request(format!("{} is forbidden to black: {reason}", self.game.name(turn))));
         }
-        self.game.play(turn)?;
+        self.act(Action::Move(turn))
+    }
+
+    /// Takes a person's decision under the opening rule.
+    ///
+    /// # Errors
+    /// If that is not [due](Game::due). Nothing changes then.
+    pub fn act(&mut self, action: Action) -> Result<(), Error> {
+        self.ensure_unfinished()?;
+        let was_swapped = self.game.is_swapped();
+        self.game.follow(action)?;
+        if self.game.is_swapped() != was_swapped {
+            self.seats.swap();
+        }
         Ok(())
+    }
+
+    /// Lets the engine take its turn under the opening rule, and returns what it did.
+    ///
+    /// # Errors
+    /// If no step of an opening rule is [due](Game::due).
+    pub fn decide(
+        &mut self,
+        analyst: &mut Analyst,
+        limits: Limits,
+        observer: &mut dyn Observer,
+    ) -> Result<Vec<Action>, Error> {
+        let request = ChoiceRequest { limits, level: self.level, seed: self.seed };
+        let actions = analyst.decide(&self.game, &request, observer)?;
+        actions.iter().try_for_each(|&action| self.act(action))?;
+        Ok(actions)
     }
 
     /// Lets the engine make the next move, and returns it.
     ///
     /// # Errors
-    /// If the game is over.
+    /// If the game is over, or it must [decide](Self::decide) first.
     pub fn respond(
         &mut self,
         analyst: &mut Analyst,
@@ -186,7 +220,7 @@ impl Session {
         self.ensure_unfinished()?;
         let request = ChoiceRequest { limits, level: self.level, seed: self.seed };
         let turn = analyst.choose(&self.game, &request, observer)?;
-        self.game.play(turn)?;
+        self.act(Action::Move(turn))?;
         Ok(turn)
     }
 
@@ -215,16 +249,19 @@ impl Session {
         if self.concession.take().is_some() {
             return Ok(());
         }
-        let mut game = Game::new(self.game.setup().clone())?;
+        let mut replay = Self { game: Game::new(self.game.setup().clone())?, ..self.clone() };
+        let seat_of = |game: &Game, side: Side| {
+            self.seats[if game.is_swapped() == self.game.is_swapped() { side } else { !side }]
+        };
         let mut last_turn = None;
         for &action in self.game.actions() {
-            if self.seats[game.to_move()] == Seat::Person {
-                last_turn = Some(game.clone());
+            replay.seats = BySide::from_fn(|side| seat_of(&replay.game, side));
+            if replay.seats[replay.game.decider()] == Seat::Person {
+                last_turn = Some(replay.clone());
             }
-            game.act(action)?;
+            replay.game.act(action)?;
         }
-        self.game =
-            last_turn.ok_or_else(|| Error::Request("there is no move of yours to take back".into()))?;
+        *self = last_turn.ok_or_else(|| Error::Request("there is no move of yours to take back".into()))?;
         Ok(())
     }
 }

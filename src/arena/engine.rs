@@ -23,6 +23,9 @@ const LATE_GRACE: Duration = Duration::from_millis(500);
 /// Some engines drop input until their search has wound up. Rapfi does so even after an instant move.
 const SETTLE: Duration = Duration::from_millis(10);
 
+/// In milliseconds, for the try of an opening rule's command.
+const PROBE_TURN: u32 = 50;
+
 /// Why an engine loses.
 pub(super) struct Fault {
     pub cause: Cause,
@@ -158,7 +161,7 @@ impl<'a> Engine<'a> {
         sent
     }
 
-    /// Asks for a move, or for a Swap2 decision.
+    /// Asks for a move, or for a turn of an opening.
     pub fn ask(&mut self, request: Command) -> Result<Answer, Fault> {
         let limits = &self.entrant.limits;
         let turn = limits.turn_time.map(Duration::from_millis);
@@ -172,7 +175,7 @@ impl<'a> Engine<'a> {
         let (mut score, mut oddity) = (None, None);
         let reply = loop {
             match self.process.receive().map(|line| Reply::parse(&line)) {
-                Some(reply @ (Reply::Moves(_) | Reply::Swap)) => break Some(reply),
+                Some(reply @ (Reply::Moves(_) | Reply::Swap | Reply::Opening(_))) => break Some(reply),
                 // Piskvork lets a brain propose its move, and then tells it to make that one.
                 Some(Reply::Suggest(turn)) => self.process.send(&format!("{}\n", Command::Play(turn))),
                 Some(Reply::Message(text)) => score = reported_score(&text).or(score),
@@ -208,6 +211,19 @@ impl<'a> Engine<'a> {
         let usual = if rapfi { SETTLE } else { usual_settle(time) };
         self.listens_from = Instant::now() + limits.settle.map_or(usual, Duration::from_millis);
         Ok(Answer { reply, time, score })
+    }
+
+    /// Whether it knows the command of `request`, as far as a short try shows.
+    pub fn knows(&mut self, request: Command) -> bool {
+        let is_ours = matches!(request, Command::Opening(..));
+        self.pending.push(info("timeout_turn", PROBE_TURN));
+        self.send(request, STALL_AFTER_ODDITY);
+        let mut replies = std::iter::from_fn(|| self.process.receive()).map(|line| Reply::parse(&line));
+        match replies.find(|reply| !matches!(reply, Reply::Message(_) | Reply::Other(_) | Reply::Ok)) {
+            Some(Reply::Unknown(_) | Reply::Error(_)) => false,
+            // An engine may be slow to lay Swap2's stones. That is for the games to judge.
+            reply => !is_ours || matches!(reply, Some(Reply::Opening(_))),
+        }
     }
 
     /// Explains why no answer came. `cause` and `detail` are for an engine that just said nothing.

@@ -237,26 +237,33 @@ impl Plan {
             "its number of games is out of range"
         );
         Game::new(self.setup())?;
+        self.opening_rule.ensure_fits(&self.setup())?;
         Ok(())
     }
 }
 
-/// match.json says whether the rule is Swap2.
+/// match.json says whether the rule is Swap2, and names any of renju's.
 mod stored_opening_rule {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use crate::game::OpeningRule;
 
+    #[serde_with::serde_as]
     #[derive(Serialize, Deserialize)]
     struct Fields {
         swap2: bool,
+        #[serde_as(as = "Option<serde_with::DisplayFromStr>")]
+        #[serde(rename = "opening-rule", default, skip_serializing_if = "Option::is_none")]
+        named: Option<OpeningRule>,
     }
 
     pub fn serialize<S: Serializer>(rule: &OpeningRule, serializer: S) -> Result<S::Ok, S::Error> {
-        Fields { swap2: *rule == OpeningRule::Swap2 }.serialize(serializer)
+        Fields { swap2: *rule == OpeningRule::Swap2, named: rule.has_offers().then_some(*rule) }
+            .serialize(serializer)
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<OpeningRule, D::Error> {
-        Ok(if Fields::deserialize(deserializer)?.swap2 { OpeningRule::Swap2 } else { OpeningRule::Free })
+        let Fields { swap2, named } = Fields::deserialize(deserializer)?;
+        Ok(named.unwrap_or(if swap2 { OpeningRule::Swap2 } else { OpeningRule::Free }))
     }
 }

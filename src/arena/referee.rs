@@ -3,12 +3,13 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use super::engine::{Engine, Fault, needs_board, rule_lines};
+use super::engine::{Engine, Fault, info, needs_board, rule_lines};
 use super::plan::{Adjudication, Plan};
 use super::process::Log;
 use super::schedule::Fixture;
 use crate::dosa;
-use crate::game::{Action, BySide, Game, Illegal, OpeningRule, Position, Side, Swap2Step};
+use crate::engine::scramble;
+use crate::game::{Action, BySide, Game, Illegal, OpeningRule, Position, Side};
 use crate::protocol::command::{Block, Command, Row};
 use crate::protocol::reply::Reply;
 use crate::protocol::swap2;
@@ -60,7 +61,7 @@ pub(super) fn play<'a>(
         times: vec![0; opening],
         scores: vec![None; opening],
     };
-    let Err(mut ruling) = referee.run(log);
+    let Err(mut ruling) = referee.run(fixture.round, log);
 
     let Referee { game, engines, places, opening, times, scores, .. } = referee;
     let mut memory = BySide::default();
@@ -102,9 +103,12 @@ pub(super) fn play<'a>(
 
 impl Referee<'_, '_> {
     /// Every way out of a game is a ruling.
-    fn run(&mut self, log: &Log) -> Result<Infallible, Ruling> {
+    fn run(&mut self, round: u64, log: &Log) -> Result<Infallible, Ruling> {
         for side in Side::BOTH {
-            let rules = rule_lines(&self.game, side, self.opening);
+            let mut rules = rule_lines(&self.game, side, self.opening);
+            // Engines that lay their own openings would else repeat one game.
+            let seed = scramble(scramble(self.plan.seed) ^ round) % 1_000_000_000;
+            rules.extend((self.plan.opening_rule != OpeningRule::Free).then(|| info("seed", seed)));
             self.engines[side]
                 .start(self.game.setup().extent(), &rules, log)
                 .map_err(|fault| fault.against(side))?;
@@ -113,8 +117,8 @@ impl Referee<'_, '_> {
             if let Some(ending) = self.game.ending() {
                 return Err(Ruling { winner: ending.winner(), cause: ending.into(), detail: String::new() });
             }
-            match self.game.swap2_step() {
-                Some(step) => self.ask_for_opening(step)?,
+            match self.game.due() {
+                Some(_) => self.ask_for_opening()?,
                 None => self.ask_for_move()?,
             }
         }
@@ -140,18 +144,26 @@ impl Referee<'_, '_> {
         if self.game.ending().is_some() { Ok(()) } else { self.adjudicate(side) }
     }
 
-    fn ask_for_opening(&mut self, step: Swap2Step) -> Result<(), Ruling> {
+    fn ask_for_opening(&mut self) -> Result<(), Ruling> {
         let side = self.game.decider();
-        let request = Command::Rows(Block::Swap2Board, swap2::rows(&self.game.moves()));
-        let answer = self.engines[side].ask(request).map_err(|fault| fault.against(side))?;
-        let actions =
-            swap2::actions(step, &answer.reply).ok_or_else(|| misplaced(&answer.reply).against(side))?;
-        let was_swapped = self.game.is_swapped();
-        for action in actions {
-            if self.game.ending().is_none() {
-                self.act(side, action, 0, None)?;
-            }
+        let answer =
+            self.engines[side].ask(opening_request(&self.game)).map_err(|fault| fault.against(side))?;
+        let actions = opening_actions(&self.game, &answer.reply)
+            .ok_or_else(|| misplaced(&answer.reply).against(side))?;
+        let (actor, was_swapped) = (self.game.actor(), self.game.is_swapped());
+        // A faulty turn is void as a whole, so that no swap in it moves the blame.
+        let before = (self.game.clone(), self.times.len());
+        let taken = actions.into_iter().try_for_each(|action| match self.game.ending() {
+            Some(_) => Ok(()),
+            None if self.game.actor() != actor => Err(misplaced(&answer.reply).against(side)),
+            None => self.act(side, action, 0, None),
+        });
+        if taken.is_err() {
+            self.game = before.0;
+            self.times.truncate(before.1);
+            self.scores.truncate(before.1);
         }
+        taken?;
         self.opening = self.times.len();
         if self.game.is_swapped() != was_swapped {
             self.engines.swap();
@@ -162,7 +174,7 @@ impl Referee<'_, '_> {
 
     /// Takes an action that the engine of `side` has named.
     fn act(&mut self, side: Side, action: Action, time: u32, score: Option<i32>) -> Result<(), Ruling> {
-        if let Err(illegal) = self.game.ensure_due(action).and_then(|()| self.game.try_act(action)) {
+        if let Err(illegal) = self.game.try_follow(action) {
             let cause = match illegal {
                 Illegal::OffBoard(..) | Illegal::Dosa(dosa::Error::OffBoard(_)) => Cause::OffBoard,
                 Illegal::Occupied(_) => Cause::Occupied,
@@ -201,6 +213,22 @@ impl Referee<'_, '_> {
             return Ok(());
         };
         Err(Ruling { winner, cause: Cause::Adjudication, detail: String::new() })
+    }
+}
+
+/// Asks for the turn that is due in `game`'s opening. Swap2 has a command that other engines know too.
+pub(super) fn opening_request(game: &Game) -> Command {
+    match game.setup().opening_rule {
+        Some(rule) if rule.has_offers() => Command::Opening(rule, game.actions().to_vec()),
+        _ => Command::Rows(Block::Swap2Board, swap2::rows(&game.moves())),
+    }
+}
+
+fn opening_actions(game: &Game, reply: &Reply) -> Option<Vec<Action>> {
+    match reply {
+        _ if game.setup().opening_rule == Some(OpeningRule::Swap2) => swap2::actions(game, reply),
+        Reply::Opening(actions) => Some(actions.clone()),
+        _ => None,
     }
 }
 

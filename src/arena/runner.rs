@@ -5,14 +5,14 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use fxhash::FxHashSet;
 
-use super::engine::Engine;
+use super::engine::{Engine, rule_lines};
 use super::folder::Folder;
 use super::plan::Plan;
 use super::process::Log;
 use super::schedule::Fixture;
 pub(crate) use super::watchdog::Watchdog;
 use super::{export, referee};
-use crate::game::{BySide, Side};
+use crate::game::{BySide, Game, Side};
 use crate::jobs;
 use crate::record::journal::Entry;
 use crate::store::match_files::LOGS;
@@ -23,13 +23,20 @@ pub(crate) fn audition(plan: &Plan, at: usize, watchdog: &Watchdog) -> anyhow::R
     let entrant = &plan.engines[at];
     let start = || {
         let mut engine = Engine::spawn(plan, entrant, watchdog)?;
-        if let Err(fault) = engine.start(plan.setup().extent(), &[], &Log::default()) {
+        let game = Game::new(plan.setup())?;
+        let rules = if game.due().is_some() { rule_lines(&game, Side::First, 0) } else { Vec::new() };
+        if let Err(fault) = engine.start(plan.setup().extent(), &rules, &Log::default()) {
             anyhow::ensure!(!watchdog.is_halted(), "interrupted");
             bail!(
                 "{}{}",
                 fault.detail,
                 engine.process.last_lines().iter().map(|line| format!("\n  | {line}")).collect::<String>()
             );
+        }
+        if game.due().is_some() && !engine.knows(referee::opening_request(&game)) {
+            anyhow::ensure!(!watchdog.is_halted(), "interrupted");
+            let command = if plan.opening_rule.has_offers() { "OPENINGBOARD" } else { "SWAP2BOARD" };
+            bail!("it lacks the command {command}, which --opening-rule {} needs", plan.opening_rule);
         }
         Ok(engine.about.take().unwrap_or_default())
     };

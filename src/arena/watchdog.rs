@@ -3,10 +3,11 @@
 use std::process::{Child, Command};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use super::os::Family;
+pub(super) use crate::jobs::lock;
 
 const TICK: Duration = Duration::from_millis(20);
 const TICKS_PER_MEASUREMENT: u32 = 5;
@@ -58,11 +59,6 @@ impl Ward {
     pub fn child(&mut self) -> &mut Child {
         &mut self.child
     }
-}
-
-/// A lock whose holder panicked still guards usable data here.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[derive(Default)]

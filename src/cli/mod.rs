@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod book;
 mod branches;
 mod check;
 mod convert;
@@ -18,9 +19,9 @@ mod output;
 mod play;
 mod position;
 mod puzzles;
-mod race;
 mod review;
 mod selfplay;
+mod serve;
 mod solve;
 mod train;
 mod tune;
@@ -40,12 +41,16 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Board(serve::Board),
     Play(play::Play),
     #[command(alias = "analyse")]
     Analyze(analyze::Analyze),
     Solve(solve::Solve),
     Review(review::ReviewGames),
     Puzzles(puzzles::Puzzles),
+    #[command(subcommand)]
+    Book(book::BookCommand),
+    Serve(serve::Serve),
     Convert(convert::Convert),
     Branches(branches::Branches),
     Match(Box<matches::Match>),
@@ -77,16 +82,32 @@ enum Command {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        // The book's database trusts its pages, and has no error for a spoilt one.
+        if panic.location().is_some_and(|place| place.file().contains("redb-")) {
+            output::log("error: the book is damaged; go back to a copy of it");
+            std::process::exit(1);
+        }
+        usual(panic);
+    }));
     // On Windows the main thread's stack is too small for a deep search.
     let thread = std::thread::Builder::new().stack_size(crate::engine::STACK_BYTES).spawn(run);
     thread.map_or_else(|_| run(), |thread| thread.join().unwrap_or(ExitCode::FAILURE))
 }
 
 fn run() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let command = Arguments::parse().command;
+    if let Err(cause) = crate::engine::Isa::chosen() {
+        return output::exit_code(Err(output::Usage(cause).into()));
+    }
+    let result = match command {
         Command::Brain { options } => {
             return crate::protocol::main(std::iter::once("pbrain-stoneline".into()).chain(options));
         }
+        Command::Board(command) => command.run(),
+        Command::Book(command) => command.run(),
+        Command::Serve(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Analyze(command) => command.run(),
         Command::Solve(command) => command.run(),

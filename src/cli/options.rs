@@ -191,3 +191,19 @@ impl NetOption {
         self.net.as_deref()
     }
 }
+
+#[derive(Args)]
+pub(super) struct BookOption {
+    /// Use what this book knows
+    #[arg(long, value_name = "FILE")]
+    pub book: Option<PathBuf>,
+}
+
+impl BookOption {
+    pub fn given_to(&self, mut analyst: Analyst) -> anyhow::Result<Analyst> {
+        if let Some(path) = &self.book {
+            analyst.set_book(Arc::new(crate::book::Book::open(path)?));
+        }
+        Ok(analyst)
+    }
+}

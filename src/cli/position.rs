@@ -8,7 +8,7 @@ use clap::Args;
 use super::games::Selection;
 use super::options::{BoardOptions, GameKind, count};
 use super::output::{Usage, warn};
-use crate::game::{Arrangement, Game, Move, MoveLimit, Setup, Side};
+use crate::game::{Action, Arrangement, Game, MoveLimit, OpeningRule, Setup, Side};
 use crate::record::{self, GameRecord, NodeId, Note, Reader};
 use crate::renju::Color;
 use crate::store::GameFile;
@@ -34,6 +34,12 @@ pub(super) struct PositionOptions {
     /// Stop after this many of the moves
     #[arg(long, value_name = "MOVES")]
     after: Option<usize>,
+    /// rif, yamaguchi, soosyrv8, taraguchi10 or swap2. Words such as swap and declare:4 may stand among the moves
+    #[arg(long, value_name = "RULE")]
+    opening_rule: Option<OpeningRule>,
+    /// The number of fifth moves that was declared
+    #[arg(long, value_name = "NUMBER", requires = "opening_rule", value_parser = count::<u8>(15))]
+    declared: Option<u8>,
     #[command(flatten)]
     pub selection: Selection,
     #[command(flatten)]
@@ -73,6 +79,8 @@ impl DosaStart {
             white: self.white.clone(),
             to_move: self.to_move,
             after: self.after,
+            opening_rule: None,
+            declared: None,
             selection: Selection::of(self.number),
             board: board.clone(),
         };
@@ -135,9 +143,17 @@ impl PositionOptions {
     }
 
     pub fn given(&self) -> anyhow::Result<Given> {
-        let text = self.words.join(" ");
+        self.given_from(self.words.join(" "), self.path())
+    }
+
+    /// The position that `text` would be in place of the words. It never names a file.
+    pub fn given_as(&self, text: &str) -> anyhow::Result<Given> {
+        self.given_from(text.to_owned(), None)
+    }
+
+    fn given_from(&self, text: String, path: Option<std::path::PathBuf>) -> anyhow::Result<Given> {
         let mut notes = Vec::new();
-        let (mut record, last) = match self.path() {
+        let (mut record, last) = match path {
             Some(path) => self.read(&path, &mut notes)?,
             None => {
                 let record =
@@ -147,6 +163,11 @@ impl PositionOptions {
             }
         };
         record.setup.limit = self.board.max_plies.map_or(record.setup.limit, MoveLimit::of);
+        // A file's own opening rule does not turn a search for lines into a table.
+        record.setup.opening_rule = self.opening_rule;
+        if let Some(rule) = self.opening_rule {
+            rule.ensure_fits(&record.setup).map_err(|error| Usage(error.to_string()))?;
+        }
 
         let (mut game, caution) = game_after(&record, last, self.after)?;
         notes.extend(caution);
@@ -159,6 +180,13 @@ impl PositionOptions {
             let advice = "in DOSA, --to-move goes with --red and --white, and --first says who starts a game";
             ensure!(!game.setup().is_dosa(), Usage(advice.into()));
             game.set_to_move(side);
+        }
+        if let Some(number) = self.declared.filter(|_| game.declared().is_none()) {
+            game.act(Action::Declare(number))?;
+        }
+        if let Some((rule, number)) = self.opening_rule.zip(game.declared()) {
+            let is_allowed = rule.most_declared().is_some_and(|most| number <= most.into());
+            ensure!(is_allowed, Usage(format!("{number} fifth moves cannot be declared under {rule}")));
         }
         Ok(Given { game, rule_assumed: record.rule_assumed, notes })
     }
@@ -251,9 +279,9 @@ impl PositionOptions {
 }
 
 fn line_record(mut setup: Setup, text: &str) -> anyhow::Result<GameRecord> {
-    let moves: Vec<Move> = setup.parse_moves(text)?;
-    moves.first().inspect(|&&first| setup.let_start(first));
+    let actions = setup.parse_actions(text)?;
+    actions.iter().find_map(|action| action.turn()).inspect(|&first| setup.let_start(first));
     let mut record = GameRecord::new(setup);
-    record.add_line(NodeId::ROOT, record.setup.first_side(), &moves);
+    record.add_actions(NodeId::ROOT, record.setup.first_side(), actions.into_iter());
     Ok(record)
 }

@@ -8,13 +8,12 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::games::{Assumptions, Chosen, Selection};
-use super::options::{ThinkOptions, count};
+use super::options::{BookOption, ThinkOptions, count};
 use super::output::{Closed, complain, json_line, printable, progress_bar, say_line, stream};
 use super::watch::Steps;
-use crate::analysis::{AllowedWin, Analyst, Freedom, Judgement, Project, Review, ReviewRequest};
-use crate::game::Side;
+use crate::analysis::{Analyst, Review, ReviewRequest};
+use crate::api::results;
 use crate::record::{self, Format};
-use crate::renju::Method;
 use crate::store::{Draft, GameFile, Kind, Output};
 use crate::text::one_line;
 use crate::web;
@@ -40,6 +39,8 @@ pub(super) struct ReviewGames {
     /// Write the games with comments, better lines and proofs
     #[arg(long, value_name = "FILE")]
     sgf: Option<PathBuf>,
+    #[command(flatten)]
+    book: BookOption,
     /// Print each game's review as a line of JSON
     #[arg(long)]
     json: bool,
@@ -64,7 +65,7 @@ impl ReviewGames {
         let html = output(&self.html)?;
         let sgf = output(&self.sgf)?;
         html.iter().zip(&sgf).try_for_each(|(html, sgf)| html.ensure_apart(sgf))?;
-        let mut analyst = self.think.analyst()?;
+        let mut analyst = self.book.given_to(self.think.analyst()?)?;
         let mut results = Results {
             pages: Vec::new(),
             sgf: sgf.map(|sgf| sgf.begin()).transpose()?,
@@ -163,6 +164,8 @@ fn to_text(path: &Path, game: &Chosen, review: &Review) -> String {
         lines.push("  Note: the file names no rule, so this one is assumed; --rule names it.".into());
     }
     lines.extend(review.cautions.iter().map(|caution| format!("  Note: {caution}.")));
+    let known = review.moves.iter().take_while(|judged| judged.in_book).count();
+    lines.extend((known > 0).then(|| format!("  The game follows the book up to move {known}.")));
     let before_remarks = lines.len();
     for judged in &review.moves {
         let name = record.setup.name(judged.turn);
@@ -179,50 +182,11 @@ fn to_text(path: &Path, game: &Chosen, review: &Review) -> String {
     printable(&(lines.join("\n") + "\n"))
 }
 
-fn move_json(review: &Review, judged: &Judgement) -> Value {
-    let game = review.end();
-    let missed_win = judged.missed_win.as_ref().map(|win| {
-        let method = match win.proof {
-            Some((Method::Vcf, _)) => "vcf",
-            Some((Method::Vct, _)) => "vct",
-            None => "search",
-        };
-        json!({ "method": method, "line": game.names(&win.line) })
-    });
-    let choice = match judged.freedom {
-        Freedom::Free => "free",
-        Freedom::Imposed => "imposed",
-        Freedom::BeforeSwap => "before-swap",
-        Freedom::Offered(_) => "offered",
-    };
-    let mut fields = json!({
-        "number": judged.number, "side": game.setup().side_name(judged.side), "move": game.name(judged.turn), "choice": choice,
-        "chance": judged.chance(), "best_chance": judged.best_chance(), "best_line": game.names(&judged.best.moves),
-        "blunder": judged.blunder, "missed_win": missed_win,
-        "forbidden": judged.forbidden.iter().map(|&spot| game.spot_name(spot)).collect::<Vec<_>>(),
-    });
-    if game.setup().is_dosa() {
-        let after = &review.games[judged.number];
-        let allowed =
-            |win: &AllowedWin| json!({ "line": game.names(&win.line), "holding": game.names(&win.holding) });
-        fields["allowed_win"] = judged.allowed_win.as_ref().map(allowed).into();
-        fields["race"] = json!(Side::BOTH.map(|side| Project::of(after, side).map(|project| project.moves)));
-        fields["position"] = after.notation().into();
-    }
-    fields
-}
-
 fn to_json(path: &Path, game: &Chosen, review: &Review) -> Value {
-    let record = &game.record;
-    let result = review.result.as_ref().map(|result| record::journal::Outcome::won_by(result.winner));
-    json!({
-        "file": path.display().to_string(), "number": game.number, "branches": record.branches().count(),
-        "title": record.setup.title(), "rule_assumed": record.rule_assumed, "players": record.players,
-        "result": result, "verdict": review.verdict(), "notes": review.cautions,
-        "winner": result.and_then(|result| result.winner()).map(|side| record.setup.side_name(side)),
-        "ending": review.end().ending().map(|ending| ending.to_string()), "losing_move": review.losing_move,
-        "moves": review.moves.iter().map(|judged| move_json(review, judged)).collect::<Vec<_>>(),
-    })
+    let mut fields = results::review(&game.record, review);
+    let source = json!({ "file": path.display().to_string(), "number": game.number, "branches": game.record.branches().count() });
+    results::join(&mut fields, source);
+    fields
 }
 
 fn page_data(name: &Path, game: &Chosen, review: &Review) -> Value {

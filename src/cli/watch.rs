@@ -49,9 +49,7 @@ impl<F: Fn(&Report<Move>) -> String> Observer for Live<F> {
     fn progress(&mut self, progress: Progress<'_>) {
         match progress {
             Progress::Lines(report) => self.bar.set_message((self.describe)(report)),
-            Progress::Steps { done, total } => {
-                self.bar.set_message(format!("{done} of {total} replies are settled"))
-            }
+            Progress::Steps { done, total } => self.bar.set_message(format!("{done} of {total} are done")),
             Progress::Nodes(_) => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use web_time::Instant;
+use super::Instant;
 
 const POLL_INTERVAL: u64 = 256;
 

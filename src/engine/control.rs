@@ -3,8 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use web_time::Instant;
-
+use super::Instant;
 use super::{Limits, Line, Monitor, Report, STACK_BYTES, Unwatched, value};
 
 const POLL_INTERVAL: u64 = 512;

@@ -2,6 +2,8 @@
 
 mod budget;
 mod control;
+#[cfg(all(feature = "page", target_family = "wasm"))]
+mod host_clock;
 mod isa;
 mod level;
 mod limits;
@@ -13,6 +15,8 @@ mod table;
 
 pub(crate) use budget::{Budget, Exhausted};
 pub(crate) use control::{Control, run_threads};
+#[cfg(all(feature = "page", target_family = "wasm"))]
+pub(crate) use host_clock::Instant;
 pub(crate) use isa::Isa;
 pub use level::Level;
 pub use limits::Limits;
@@ -21,6 +25,8 @@ pub use report::{Line, Monitor, Report};
 pub use score::Score;
 pub(crate) use score::value;
 pub(crate) use table::{Bound, Entry, Table};
+#[cfg(not(all(feature = "page", target_family = "wasm")))]
+pub(crate) use web_time::Instant;
 
 /// The seeded generator behind every random choice. Its stream is the same on every machine.
 pub(crate) type Random = rand_pcg::Pcg64Mcg;
@@ -36,7 +42,7 @@ pub(crate) const STACK_BYTES: usize = 8 << 20;
 /// A seed drawn by lot.
 pub(crate) fn lot() -> u64 {
     use std::hash::BuildHasher;
-    std::hash::RandomState::new().hash_one(web_time::SystemTime::now())
+    std::hash::RandomState::new().hash_one(Instant::now())
 }
 
 /// A generator for stream `stream` of `seed`.

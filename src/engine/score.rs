@@ -58,6 +58,14 @@ impl Score {
         1.0 / (1.0 + (-self.0 as f32 / value::SCALE).exp())
     }
 
+    /// The score that stands for `chance`, if that is above 0 and below 1.
+    #[cfg(feature = "analysis")]
+    pub(crate) fn of_chance(chance: f32) -> Option<Self> {
+        let points = (chance / (1.0 - chance)).ln() * value::SCALE;
+        (chance > 0.0 && chance < 1.0)
+            .then(|| Self((points.round() as i32).clamp(-value::MAX_EVAL, value::MAX_EVAL)))
+    }
+
     /// To three places, and 0 or 1 only for a forced result.
     #[cfg(feature = "analysis")]
     pub(crate) fn rounded_chance(self) -> f64 {

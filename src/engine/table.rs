@@ -52,6 +52,8 @@ impl Entry {
 }
 
 const AGES: u8 = 64;
+/// Up to this size, writing zeroes is quicker than getting new pages.
+const WIPED_BYTES: usize = 2 << 20;
 
 /// An entry and its age in one word. From the low end: the move, the score and the evaluation in
 /// 16 bits each, the depth in 8, the bound in 2 and the age in 6.
@@ -103,14 +105,17 @@ pub(crate) struct Table {
 }
 
 impl Table {
+    /// It takes its memory at the first search.
     pub fn new(bytes: usize) -> Self {
-        Self { lines: CacheLines::zeroed(bytes), bytes, age: 0 }
+        Self { lines: CacheLines::zeroed(0), bytes, age: 0 }
     }
 
     /// Forgets everything.
     pub fn clear(&mut self) {
-        if self.age != 0 {
+        if self.bytes > WIPED_BYTES {
             *self = Self::new(self.bytes);
+        } else if std::mem::take(&mut self.age) != 0 {
+            self.lines.as_slice().iter().flatten().for_each(|word| word.store(0, Relaxed));
         }
     }
 
@@ -123,6 +128,9 @@ impl Table {
 
     /// Marks the start of a search: entries of earlier ones give way first. Age 0 means unused.
     pub fn begin_search(&mut self) {
+        if self.age == 0 && self.lines.as_slice().len() == 1 {
+            self.lines = CacheLines::zeroed(self.bytes);
+        }
         self.age = self.age % (AGES - 1) + 1;
     }
 

@@ -48,6 +48,11 @@ impl Action {
             Self::Swap | Self::Stay | Self::Defer | Self::Declare(_) | Self::Offer(_) => None,
         }
     }
+
+    /// The point of a renju stone, an offer or a choice.
+    pub fn spot(self) -> Option<Spot> {
+        if let Self::Offer(spot) = self { Some(spot) } else { self.turn()?.spot() }
+    }
 }
 
 impl fmt::Display for Move {
@@ -88,6 +93,11 @@ impl From<dosa::Move> for Move {
 }
 
 impl Move {
+    /// The point of a renju stone.
+    pub fn spot(self) -> Option<Spot> {
+        if let Self::Place(spot) = self { Some(spot) } else { None }
+    }
+
     /// This move as a point of a board of `size`.
     pub(crate) fn point(self, size: renju::Size) -> Result<renju::Point, Illegal> {
         let Self::Place(spot) = self else { return Err(Illegal::OtherGame(self, "x,y")) };

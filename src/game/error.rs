@@ -30,7 +30,9 @@ pub(crate) enum Illegal {
     OffBoard(Spot, Option<renju::Size>),
     Occupied(Spot),
     Dosa(dosa::Error),
-    Opening(&'static str),
+    Opening(String),
+    /// An offered move, and the earlier one that it is like.
+    Twin(Spot, Spot),
     Over(Ending),
 }
 
@@ -42,7 +44,11 @@ impl Illegal {
             Self::OffBoard(spot, None) => format!("{} is off the board", name(*spot)),
             Self::Occupied(spot) => format!("{} is occupied", name(*spot)),
             Self::Dosa(error) => error.explain(|cell| name(spot_of_cell(cell))),
-            Self::Opening(cause) => (*cause).to_owned(),
+            Self::Opening(cause) => cause.clone(),
+            Self::Twin(spot, other) if spot == other => format!("{} is offered already", name(*spot)),
+            Self::Twin(spot, other) => {
+                format!("{} is a mirror image of the offer {}", name(*spot), name(*other))
+            }
             Self::Over(ending) => format!("the game is over: {ending}"),
         }
     }

@@ -22,8 +22,10 @@ mod opening;
 mod player;
 mod position;
 mod setup;
+mod shapes;
 mod side;
 mod state;
+mod steps;
 
 pub use action::{Action, Move, Spot};
 pub(crate) use action::{cell, spot_of_cell, spot_of_point};
@@ -32,11 +34,12 @@ pub use error::Error;
 pub(crate) use error::Illegal;
 pub use notation::Arrangement;
 pub use opening::OpeningRule;
-pub(crate) use opening::Swap2Step;
 pub(crate) use player::{Choices, Player, Strength};
 pub use position::Position;
 pub use setup::{MoveLimit, Setup, Variant};
+pub use shapes::NamedOpening;
 pub use side::{BySide, Side};
 pub use state::Game;
+pub use steps::Due;
 
 pub use crate::engine::Level;

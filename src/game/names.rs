@@ -1,6 +1,6 @@
 //! Moves as people write them: `h8`, and in DOSA `c1-e2`. Rows count from the bottom.
 
-use super::{Error, Game, Move, Setup, Spot, spot_of_point};
+use super::{Action, Error, Game, Move, Setup, Spot, spot_of_point};
 use crate::renju::Size;
 
 impl Setup {
@@ -18,6 +18,52 @@ impl Setup {
             Move::Step(from, to) => format!("{}-{}", self.spot_name(from), self.spot_name(to)),
             Move::Pass => "pass".into(),
         }
+    }
+
+    /// A move's name, or one of `swap`, `stay`, `defer`, `declare:3` and `offer:h9`.
+    pub fn action_name(&self, action: Action) -> String {
+        match action {
+            Action::Move(turn) => self.name(turn),
+            Action::Choose(spot) => self.spot_name(spot),
+            Action::Swap => "swap".into(),
+            Action::Stay => "stay".into(),
+            Action::Defer => "defer".into(),
+            Action::Declare(number) => format!("declare:{number}"),
+            Action::Offer(spot) => format!("offer:{}", self.spot_name(spot)),
+        }
+    }
+
+    /// Reads moves, and among them the decisions that [`Self::action_name`] gives.
+    ///
+    /// # Errors
+    /// Names the first word that is neither.
+    pub fn parse_actions(&self, text: &str) -> Result<Vec<Action>, Error> {
+        let mut actions = Vec::new();
+        let mut moves = String::new();
+        for word in text.split_inclusive(char::is_whitespace) {
+            let bare = word.trim().trim_end_matches([',', ';']).to_ascii_lowercase();
+            let decisions = match bare.split_once(':').unwrap_or((&bare, "")) {
+                ("swap", "") => vec![Action::Swap],
+                ("stay", "") => vec![Action::Stay],
+                ("defer", "") => vec![Action::Defer],
+                ("declare", number) => {
+                    let number = number.parse().ok().filter(|&number| number > 0);
+                    vec![Action::Declare(
+                        number.ok_or_else(|| Error("write a number, as in declare:4".into()))?,
+                    )]
+                }
+                ("offer", "") => return Err(Error("write a point, as in offer:h9".into())),
+                ("offer", points) => self.parse_spots(points)?.into_iter().map(Action::Offer).collect(),
+                _ => {
+                    moves += word;
+                    continue;
+                }
+            };
+            actions.extend(self.parse_moves(&std::mem::take(&mut moves))?.into_iter().map(Action::Move));
+            actions.extend(decisions);
+        }
+        actions.extend(self.parse_moves(&moves)?.into_iter().map(Action::Move));
+        Ok(actions)
     }
 
     /// Reads cell names, run together or separated.

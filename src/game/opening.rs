@@ -1,9 +1,12 @@
-//! Opening rules: their names, and the steps of Swap2.
+//! Opening rules: their names, and what each one needs.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Action, Error, Game, Illegal, Move, Side};
+use super::{Error, Game, Move, Setup};
+
+/// The central 9x9 of Taraguchi's fifth move must fit.
+const SMALLEST_SIDE: u32 = 9;
 
 /// How the first moves come about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +46,39 @@ impl OpeningRule {
     pub fn has_offers(self) -> bool {
         !matches!(self, Self::Free | Self::Swap2)
     }
+
+    /// The number of fifth moves, if the rule itself names it.
+    pub(crate) fn fixed_offers(self) -> Option<usize> {
+        match self {
+            Self::Rif => Some(2),
+            Self::Taraguchi10 => Some(10),
+            _ => None,
+        }
+    }
+
+    /// Yamaguchi names no limit. This one is above all practice, and fits the smallest board.
+    pub(crate) fn most_declared(self) -> Option<u8> {
+        match self {
+            Self::Yamaguchi => Some(15),
+            Self::Soosyrv8 => Some(8),
+            _ => None,
+        }
+    }
+
+    /// Checks that the rule can be played on `setup`'s board.
+    ///
+    /// # Errors
+    /// If the game is DOSA, or the rule needs a centre that the board lacks.
+    pub fn ensure_fits(self, setup: &Setup) -> Result<(), Error> {
+        let (width, height) = setup.extent();
+        if setup.is_dosa() && self != Self::Free {
+            Err(Error("DOSA has no opening rule".into()))
+        } else if self.has_offers() && (width != height || width.is_multiple_of(2) || width < SMALLEST_SIDE) {
+            Err(Error(format!("{self} needs a square board with an odd side of at least {SMALLEST_SIDE}")))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 impl fmt::Display for OpeningRule {
@@ -65,60 +101,22 @@ impl FromStr for OpeningRule {
     }
 }
 
-/// What Swap2 asks for next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Swap2Step {
-    /// This many more stones, of both colours in turn.
-    Lay(usize),
-    /// Swap, or play on as white; with `may_defer`, also two more stones.
-    Decide { may_defer: bool },
-}
-
 impl Game {
-    /// What is due in a Swap2 opening, until that is over.
-    pub(crate) fn swap2_step(&self) -> Option<Swap2Step> {
-        const LONGEST: usize = 6;
-        if self.setup().opening_rule != Some(OpeningRule::Swap2) || self.actions().len() > LONGEST {
-            return None;
-        }
-        let stones = self.moves().len();
-        let deferred = self.actions().contains(&Action::Defer);
-        let laid = if deferred { 5 } else { 3 };
-        let decided = stones > laid
-            || self.actions().iter().any(|action| matches!(action, Action::Swap | Action::Stay));
-        match laid.checked_sub(stones) {
-            Some(missing @ 1..) => Some(Swap2Step::Lay(missing)),
-            _ if decided => None,
-            _ => Some(Swap2Step::Decide { may_defer: !deferred }),
-        }
-    }
-
-    /// The colour that the player who acts next holds. In an opening it need not be the side to move.
-    pub(crate) fn decider(&self) -> Side {
-        match self.swap2_step() {
-            Some(Swap2Step::Lay(_)) if self.actions().contains(&Action::Defer) => Side::Second,
-            Some(Swap2Step::Lay(_)) => Side::First,
-            _ => self.to_move(),
-        }
-    }
-
-    /// Whether the player who began now holds white. Whoever has a deferred choice holds white for it.
-    pub(crate) fn is_swapped(&self) -> bool {
-        let swaps = self.actions().iter().filter(|&&action| action == Action::Swap).count();
-        let handed_over = self.actions().contains(&Action::Defer) && self.moves().len() >= 5;
-        (swaps % 2 == 1) != handed_over
-    }
-
-    /// Refuses an action that a refereed game does not allow now.
-    pub(crate) fn ensure_due(&self, action: Action) -> Result<(), Illegal> {
-        match (action, self.swap2_step()) {
-            (Action::Move(Move::Pass), _) if !self.setup().is_dosa() => {
-                Err(Illegal::OtherGame(Move::Pass, "x,y"))
-            }
-            (Action::Move(_), _)
-            | (Action::Swap | Action::Stay, Some(Swap2Step::Decide { .. }))
-            | (Action::Defer, Some(Swap2Step::Decide { may_defer: true })) => Ok(()),
-            _ => Err(Illegal::Opening("the opening rule does not allow that now")),
-        }
+    /// Fails if one of the first moves lies further from the centre than the opening rule allows.
+    #[cfg(feature = "analysis")]
+    pub(crate) fn ensure_in_zones(&self) -> Result<(), Error> {
+        let Some(rule) = self.setup().opening_rule.filter(|rule| rule.has_offers()) else { return Ok(()) };
+        let zoned = if rule == OpeningRule::Taraguchi10 { 4 } else { 3 };
+        let is_outside = |&(reach, turn): &(u32, Move)| {
+            turn.spot().is_none_or(|spot| self.setup().off_centre(spot) > reach)
+        };
+        (0..zoned).zip(self.moves()).find(is_outside).map_or(Ok(()), |(reach, turn)| {
+            let side = 2 * reach + 1;
+            Err(Error(format!(
+                "{rule} wants move {} in the central {side}x{side}, and {} is not",
+                reach + 1,
+                self.name(turn)
+            )))
+        })
     }
 }

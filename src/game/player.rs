@@ -23,6 +23,8 @@ pub(crate) struct Player {
     pub strength: Strength,
     /// With the position, it decides each random choice.
     pub seed: u64,
+    /// A baseline for the decisions of an opening rule.
+    pub opens_at_random: bool,
 }
 
 /// Which first moves a player may consider.
@@ -36,7 +38,7 @@ pub(crate) struct Choices {
 impl Choices {
     pub const ALL: Self = Self { only: Vec::new(), blocked: Vec::new() };
 
-    fn allow(&self, turn: Move) -> bool {
+    pub fn allow(&self, turn: Move) -> bool {
         if self.only.is_empty() { !self.blocked.contains(&turn) } else { self.only.contains(&turn) }
     }
 }
@@ -61,6 +63,7 @@ impl Player {
             dosa: dosa::Engine::new(),
             strength: Strength::Level(Level::FULL),
             seed: 0,
+            opens_at_random: false,
         }
     }
 
@@ -115,7 +118,7 @@ impl Player {
         limits: Limits,
         monitor: &mut dyn Monitor<Move>,
     ) -> Option<(Move, Option<Report<Move>>)> {
-        let random = &mut random(self.seed, fingerprint(game));
+        let random = &mut random(self.seed, game.fingerprint());
         match (self.strength, game.position()) {
             (Strength::Baseline(baseline), Position::Dosa(position)) => {
                 Some((baseline.choose(position, random)?.into(), None))
@@ -131,18 +134,20 @@ impl Player {
     }
 }
 
-/// Gives each course of a game its own random choices.
-fn fingerprint(game: &Game) -> u64 {
-    let mut hash = 0_u64;
-    for turn in game.position().history() {
-        let [(x, y), (to_x, to_y)] = match turn {
-            Move::Place(spot) => [spot, spot],
-            Move::Step(from, to) => [from, to],
-            Move::Pass => [(u32::MAX, u32::MAX); 2],
-        };
-        hash = scramble(hash ^ u64::from(u32::from_le_bytes([x as u8, y as u8, to_x as u8, to_y as u8])));
+impl Game {
+    /// Gives each course of a game its own random choices.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let mut hash = 0_u64;
+        for turn in self.position().history() {
+            let [(x, y), (to_x, to_y)] = match turn {
+                Move::Place(spot) => [spot, spot],
+                Move::Step(from, to) => [from, to],
+                Move::Pass => [(u32::MAX, u32::MAX); 2],
+            };
+            hash = scramble(hash ^ u64::from(u32::from_le_bytes([x as u8, y as u8, to_x as u8, to_y as u8])));
+        }
+        hash
     }
-    hash
 }
 
 /// What a beginner might play without looking.

@@ -1,40 +1,50 @@
 //! The brain's loop: one command in, its answer out.
 
-use std::time::Instant;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 
 use super::command::{Block, Command, Refusal, Row};
+use super::library::Library;
 use super::reply::Reply;
 use super::seat::{NOT_STARTED, Seat};
-use super::settings::{MAX_HASH_POWER, Settings, number};
+use super::settings::{Settings, number};
 use super::swap2;
-use super::watcher::{Ponderer, Watcher, Wire};
+use super::watcher::{Ponderer, Watcher};
+use super::wire::Wire;
+use super::yixin::Word;
 use crate::dosa;
-use crate::engine::{Level, Limits, MAX_THREADS, lot};
-use crate::game::{self, Choices, Game, Move, Player, Strength, opener};
-use crate::renju::{Color, Position};
+use crate::engine::{Level, Limits, lot};
+use crate::game::opener::Thinker;
+use crate::game::{self, Action, Choices, Game, Move, OpeningRule, Player, Setup, Strength};
+use crate::renju::Position;
 
 pub(super) struct Brain<S> {
     seat: S,
-    player: Player,
-    choices: Choices,
-    settings: Settings,
-    wire: Wire,
+    pub player: Player,
+    pub choices: Choices,
+    /// Lines from the empty board whose last move is left out.
+    pub blocked_paths: Vec<Vec<Move>>,
+    pub library: Library,
+    pub settings: Settings,
+    pub wire: Wire,
     /// When the manager's clock started for the command in hand.
-    asked: Instant,
+    pub asked: Instant,
     /// INFO has no answer, so its first bad value waits for the next request for a move.
     complaint: Option<String>,
-    /// The brain has just moved, and may think on.
+    /// The brain has moved, and since then has only been asked questions. It may think on.
     moved: bool,
 }
 
 impl<S: Seat> Brain<S> {
-    pub fn new(seat: S, player: Player, wire: Wire) -> Self {
+    pub fn new(seat: S, player: Player, library: Library, wire: Wire) -> Self {
         Self {
             seat,
             player,
             choices: Choices::ALL,
+            blocked_paths: Vec::new(),
+            library,
             settings: Settings::default(),
             wire,
             asked: Instant::now(),
@@ -50,13 +60,14 @@ impl<S: Seat> Brain<S> {
             && let Some(letter) = self.wire.inbox.next()
         {
             self.asked = letter.received.max(answered);
+            self.moved &= letter.content.as_ref().map_or(true, leaves_the_game_alone);
             let reply = match letter.content {
                 Ok(Command::End) => return,
                 Ok(command) => {
                     self.obey(command).unwrap_or_else(|error| Some(Reply::Error(format!("{error:#}"))))
                 }
                 Err(Refusal::Malformed(cause)) => Some(Reply::Error(cause)),
-                Err(Refusal::Unknown(text)) => Some(Reply::Unknown(format!("command: {text}"))),
+                Err(unknown) => Some(Reply::Unknown(unknown.to_string())),
             };
             if let Some(reply) = reply {
                 self.wire.send(&reply);
@@ -65,7 +76,7 @@ impl<S: Seat> Brain<S> {
                     answered = Instant::now();
                 }
             }
-            if std::mem::take(&mut self.moved) && self.settings.pondering {
+            if self.moved && self.settings.pondering && !self.wire.inbox.has_news() {
                 self.ponder();
             }
         }
@@ -75,7 +86,7 @@ impl<S: Seat> Brain<S> {
     fn obey(&mut self, command: Command) -> anyhow::Result<Option<Reply>> {
         if let Command::Info { key, value } = command {
             if let Err(error) = self.set(&key, &value) {
-                self.complaint.get_or_insert(format!("INFO {key} {value} was ignored: {error}"));
+                self.complaint.get_or_insert(format!("INFO {key} {value} was ignored: {error:#}"));
             }
             return Ok(None);
         }
@@ -98,43 +109,11 @@ impl<S: Seat> Brain<S> {
             Command::Takeback(turn) => Some(seat.take_back(turn).map(|()| Reply::Ok)?),
             Command::About => Some(Reply::Other(about())),
             Command::Rows(Block::Swap2Board, rows) => Some(self.swap2(&mut seat, &rows)?),
+            Command::Opening(rule, actions) => Some(self.opening(&mut seat, rule, &actions)?),
             other => self.obey_yixin(&mut seat, other)?,
         };
         self.seat = seat;
         Ok(reply)
-    }
-
-    fn obey_yixin(&mut self, seat: &mut S, command: Command) -> anyhow::Result<Option<Reply>> {
-        match command {
-            Command::Rows(Block::YxBoard, rows) => seat.load(&rows, false)?,
-            Command::Rows(block, rows) => {
-                let (size, spots) = (renju_position(seat)?.size(), spots(&rows)?);
-                spots.iter().try_for_each(|spot| spot.point(size).map(drop))?;
-                self.choices.blocked.retain(|spot| !spots.contains(spot));
-                self.choices.blocked.extend(spots.into_iter().filter(|_| block == Block::Exclude));
-            }
-            Command::BlockReset => self.choices.blocked.clear(),
-            Command::HashClear => self.player.clear(),
-            Command::ShowForbid => {
-                let position = renju_position(seat)?;
-                let fouls = position.fouls().into_iter().filter(|_| position.to_move() == Color::Black);
-                let points: String =
-                    fouls.map(|(point, _)| format!("{:02}{:02}", point.x(), point.y())).collect();
-                return Ok(Some(Reply::Other(format!("FORBID {points}."))));
-            }
-            Command::ShowInfo => {
-                seat.meet_yixin();
-                self.wire.send(&Reply::Message(format!("INFO MAX_THREAD_NUM {MAX_THREADS}")));
-                self.wire.send(&Reply::Message(format!("INFO MAX_HASH_SIZE {MAX_HASH_POWER}")));
-                let (threads, table) = (self.settings.threads(), self.settings.table_bytes() >> 10);
-                self.wire.send(&Reply::Message(format!(
-                    "Stoneline uses thread_num {threads} and hash_size {table}"
-                )));
-            }
-            // A stop has already ended the search that it was meant for.
-            _ => {}
-        }
-        Ok(None)
     }
 
     fn set(&mut self, key: &str, value: &str) -> anyhow::Result<()> {
@@ -148,6 +127,10 @@ impl<S: Seat> Brain<S> {
                     *old = level;
                 }
             }
+            "book" => self.library.open(Path::new(value))?,
+            "messages" => self.wire.form = value.parse()?,
+            "show_detail" => self.wire.detail = number(value)?,
+            "random_opening" => self.player.opens_at_random = number(value)? != 0,
             "seed" => self.player.seed = number(value)? as u64,
             // A person should not meet the same game every time.
             "game_type" if value == "0" && self.player.seed == 0 => self.player.seed = lot(),
@@ -170,35 +153,81 @@ impl<S: Seat> Brain<S> {
         if !seat.is_yixin() {
             self.player.clear();
             self.choices.blocked.clear();
+            self.blocked_paths.clear();
         }
         Ok(Reply::Ok)
     }
 
-    /// Readies the player, and gives the limits of the move that is due.
-    fn prepare(&mut self, seat: &S) -> Limits {
+    /// Of the move that is due.
+    fn limits(&self, seat: &S) -> Limits {
+        self.settings.limits(self.asked.elapsed(), seat.moves_left())
+    }
+
+    /// Readies the player, and gives its limits.
+    pub fn prepare(&mut self, seat: &S) -> Limits {
+        self.wire.yixin = seat.is_yixin();
+        self.wire.rows = seat.extent().map_or(0, |(rows, _)| rows as u32);
         if let Some(complaint) = self.complaint.take() {
             self.wire.send(&Reply::Error(complaint));
         }
         self.player.configure(self.settings.threads(), self.settings.table_bytes());
-        self.settings.limits(self.asked.elapsed(), seat.moves_left())
+        self.limits(seat)
     }
 
-    fn think(&mut self, seat: &mut S, lines: usize) -> anyhow::Result<Reply> {
+    pub fn think(&mut self, seat: &mut S, lines: usize) -> anyhow::Result<Reply> {
         let game = seat.game()?;
         ensure_playable(&game)?;
-        let limits = self.prepare(seat).lines(lines);
-        let mut watcher =
-            Watcher { wire: &mut self.wire, start: Instant::now(), detailed: self.settings.show_detail };
-        let (turn, report) = self
-            .player
-            .choose(&game, &self.choices, limits, &mut watcher)
-            .context("there is no move to make")?;
+        self.prepare(seat);
+        let mut choices = self.choices.clone();
+        choices.blocked.extend(self.ends_of_blocked_paths(&game));
+        let turn = match self.book_move(&game, &mut choices, lines) {
+            Some(turn) => turn,
+            // The book has taken some of the time.
+            None => self.search(&game, &choices, self.limits(seat).lines(lines))?,
+        };
         seat.take_turn();
         seat.play(turn, true)?;
-        report.inspect(|report| self.wire.send_report(report));
         self.settings.charge(self.asked.elapsed());
         self.moved = true;
         Ok(Reply::Moves(vec![turn]))
+    }
+
+    fn uses_book(&self) -> bool {
+        !self.settings.is_book_off && self.player.strength == Strength::Level(Level::FULL)
+    }
+
+    /// A book that fails costs no game: the brain says so, and searches.
+    fn book_move(&mut self, game: &Game, choices: &mut Choices, lines: usize) -> Option<Move> {
+        if !self.uses_book() || lines > 1 {
+            return None;
+        }
+        // At Yixin-Board a person asks again to get a deeper search.
+        let found = self.library.consult(game, choices, !self.wire.yixin);
+        let (turn, facts) = found.map_err(|error| self.say_fault(&error)).ok()??;
+        self.wire.say(format!("book move {}, {facts}", self.wire.names(&[turn])));
+        Some(turn)
+    }
+
+    fn say_fault(&mut self, error: &anyhow::Error) {
+        self.wire.say(crate::text::excerpt(&format!("Note: {error:#}"), 400));
+    }
+
+    fn search(&mut self, game: &Game, choices: &Choices, limits: Limits) -> anyhow::Result<Move> {
+        let mut watcher = Watcher::new(&mut self.wire, Instant::now());
+        let (turn, report) =
+            self.player.choose(game, choices, limits, &mut watcher).context("there is no move to make")?;
+        let Some(report) = report else { return Ok(turn) };
+        self.wire.send_report(&report);
+        let is_whole = self.choices.blocked.is_empty() && self.blocked_paths.is_empty();
+        if self.wire.yixin
+            && self.uses_book()
+            && !self.settings.is_book_read_only
+            && is_whole
+            && let Err(error) = self.library.remember(game, &report, limits.extra_lines + 1)
+        {
+            self.say_fault(&error);
+        }
+        Ok(turn)
     }
 
     fn ponder(&mut self) {
@@ -211,17 +240,55 @@ impl<S: Seat> Brain<S> {
 
     fn swap2(&mut self, seat: &mut S, rows: &[Row]) -> anyhow::Result<Reply> {
         renju_position(seat)?;
-        let mut stones = spots(rows)?;
+        let stones = spots(rows)?;
         seat.load(&rows_in_turn(&stones), false)?;
         let game = swap2::game_after(seat.game()?.setup(), &stones)?;
+        Ok(swap2::reply(&self.decide(seat, &game, None)?))
+    }
+
+    fn opening(&mut self, seat: &mut S, rule: OpeningRule, actions: &[Action]) -> anyhow::Result<Reply> {
+        renju_position(seat)?;
+        let mut game = Game::new(Setup { opening_rule: Some(rule), ..seat.game()?.setup().clone() })?;
+        rule.ensure_fits(game.setup())?;
+        for (&action, row) in actions.iter().zip(1..) {
+            game.try_follow(action).with_context(|| format!("row {row}"))?;
+        }
+        self.decide(seat, &game, None).map(Reply::Opening)
+    }
+
+    /// The brain's turn in `game`'s opening, after which the seat has its stones.
+    pub fn decide(
+        &mut self,
+        seat: &mut S,
+        game: &Game,
+        longest: Option<Duration>,
+    ) -> anyhow::Result<Vec<Action>> {
+        let mut stones = game.moves();
+        seat.load(&rows_in_turn(&stones), false)?;
         let limits = self.prepare(seat);
-        let mut watcher = Watcher { wire: &mut self.wire, start: Instant::now(), detailed: false };
-        let actions =
-            opener::decide(&mut self.player, &game, limits, &mut watcher).context("the board is full")?;
+        let limits = longest.map_or(limits, |time| limits.time(time));
+        let mut watcher = Watcher::new(&mut self.wire, Instant::now());
+        let actions = Thinker::new(&mut self.player, limits, &mut watcher).decide(game);
+        let actions = actions.context("the opening is over: go on with BOARD")?;
         stones.extend(actions.iter().filter_map(|action| action.turn()));
         seat.load(&rows_in_turn(&stones), false)?;
         self.settings.charge(self.asked.elapsed());
-        Ok(swap2::reply(&actions))
+        Ok(actions)
+    }
+}
+
+/// Whether pondering may go on after `command`.
+fn leaves_the_game_alone(command: &Command) -> bool {
+    match command {
+        Command::Yixin(request) => {
+            matches!(request.word(), Word::Database(_) | Word::ResetPaths | Word::Foreign)
+        }
+        Command::Info { .. }
+        | Command::About
+        | Command::ShowForbid
+        | Command::ShowInfo
+        | Command::BlockReset => true,
+        _ => false,
     }
 }
 
@@ -249,12 +316,12 @@ fn about() -> String {
     format!("name=\"Stoneline\", version=\"{}\", author=\"The Stoneline project\"", env!("CARGO_PKG_VERSION"))
 }
 
-fn renju_position(seat: &impl Seat) -> anyhow::Result<Position> {
+pub(super) fn renju_position(seat: &impl Seat) -> anyhow::Result<Position> {
     seat.game()?.renju().cloned().context("this command has no meaning in DOSA")
 }
 
 /// Some managers add a third field, which says nothing new.
-fn spots(rows: &[Row]) -> anyhow::Result<Vec<Move>> {
+pub(super) fn spots(rows: &[Row]) -> anyhow::Result<Vec<Move>> {
     let spot = |row: &Row| if let [x, y] | [x, y, _] = row[..] { Some(Move::Place((x, y))) } else { None };
     rows.iter().map(spot).collect::<Option<_>>().context("each row must be x,y")
 }

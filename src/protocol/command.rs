@@ -3,12 +3,10 @@
 use std::fmt;
 
 use super::lines::{Line, MAX_LINE};
-use crate::game::Move;
-use crate::renju::Size;
+use super::opening;
+use super::yixin::Request;
+use crate::game::{Action, Move, OpeningRule};
 use crate::text::excerpt;
-
-/// No board has room for more stones.
-const MAX_ROWS: usize = Size::MAX * Size::MAX;
 
 /// A command that is followed by rows of numbers, up to `DONE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +41,9 @@ pub(crate) enum Command {
     Play(Move),
     Takeback(Move),
     Rows(Block, Vec<Row>),
+    /// Asks for the next turn of an opening, after these actions.
+    Opening(OpeningRule, Vec<Action>),
+    Yixin(Request),
     /// The key is in lower case.
     Info {
         key: String,
@@ -73,10 +74,22 @@ const WORDS: [(&str, Command); 10] = [
 ];
 
 /// Why a line is no command.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Refusal {
+    #[error("command: {0}")]
     Unknown(String),
+    #[error("{0}")]
     Malformed(String),
+}
+
+impl Command {
+    pub(super) fn rows(&self) -> usize {
+        match self {
+            Self::Rows(_, rows) | Self::Yixin(Request { rows, .. }) => rows.len(),
+            Self::Opening(_, actions) => actions.len(),
+            _ => 0,
+        }
+    }
 }
 
 impl fmt::Display for Command {
@@ -94,6 +107,12 @@ impl fmt::Display for Command {
                 }
                 formatter.write_str("DONE")
             }
+            Self::Opening(rule, actions) => {
+                writeln!(formatter, "OPENINGBOARD {rule}")?;
+                actions.iter().try_for_each(|&action| writeln!(formatter, "{}", opening::write(action)))?;
+                formatter.write_str("DONE")
+            }
+            Self::Yixin(request) => formatter.write_str(request.name()),
             Self::Info { key, value } => write!(formatter, "INFO {key} {value}"),
             Self::BestLines(lines) => write!(formatter, "YXNBEST {lines}"),
             word => formatter.write_str(WORDS.iter().find(|known| known.1 == *word).ok_or(fmt::Error)?.0),
@@ -131,7 +150,7 @@ pub(super) fn split_word(text: &str) -> (String, &str) {
 }
 
 /// Reads one line. A block's command comes with no rows yet.
-fn parse(line: &Line) -> Result<Command, Refusal> {
+pub(super) fn parse(line: &Line) -> Result<Command, Refusal> {
     let (word, rest) = split_word(&line.text);
     let wants =
         |what: &str| Refusal::Malformed(format!("{word} wants {what}, not \"{}\"", excerpt(rest, 40)));
@@ -141,7 +160,7 @@ fn parse(line: &Line) -> Result<Command, Refusal> {
             let (key, value) = split_word(rest);
             return Ok(Command::Info {
                 key: excerpt(&key.to_ascii_lowercase(), 64),
-                value: excerpt(value, 64),
+                value: excerpt(value, if key == "BOOK" { MAX_LINE } else { 64 }),
             });
         }
         ("START", Some(&[side])) => Ok(Command::Start { width: side, height: side }),
@@ -153,11 +172,19 @@ fn parse(line: &Line) -> Result<Command, Refusal> {
         ("TAKEBACK", _) => turn().map(Command::Takeback),
         ("YXNBEST", Some(&[lines @ 1..=u32::MAX])) => Ok(Command::BestLines(lines)),
         ("YXNBEST", _) => Err(wants("a number of lines from 1")),
+        ("OPENINGBOARD", _) => match rest.parse() {
+            Ok(OpeningRule::Free) | Err(_) => {
+                Err(Refusal::Malformed("it wants rif, yamaguchi, soosyrv8, taraguchi10 or swap2".into()))
+            }
+            Ok(rule) => Ok(Command::Opening(rule, Vec::new())),
+        },
         ("DONE", _) => Err(Refusal::Malformed("DONE without BOARD".into())),
         _ => {
             let blocks = BLOCKS.into_iter().map(|(name, block)| (name, Command::Rows(block, Vec::new())));
             match WORDS.into_iter().chain(blocks).find(|known| known.0 == word) {
-                None => return Err(Refusal::Unknown(excerpt(&line.text, 40))),
+                None => Ok(Command::Yixin(
+                    Request::named(&word, rest).ok_or_else(|| Refusal::Unknown(excerpt(&line.text, 40)))?,
+                )),
                 Some((_, command))
                     if rest.is_empty() || matches!(command, Command::End | Command::Rows(..)) =>
                 {
@@ -170,80 +197,14 @@ fn parse(line: &Line) -> Result<Command, Refusal> {
     if line.cut { Err(Refusal::Malformed(too_long())) } else { command }
 }
 
-fn too_long() -> String {
+pub(super) fn too_long() -> String {
     format!("a line may have at most {MAX_LINE} bytes")
-}
-
-/// The commands in a stream of lines, each block as one.
-pub(crate) struct Commands<L> {
-    lines: L,
-    /// The block being read, and its rows or the first fault in them.
-    open: Option<(Block, Result<Vec<Row>, String>)>,
-    /// A line that cut a block short, and is still to be read.
-    held: Option<Line>,
-}
-
-impl<L> Commands<L> {
-    pub fn new(lines: L) -> Self {
-        Self { lines, open: None, held: None }
-    }
-}
-
-impl<L: Iterator<Item = Line>> Iterator for Commands<L> {
-    type Item = Result<Command, Refusal>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let line = self.held.take().or_else(|| self.lines.next())?;
-            let Some((block, rows)) = &mut self.open else {
-                match parse(&line) {
-                    Ok(Command::Rows(block, rows)) => {
-                        let stray = split_word(&line.text).1;
-                        let fault =
-                            || format!("its rows belong on their own lines, not \"{}\"", excerpt(stray, 40));
-                        self.open = Some((block, stray.is_empty().then_some(rows).ok_or_else(fault)));
-                        continue;
-                    }
-                    other => return Some(other),
-                }
-            };
-            let name = BLOCKS[*block as usize].0;
-            if line.text.eq_ignore_ascii_case("DONE") {
-                let (block, rows) = self.open.take()?;
-                return Some(
-                    rows.map(|rows| Command::Rows(block, rows))
-                        .map_err(|fault| Refusal::Malformed(format!("{name}: {fault}"))),
-                );
-            }
-            match line.text.starts_with(char::is_alphabetic).then(|| parse(&line)) {
-                Some(Ok(command @ (Command::Info { .. } | Command::End | Command::Stop))) => {
-                    return Some(Ok(command));
-                }
-                Some(Ok(_)) => {
-                    (self.open, self.held) = (None, Some(line));
-                    return Some(Err(Refusal::Malformed(format!("{name} without DONE"))));
-                }
-                _ => add_row(rows, &line),
-            }
-        }
-    }
-}
-
-fn add_row(block: &mut Result<Vec<Row>, String>, line: &Line) {
-    let Ok(rows) = block else { return };
-    match numbers(&line.text).filter(|row| row.len() <= 4) {
-        _ if line.cut => *block = Err(too_long()),
-        _ if rows.len() == MAX_ROWS => *block = Err(format!("more than {MAX_ROWS} stones")),
-        Some(row) => rows.push(row),
-        None => {
-            *block = Err(format!("\"{}\" is not a row of up to four whole numbers", excerpt(&line.text, 40)))
-        }
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::protocol::blocks::Commands;
     use crate::protocol::lines::Lines;
 
     #[test]
@@ -256,6 +217,16 @@ mod tests {
             Command::Takeback(Move::Step((1, 2), (3, 4))),
             Command::Info { key: "folder".into(), value: "C:\\my games".into() },
             Command::BestLines(3),
+            Command::Opening(
+                OpeningRule::Soosyrv8,
+                vec![
+                    Action::Move(Move::Place((7, 7))),
+                    Action::Swap,
+                    Action::Declare(3),
+                    Action::Offer((1, 2)),
+                    Action::Choose((1, 2)),
+                ],
+            ),
         ];
         commands.extend(WORDS.map(|word| word.1));
         commands.extend(BLOCKS.map(|block| Command::Rows(block.1, vec![vec![1, 2, 1], vec![0, 0, 2, 7]])));

@@ -1,7 +1,7 @@
 //! The brain's own command line, which is small since managers pass no arguments.
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
@@ -10,8 +10,9 @@ use lexopt::{Arg, ValueExt};
 use super::brain::Brain;
 use super::dosa::DosaSeat;
 use super::inbox::Inbox;
+use super::library::Library;
 use super::renju::RenjuSeat;
-use super::watcher::Wire;
+use super::wire::{Form, Wire};
 use crate::dosa::baseline::Baseline;
 use crate::engine::Level;
 use crate::game::{Player, Strength};
@@ -31,8 +32,11 @@ Options:
       --level <LEVEL>  From 1 to 10 [default: 10]
       --player <NAME>  engine, or a baseline: random, and in DOSA racer, blocker, guard, wall
                        or wall-K
-      --seed <NUMBER>  Decides the random choices of levels, baselines and Swap2 [default: 0]
+      --seed <NUMBER>  Decides the random choices of levels, baselines and openings [default: 0]
       --net <FILE>     A network to use in place of the built-in one
+      --book <FILE>    Play from this book where it knows the best move
+      --messages <FORM>
+                       plain, or pygomo for the search lines that pygomo-lib parses [default: plain]
   -h, --help           Print help
   -V, --version        Print version
 
@@ -43,7 +47,15 @@ struct Options {
     rule: Rule,
     strength: Strength,
     seed: u64,
-    net: Option<std::path::PathBuf>,
+    net: Option<PathBuf>,
+    book: Option<PathBuf>,
+    form: Form,
+}
+
+impl Options {
+    fn new(dosa: bool, rule: Rule, strength: Strength) -> Self {
+        Self { dosa, rule, strength, seed: 0, net: None, book: None, form: Form::Plain }
+    }
 }
 
 /// The options, or text to print in place of playing.
@@ -53,9 +65,7 @@ fn parse(mut parser: lexopt::Parser) -> anyhow::Result<Result<Options, String>> 
         .and_then(|path| Path::new(path).file_name()?.to_str())
         .unwrap_or_default()
         .to_lowercase();
-    let strength = Strength::Level(Level::FULL);
-    let mut options =
-        Options { dosa: name.contains("dosa"), rule: Rule::Freestyle, strength, seed: 0, net: None };
+    let mut options = Options::new(name.contains("dosa"), Rule::Freestyle, Strength::Level(Level::FULL));
     while let Some(argument) = parser.next()? {
         match argument {
             Arg::Long("game") => match parser.value()?.string()?.to_lowercase().as_str() {
@@ -83,6 +93,8 @@ fn parse(mut parser: lexopt::Parser) -> anyhow::Result<Result<Options, String>> 
             // Yixin-Board 3 passes this on Windows. The output is always UTF-8.
             Arg::Long("force-utf8") => {}
             Arg::Long("net") => options.net = Some(parser.value()?.into()),
+            Arg::Long("book") => options.book = Some(parser.value()?.into()),
+            Arg::Long("messages") => options.form = parser.value()?.string()?.parse()?,
             Arg::Short('h') | Arg::Long("help") => return Ok(Err(HELP.into())),
             Arg::Short('V') | Arg::Long("version") => {
                 return Ok(Err(format!("pbrain-stoneline {}", env!("CARGO_PKG_VERSION"))));
@@ -90,6 +102,7 @@ fn parse(mut parser: lexopt::Parser) -> anyhow::Result<Result<Options, String>> 
             _ => bail!("{}; see --help", argument.unexpected()),
         }
     }
+    crate::engine::Isa::chosen().map_err(anyhow::Error::msg)?;
     let races =
         matches!(options.strength, Strength::Baseline(Baseline::Racer { .. } | Baseline::Wall { .. }));
     ensure!(options.dosa || !races, "this player knows only DOSA: add --game dosa");
@@ -104,14 +117,17 @@ fn serve(
     let mut player =
         Player::new(options.net.as_deref().map_or_else(|| Ok(Network::embedded()), store::read_network)?);
     (player.strength, player.seed) = (options.strength, options.seed);
+    let mut library = Library::default();
+    options.book.as_deref().map_or(Ok(()), |path| library.open(path))?;
     let inbox = Inbox::open(input)?;
     // On Windows the main thread's stack is too small for a deep search.
     let brain = std::thread::Builder::new().stack_size(crate::engine::STACK_BYTES).spawn(move || {
-        let wire = Wire::new(inbox, output);
+        let mut wire = Wire::new(inbox, output);
+        wire.form = options.form;
         if options.dosa {
-            Brain::new(DosaSeat::new(), player, wire).run();
+            Brain::new(DosaSeat::new(), player, library, wire).run();
         } else {
-            Brain::new(RenjuSeat::new(options.rule), player, wire).run();
+            Brain::new(RenjuSeat::new(options.rule), player, library, wire).run();
         }
     })?;
     brain.join().ok().context("the brain failed")
@@ -120,13 +136,7 @@ fn serve(
 /// Answers `script` with random moves, which is quick enough to fuzz.
 #[cfg(feature = "cli")]
 pub(crate) fn serve_randomly(dosa: bool, script: Vec<u8>, output: Box<dyn Write + Send>) {
-    let options = Options {
-        dosa,
-        rule: Rule::Renju,
-        strength: Strength::Baseline(Baseline::Random),
-        seed: 0,
-        net: None,
-    };
+    let options = Options::new(dosa, Rule::Renju, Strength::Baseline(Baseline::Random));
     serve(options, std::io::Cursor::new(script), output).expect("no script makes the brain fail");
 }
 

@@ -10,6 +10,8 @@ pub(crate) struct Line {
     /// Trimmed and never empty. Invalid UTF-8 becomes U+FFFD.
     pub text: String,
     pub cut: bool,
+    /// The blank lines before it.
+    pub blanks: usize,
 }
 
 /// The lines that are not blank. CR, LF and CRLF all end one; a read error ends the stream.
@@ -20,6 +22,7 @@ impl<R: BufRead> Iterator for Lines<R> {
 
     fn next(&mut self) -> Option<Line> {
         let (mut bytes, mut cut) = (Vec::new(), false);
+        let mut blanks = 0;
         loop {
             let buffer = match self.0.fill_buf() {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
@@ -31,16 +34,24 @@ impl<R: BufRead> Iterator for Lines<R> {
             bytes.extend_from_slice(kept);
             cut |= !dropped.trim_ascii().is_empty();
             let used = part.len() + usize::from(end.is_some());
-            self.0.consume(used);
+            let is_line_feed = end.is_some_and(|end| buffer[end] == b'\n');
+            // CRLF ends one line.
+            let is_crlf = end.is_some_and(|end| buffer[end..].starts_with(b"\r\n"));
+            self.0.consume(used + usize::from(is_crlf));
             if end.is_some() || finished {
                 let text = String::from_utf8_lossy(&bytes);
                 let text = text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
                 if !text.is_empty() || cut {
-                    return Some(Line { text: if text.is_empty() { "…" } else { text }.to_owned(), cut });
+                    return Some(Line {
+                        text: if text.is_empty() { "…" } else { text }.to_owned(),
+                        cut,
+                        blanks,
+                    });
                 }
                 if finished {
                     return None;
                 }
+                blanks += usize::from(is_line_feed || is_crlf);
                 bytes.clear();
             }
         }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::game::Move;
+use super::opening;
+use crate::game::{Action, Move};
 use crate::text::excerpt;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +12,8 @@ pub(crate) enum Reply {
     /// One move, or in Swap2 up to three stones.
     Moves(Vec<Move>),
     Swap,
+    /// A turn under an opening rule.
+    Opening(Vec<Action>),
     /// A move that the brain has not made yet. Only other brains send it.
     Suggest(Move),
     Message(String),
@@ -26,6 +29,10 @@ impl fmt::Display for Reply {
             Self::Ok => formatter.write_str("OK"),
             Self::Moves(moves) => formatter.write_str(&spaced(moves)),
             Self::Swap => formatter.write_str("SWAP"),
+            Self::Opening(actions) => {
+                formatter.write_str("OPENING")?;
+                actions.iter().try_for_each(|&action| write!(formatter, " {}", opening::write(action)))
+            }
             Self::Suggest(turn) => write!(formatter, "SUGGEST {turn}"),
             Self::Message(text) => write!(formatter, "MESSAGE {text}"),
             // Quoted input stays ASCII, which every manager can show.
@@ -57,6 +64,7 @@ impl Reply {
             _ if word.trim_end_matches(|letter: char| letter.is_ascii_punctuation()) == "OK" => Self::Ok,
             "SUGGEST" => parse_move(rest).map_or_else(|| Self::Other(text.into()), Self::Suggest),
             "SWAP" if rest.is_empty() => Self::Swap,
+            "OPENING" => opening::parse_all(rest).map_or_else(|| Self::Other(text.into()), Self::Opening),
             "MESSAGE" | "DEBUG" => Self::Message(rest.into()),
             "ERROR" => Self::Error(rest.into()),
             "UNKNOWN" => Self::Unknown(rest.into()),

@@ -35,7 +35,9 @@ pub(super) struct Settings {
     depth: u64,
     threads: u64,
     pub pondering: bool,
-    pub show_detail: bool,
+    /// Yixin-Board's switches for its database.
+    pub is_book_off: bool,
+    pub is_book_read_only: bool,
 }
 
 /// A whole number; one too large to hold counts as the largest.
@@ -67,7 +69,8 @@ impl Settings {
             "max_depth" => self.depth = limit()?,
             "thread_num" => self.threads = amount()?,
             "pondering" => self.pondering = number(value)? != 0,
-            "show_detail" => self.show_detail = number(value)? != 0,
+            "usedatabase" => self.is_book_off = number(value)? == 0,
+            "database_readonly" => self.is_book_read_only = number(value)? != 0,
             _ => {}
         }
         Ok(())

@@ -32,20 +32,18 @@ pub(super) fn reply(actions: &[Action]) -> Reply {
     }
 }
 
-/// What `reply` does, if it is an answer to `step`.
+/// What `reply` does, if it is an answer where `game` stands.
 #[cfg(feature = "cli")]
-pub(crate) fn actions(step: crate::game::Swap2Step, reply: &Reply) -> Option<Vec<Action>> {
-    use crate::game::Swap2Step::{Decide, Lay};
-
+pub(crate) fn actions(game: &Game, reply: &Reply) -> Option<Vec<Action>> {
+    let due = game.due()?;
     let moves: Vec<Action> = match reply {
-        Reply::Swap => return matches!(step, Decide { .. }).then(|| vec![Action::Swap]),
+        Reply::Swap => return due.swap.then(|| vec![Action::Swap]),
         Reply::Moves(moves) => moves.iter().copied().map(Action::Move).collect(),
         _ => return None,
     };
-    match (step, moves.len()) {
-        (Lay(wanted), given) if wanted == given => Some(moves),
-        (Decide { .. }, 1) => Some(moves),
-        (Decide { may_defer: true }, 2) => Some([vec![Action::Defer], moves].concat()),
+    match (due.swap, moves.len()) {
+        (false, 3) | (true, 1) => Some(moves),
+        (true, 2) if due.defer => Some([vec![Action::Defer], moves].concat()),
         _ => None,
     }
 }

@@ -50,7 +50,7 @@ pub use writer::{Format, Loss, WriteOptions, Written, write, write_with};
 /// The largest file that is read. RenjuNet's whole database is a fraction of it.
 pub const MAX_BYTES: usize = 256 << 20;
 const MAX_GAMES: usize = 1_000_000;
-/// In one game, variations included. The largest libraries have under half as many.
+/// In one game, variations included. A book takes larger libraries, in pieces.
 const MAX_NODES: usize = 4_000_000;
 /// Comments, labels, set-up stones and other properties, in one game and on one node.
 const MAX_NOTES: usize = 4_000_000;

@@ -7,6 +7,8 @@ use super::{
 use crate::game::OpeningRule;
 use crate::renju::{Rule, Size};
 
+const PIECE_NODES: usize = 20_000;
+
 /// What the user knows about a file.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -36,6 +38,8 @@ pub struct Reader {
     content: Content,
     options: ReadOptions,
     cautions: Vec<String>,
+    /// In nodes.
+    piece_size: usize,
 }
 
 enum Content {
@@ -87,7 +91,12 @@ impl Reader {
             cautions.extend(doubt);
             Content::Text(text)
         };
-        Ok(Self { content, options: options.clone(), cautions })
+        Ok(Self { content, options: options.clone(), cautions, piece_size: usize::MAX })
+    }
+
+    /// From now on a large .lib comes as several games, so that its size does not matter.
+    pub(crate) fn cut_libraries(&mut self) {
+        self.piece_size = PIECE_NODES;
     }
 
     /// What had to be guessed about the whole file. Each game has [its own](GameRecord::cautions) too.
@@ -106,7 +115,10 @@ impl Reader {
                 )));
             }
             let record = game?;
-            record.check()?;
+            // In a library that is cut, any variation may come first in a piece.
+            if self.piece_size == usize::MAX || !matches!(self.content, Content::Library(_)) {
+                record.check()?;
+            }
             Ok(self.options.apply(record))
         });
         empty.into_iter().chain(checked)
@@ -116,7 +128,12 @@ impl Reader {
         let one = |game: Result<GameRecord, Error>| -> Games { Box::new(std::iter::once(game)) };
         let size = self.options.size;
         let text = match &self.content {
-            Content::Library(bytes) => return one(renlib::read(bytes, self.options.encoding)),
+            Content::Library(bytes) => {
+                return match renlib::Pieces::new(bytes, self.options.encoding, self.piece_size) {
+                    Ok(pieces) => Box::new(pieces),
+                    Err(error) => one(Err(error)),
+                };
+            }
             Content::Position(bytes) => return one(Ok(small::read_position(bytes))),
             Content::Text(text) => text.as_str(),
         };

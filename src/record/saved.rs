@@ -200,7 +200,9 @@ impl StoredGame {
         record.add_actions(NodeId::ROOT, record.setup.first_side(), actions.into_iter());
         record.players = self.players;
         record.result = self.result.map(|outcome| GameResult::new(outcome.winner()));
-        record.imposed = self.opening;
+        // Under renju's rules the players make the opening themselves.
+        record.imposed =
+            if self.opening_rule.is_some_and(OpeningRule::has_offers) { 0 } else { self.opening };
         record.times = self.times;
         record.event.title = self.number.map(|number| format!("Game {number}")).unwrap_or_default();
         if let Some((result, cause)) = self.result.zip(self.cause) {

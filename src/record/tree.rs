@@ -301,7 +301,7 @@ impl GameRecord {
         self.add_actions(parent, side, moves.iter().copied().map(Action::Move))
     }
 
-    pub(super) fn add_actions(
+    pub(crate) fn add_actions(
         &mut self,
         parent: NodeId,
         mut side: Side,

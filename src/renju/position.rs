@@ -237,7 +237,6 @@ impl Position {
     }
 
     /// The same for positions that differ only by the order of the stones, a rotation or a reflection.
-    #[cfg(feature = "analysis")]
     pub(crate) fn identity(&self) -> Vec<(Point, u32)> {
         let image = |symmetry: usize| {
             let stone = |&point: &Point| (self.size().mirror(point, symmetry), self.grid.code(point));

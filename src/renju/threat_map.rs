@@ -52,6 +52,9 @@ impl ThreatMap {
             // SAFETY: `Isa` has AVX2 only if the processor does.
             return unsafe { avx2::summary(rows, self.wide) }.to_le_bytes().map(Threats);
         }
+        if self.isa.has_vectors() {
+            return v128::summary(rows, self.wide).to_le_bytes().map(Threats);
+        }
         rows.as_flattened().as_flattened().iter().fold(0, |all, both| all | both).to_le_bytes().map(Threats)
     }
 
@@ -64,11 +67,50 @@ impl ThreatMap {
             // SAFETY: `Isa` has AVX2 only if the processor does.
             return unsafe { avx2::points(rows, self.wide, wanted) };
         }
+        if self.isa.has_vectors() {
+            return v128::points(rows, self.wide, wanted);
+        }
         let mut set = PointSet::default();
         for (bits, row) in set.0.iter_mut().zip(rows) {
             if row.as_flattened().iter().fold(0, |all, both| all | both) & wanted != 0 {
                 *bits =
                     (0..).zip(row.as_flattened()).map(|(x, both)| u32::from(both & wanted != 0) << x).sum();
+            }
+        }
+        set
+    }
+}
+
+mod v128 {
+    use bytemuck::cast;
+    use wide::{i8x16, i16x8};
+
+    use super::{PointSet, Row, SPAN};
+
+    #[inline(always)]
+    pub fn summary(rows: &[Row], wide: bool) -> u16 {
+        let mut all = i16x8::ZERO;
+        for half in 0..=usize::from(wide) {
+            for [upper, lower] in rows.as_chunks().0 {
+                let [a, b, c, d]: [i16x8; 4] = cast([upper[half], lower[half]]);
+                all |= (a | b) | (c | d);
+            }
+        }
+        let [low, high]: [u64; 2] = cast(all);
+        let mut bits = low | high;
+        bits |= bits >> 32;
+        (bits | bits >> 16) as u16
+    }
+
+    #[inline(always)]
+    pub fn points(rows: &[Row], wide: bool, wanted: u16) -> PointSet {
+        let mut set = PointSet::default();
+        let lacking = |threats: i16x8| (threats & i16x8::splat(wanted as i16)).simd_eq(i16x8::ZERO);
+        for half in 0..=usize::from(wide) {
+            for (bits, row) in set.0.iter_mut().zip(rows) {
+                let [left, right]: [i16x8; 2] = cast(row[half]);
+                let packed = i8x16::from_i16x16_saturate(cast([lacking(left), lacking(right)]));
+                *bits |= (!packed.to_bitmask() & 0xFFFF) << (SPAN * half);
             }
         }
         set
@@ -129,9 +171,9 @@ mod tests {
     #[test]
     fn vector_scans_equal_the_plain_ones() {
         let mut random = crate::engine::random(2, 0);
-        for _ in 0..500 {
+        for isa in [Isa::detect(), Isa::V128].repeat(500) {
             let size = Size::new(random.random_range(5..=22), random.random_range(5..=22)).unwrap();
-            let mut fast = ThreatMap::new(size, Isa::detect());
+            let mut fast = ThreatMap::new(size, isa);
             for _ in 0..random.random_range(0..8) {
                 let point =
                     Point::at(random.random_range(0..size.width()), random.random_range(0..size.height()));

@@ -8,22 +8,10 @@ use anyhow::Context;
 use serde::de::DeserializeOwned;
 
 use super::guard::{JOURNAL_START, match_files};
-use super::read_up_to;
+use super::load;
 use crate::record::journal::{self, Cause};
 use crate::record::saved::{StoredGame, from_versioned_json};
-use crate::record::{self, Decoded, Encoding, GameRecord, MAX_BYTES, ReadOptions, Reader};
-
-/// The bytes of the file at `path`, or of stdin for `-`.
-pub(crate) fn load(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let load = || {
-        if path == Path::new("-") {
-            return read_up_to(std::io::stdin(), 0, MAX_BYTES);
-        }
-        let file = File::open(path)?;
-        read_up_to(&file, file.metadata()?.len(), MAX_BYTES)
-    };
-    load().with_context(|| format!("cannot read {}", path.display()))
-}
+use crate::record::{self, Decoded, Encoding, GameRecord, ReadOptions, Reader};
 
 /// The text of a file that a person wrote.
 pub(crate) fn load_text(path: &Path, encoding: Option<Encoding>) -> anyhow::Result<Decoded> {
@@ -79,6 +67,13 @@ impl GameFile {
             Source::Whole(Reader::new(bytes, options).with_context(|| path.display().to_string())?)
         };
         Ok(Self { path, options: options.clone(), source })
+    }
+
+    /// See [`Reader::cut_libraries`].
+    pub fn cut_libraries(&mut self) {
+        if let Source::Whole(reader) = &mut self.source {
+            reader.cut_libraries();
+        }
     }
 
     /// What had to be guessed about the whole file.

@@ -48,6 +48,7 @@ enum Work {
     Network,
     Checkpoint,
     Tuning,
+    Book,
 }
 
 impl Work {
@@ -58,6 +59,7 @@ impl Work {
             (SELF_PLAY_MAGIC.as_bytes(), Self::TrainingGames),
             (JOURNAL_START, Self::Journal),
             (network::MAGIC, Self::Network),
+            (super::BOOK_MAGIC, Self::Book),
             (b"stoneline-checkpoint", Self::Checkpoint),
         ];
         if let Some((_, work)) = magics.into_iter().find(|(magic, _)| start.starts_with(magic)) {
@@ -84,6 +86,7 @@ impl Work {
         match self {
             Self::TrainingGames => ("training games", None),
             Self::Journal => ("a match's games", None),
+            Self::Book => ("a book", None),
             Self::Plan => ("a match's settings", None),
             Self::SavedGame => ("a saved game", Some(Kind::SavedGame)),
             Self::Network => ("a network", Some(Kind::Network)),

@@ -9,13 +9,6 @@ use atomic_write_file::AtomicWriteFile;
 
 const MAX_LINKS: usize = 40;
 
-/// `path` with `suffix` after its whole name.
-pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
 /// Where a write to `path` ends up, through any links. The file itself need not exist yet.
 pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;

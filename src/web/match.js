@@ -77,6 +77,7 @@ function conditions() {
   const openings = [
     settings["opening-count"] && `${settings["opening-count"]} from ${source}`,
     settings.swap2 && "Swap2",
+    settings["opening-rule"],
     settings["opening-plies"] && `${settings["opening-plies"]} random plies`,
   ].filter(Boolean).join(", then ") || "none";
   const adjudication = ["resign", "draw"].filter((key) => settings[key]).map((key) => `; ${key} at ${settings[key].score} for ${settings[key].moves} moves`);

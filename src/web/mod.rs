@@ -1,5 +1,7 @@
-//! Self-contained HTML pages. The data travels as JSON, and the scripts show all of it as text.
+//! The board's server, and self-contained HTML pages. Their data travels as JSON, and the scripts show
+//! all of it as text.
 
+pub(crate) mod server;
 pub(crate) mod worksheet;
 
 use serde::Serialize;
@@ -8,6 +10,8 @@ use serde_json::{Value, json};
 use crate::game::{Game, Side};
 
 const STYLE: &str = include_str!("style.css");
+/// The one component that draws a board, in every page.
+const BOARD: &str = include_str!("board.js");
 const VIEWER: &str = include_str!("viewer.js");
 
 /// A kind of page. It is its opening, then its data and its script, and it needs no closing.
@@ -39,7 +43,7 @@ impl Page {
 
     /// It needs the block `data` before it.
     pub fn script(&self) -> String {
-        format!("<script>\n{VIEWER}\n{}</script>\n", self.scripts.join("\n"))
+        format!("<script>\n{BOARD}\n{VIEWER}\n{}</script>\n", self.scripts.join("\n"))
     }
 }
 

@@ -61,7 +61,7 @@ function chart({ width, height, last, range: [bottom, top], ticks, format, serie
 class Viewer {
   constructor(onStep) {
     this.onStep = onStep;
-    this.picture = svg("svg", { class: "board", role: "img" });
+    this.view = new BoardView();
     this.slider = html("input", { type: "range", min: 0, "aria-label": "Move", oninput: () => this.go(Number(this.slider.value)) });
     const steps = [
       ["Home", "|<", "First move", () => 0],
@@ -70,7 +70,9 @@ class Viewer {
       ["End", ">|", "Last move", () => Infinity],
     ];
     const buttons = steps.map(([, text, label, target]) => html("button", { "aria-label": label, onclick: () => this.go(target()) }, text));
-    this.node = html("div", {}, this.picture, html("div", { class: "controls" }, buttons, this.slider));
+    const turns = [["↻", "Rotate the board", () => this.view.rotate()], ["⇋", "Mirror the board", () => this.view.mirror()]]
+      .map(([text, label, onclick]) => html("button", { "aria-label": label, title: label, onclick }, text));
+    this.node = html("div", {}, this.view.node, html("div", { class: "controls" }, buttons, this.slider, turns));
     document.addEventListener("keydown", (event) => {
       const step = steps.find(([key]) => key === event.key);
       if (!step || !this.moves || event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
@@ -87,46 +89,16 @@ class Viewer {
 
   go(ply) {
     this.ply = this.slider.value = Math.max(0, Math.min(this.moves.length, ply));
-    this.picture.setAttribute("viewBox", `-1.3 -0.7 ${this.board.width + 1} ${this.board.height + 1}`);
-    this.picture.setAttribute("aria-label", `The board after ${this.ply} moves`);
-    this.picture.replaceChildren(this.grid(), this.stones());
+    const { width, height, cells, sides } = this.board;
+    const arrange = (list) => list.map(([at, side, number]) => ({ at, side: sides[side], number }));
+    const shown = this.moves.slice(0, this.ply);
+    const stones = shown.reduce((stones, { name, side, imagined, reset }, at) => (
+      BoardView.after(reset ? arrange(reset) : stones, [{ name, side: sides[side], number: at + 1, imagined }])), arrange(this.board.stones));
+    this.view.draw({ width, height, cells, stones, last: shown.at(-1)?.name, label: `The board after ${this.ply} moves` });
     this.onStep(this.ply);
   }
 
-  spot(name) {
-    return [name.charCodeAt(0) - 97, this.board.height - Number(name.slice(1))];
-  }
-
   markFouls(names) {
-    for (const [x, y] of names.map((name) => this.spot(name))) this.picture.append(svg("text", { class: "foul", x, y }, "×"));
-  }
-
-  grid() {
-    const { width, height, cells } = this.board;
-    const [columns, rows] = [width, height].map((count) => [...Array(count).keys()]);
-    const lines = columns.map((x) => `M${x} 0V${height - 1}`).join("") + rows.map((y) => `M0 ${y}H${width - 1}`).join("");
-    const shade = (x, y) => ((x + y) % 2 ? null : svg("rect", { class: "shade", x: x - 0.5, y: y - 0.5, width: 1, height: 1 }));
-    return svg("g", {},
-      cells ? columns.map((x) => rows.map((y) => shade(x, y))) : svg("path", { class: "grid", d: lines }),
-      columns.map((x) => svg("text", { class: "label", x, y: height - 0.12 }, String.fromCharCode(97 + x))),
-      rows.map((y) => svg("text", { class: "label", x: -0.88, y }, height - y)));
-  }
-
-  stones() {
-    const arrange = (list) => new Map(list.map(([name, side, label]) => [name, { side, label }]));
-    let stones = arrange(this.board.stones);
-    let last = [];
-    this.moves.slice(0, this.ply).forEach(({ name, side, imagined, reset }, at) => {
-      if (reset) stones = arrange(reset);
-      last = name === "pass" ? [] : name.split("-");
-      const [from, to] = last;
-      if (to) stones.set(to, { ...stones.get(from), imagined }).delete(from);
-      else if (from) stones.set(from, { side, label: at + 1, imagined });
-    });
-    const trail = svg("polyline", { class: "trail", points: last.map((name) => this.spot(name)).join(" ") });
-    return svg("g", {}, trail, [...stones].map(([name, { side, label, imagined }]) => {
-      const kind = `stone ${this.board.sides[side]} ${imagined ? "imagined" : name === last.at(-1) ? "last" : ""}`;
-      return svg("g", { class: kind, transform: `translate(${this.spot(name)})` }, svg("circle", { r: 0.45 }), svg("text", {}, label));
-    }));
+    this.view.draw({ ...this.view.scene, marks: names.map((at) => ({ at, kind: "foul", text: "×" })) });
   }
 }

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 /// Each may import only those before it.
-const ORDER: [&str; 14] = [
-    "text", "engine", "renju", "dosa", "game", "record", "analysis", "store", "protocol", "jobs", "web",
-    "train", "arena", "cli",
+const ORDER: [&str; 17] = [
+    "text", "engine", "renju", "dosa", "game", "record", "analysis", "api", "store", "book", "protocol",
+    "jobs", "service", "web", "train", "arena", "cli",
 ];
-const LAST_PURE: &str = "analysis";
+const LAST_PURE: &str = "api";
 const OUTSIDE_WORLD: [&str; 7] =
     ["std::fs", "std::process", "std::net", "stdin", "stdout", "stderr", "println!"];
 
@@ -15,6 +15,9 @@ const OUTSIDE_WORLD: [&str; 7] =
 fn code(path: &Path) -> String {
     if path.is_dir() {
         return std::fs::read_dir(path).unwrap().map(|entry| code(&entry.unwrap().path())).collect();
+    }
+    if path.extension().is_some_and(|end| end != "rs") {
+        return String::new();
     }
     let text = std::fs::read_to_string(path.with_extension("rs")).unwrap_or_default();
     let lines = text.lines().take_while(|line| !line.starts_with("mod tests"));

@@ -1,6 +1,7 @@
 //! Tests of the library and the two programs, as their users meet them.
 
 mod analysis;
+mod book;
 #[cfg(unix)]
 mod bots;
 mod brain;
@@ -14,6 +15,7 @@ mod growth;
 mod layers;
 #[cfg(unix)]
 mod matches;
+mod opening_rules;
 #[cfg(unix)]
 mod pages;
 mod plain;
@@ -29,7 +31,9 @@ mod rules;
 #[cfg(unix)]
 mod safety;
 mod search;
+mod serve;
 mod solver;
 mod support;
 mod training;
 mod transcripts;
+mod yixin;

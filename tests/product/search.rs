@@ -123,22 +123,23 @@ fn whole_games_on_any_board_are_legal_and_announced_wins_come_true() {
 #[test]
 fn the_bench_count_is_the_same_on_every_instruction_set() {
     for arguments in ["bench --depth 7", "bench --game dosa --depth 4"] {
-        let count = |plain: &str| {
+        let count = |isa: &str| {
             let output = Run::of(
-                Desk::new()
-                    .command(arguments)
-                    .current_dir(".")
-                    .env("STONELINE_PLAIN", plain)
-                    .spawn()
-                    .unwrap(),
+                Desk::new().command(arguments).current_dir(".").env("STONELINE_ISA", isa).spawn().unwrap(),
             )
             .text();
             let words: Vec<String> = output.lines().last().unwrap().split(' ').map(String::from).collect();
             assert_eq!([&words[1], &words[3]], ["nodes", "nps"]);
             words[0].parse::<u64>().unwrap()
         };
-        assert_eq!(count("0"), count("1"));
+        assert_eq!([count("plain"), count("v128")], [count(""); 2]);
     }
+    let desk = Desk::new();
+    let bench =
+        |name: &str, value: &str| Run::of(desk.command("bench --depth 1").env(name, value).spawn().unwrap());
+    assert_has(&bench("STONELINE_ISA", "V128").text(), &["v128"]);
+    assert_has(&bench("STONELINE_PLAIN", "1").text(), &["plain"]);
+    bench("STONELINE_ISA", "sse9").fails(2, "use plain, v128 or avx2");
 }
 
 /// A change of these counts is a change of the search, and needs a match.

@@ -13,6 +13,11 @@ impl Review {
             (judged.blunder, "blunder"),
             (judged.allowed_win.is_some(), "allows a forced win"),
             (judged.missed_win.is_some(), "misses a forced win"),
+            (judged.tilt.is_some_and(|tilt| tilt.lopsided), "lopsided before a swap"),
+            (
+                judged.tilt.is_some_and(|tilt| tilt.wrong_colour.is_some()),
+                "the worse colour was taken after it",
+            ),
         ];
         faults.into_iter().filter(|fault| fault.0).map(|fault| fault.1).collect()
     }
@@ -23,10 +28,18 @@ impl Review {
         if faults.is_empty() {
             return None;
         }
+        if let Some(tilt) = judged.tilt {
+            let chance = 100.0 * tilt.score.rounded_chance();
+            return Some(format!("{} (black has {chance:.0}% under the opening rule)", faults.join(", ")));
+        }
         let names = |moves| self.end().names(moves).join(" ");
         let advice = match &judged.missed_win {
             Some(MissedWin { line, proof: Some((method, _)) }) => format!("{method}: {}", names(line)),
-            _ => format!("better: {}", names(&judged.best.moves[..judged.best.moves.len().min(MOVES_SHOWN)])),
+            _ => format!(
+                "better{}: {}",
+                if judged.best_from_book { ", from the book" } else { "" },
+                names(&judged.best.moves[..judged.best.moves.len().min(MOVES_SHOWN)])
+            ),
         };
         if let Some(AllowedWin { line, holding }) = &judged.allowed_win {
             let more = holding.len().checked_sub(MOVES_SHOWN).filter(|&more| more > 0);
@@ -69,7 +82,7 @@ impl Review {
                 remark.as_deref().unwrap_or("")
             );
             record.add_note(judged.node, Note::Comment(comment));
-            if remark.is_none() {
+            if remark.is_none() || judged.tilt.is_some() {
                 continue;
             }
             if !record

@@ -55,6 +55,8 @@ impl Opening {
             Some(OpeningRule::Rif) => (3, Some(2)),
             Some(OpeningRule::Yamaguchi) => (3, Some(MOST_OFFERS)),
             Some(OpeningRule::Soosyrv8) => (4, Some(8)),
+            // A record that keeps the decisions would have the ten offers too.
+            Some(OpeningRule::Taraguchi10) if has_decisions && offered.is_empty() => (5, None),
             Some(OpeningRule::Taraguchi10) => (4, Some(MOST_OFFERS)),
             None if is_assumed || (has_decisions && is_renju) => (4, Some(MOST_OFFERS)),
             Some(OpeningRule::Free) | None => (0, None),
@@ -81,8 +83,8 @@ impl Opening {
 
 /// Whether a renju game starts as one of the 26 openings do, with nobody's stones imposed.
 fn looks_ruled(record: &GameRecord, last: NodeId) -> bool {
-    const CENTRE: u32 = 7;
-    let is_near = |(turn, reach): (&Move, u32)| matches!(*turn, Move::Place((x, y)) if x.abs_diff(CENTRE).max(y.abs_diff(CENTRE)) <= reach);
+    let is_near =
+        |(turn, reach): (&Move, u32)| turn.spot().is_some_and(|spot| record.setup.off_centre(spot) <= reach);
     let is_set_up = |node: NodeId| record.notes(node).iter().any(|note| matches!(note, Note::Stone(..)));
     let moves = record.moves_to(last);
     record.setup.rule_and_size() == Some((Rule::Renju, Size::STANDARD))

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::freedom::{Freedom, Opening};
 use super::{Judgement, MissedWin, Review, ReviewRequest};
+use crate::analysis::known::KnownMove;
 use crate::analysis::lines::Effort;
 use crate::analysis::{Analyst, Error, Observer, Progress, ProofRequest};
 use crate::engine::{Limits, Line, Score, value};
@@ -77,6 +78,7 @@ impl Analyst {
         let mut judge = Judge { analyst: self, observer, request };
         review.moves = judge.first_looks(&review.games, &played, &opening)?;
         judge.blame(&mut review)?;
+        self.judge_opening(&mut review, request, observer);
         if record.setup.is_dosa() {
             self.settle_forced_wins(&mut review, observer)?;
             review.losing_move = losing_move(&review);
@@ -118,6 +120,9 @@ impl Judge<'_> {
                 blunder: false,
                 missed_win: None,
                 allowed_win: None,
+                tilt: None,
+                in_book: false,
+                best_from_book: false,
                 forbidden: after.forbidden(),
             };
             self.compare(before, &mut judged, self.request.limits)?;
@@ -178,7 +183,38 @@ impl Judge<'_> {
             }
             None => report.lines.pop().filter(|line| line.score > judged.score).unwrap_or(as_played),
         };
+        self.consult_book(before, judged, report.nodes)?;
         self.analyst.complete(before, &mut judged.best, effort, self.observer);
+        Ok(())
+    }
+
+    /// A book's values outrank a search of fewer `nodes`.
+    fn consult_book(&mut self, before: &Game, judged: &mut Judgement, nodes: u64) -> Result<(), Error> {
+        let Some(page) = self.analyst.page(before)? else { return Ok(()) };
+        let trusted = |known: &KnownMove| {
+            let facts = known.facts.as_ref()?;
+            let is_deeper = facts.is_backed_up || facts.nodes == 0 || facts.nodes >= nodes;
+            Some(facts.value.filter(|value| is_deeper || value.proved().is_some())?.score())
+        };
+        let played = page.moves.iter().find(|known| known.turn == judged.turn && known.facts.is_some());
+        judged.in_book = played.is_some();
+        if judged.freedom != Freedom::Free {
+            return Ok(());
+        }
+        if let Some(score) = played.and_then(trusted).filter(|_| !value::is_decided(judged.score.0)) {
+            judged.score = score;
+            if judged.best.moves[0] == judged.turn || judged.best.score < score {
+                judged.best = Line { score, moves: vec![judged.turn] };
+            }
+        }
+        let choice =
+            page.choice(before, |_| true, true).and_then(|known| Some((known.turn, trusted(known)?)));
+        let choice =
+            choice.filter(|&(_, score)| score >= judged.score && judged.best.score.win_in().is_none());
+        judged.best_from_book = choice.is_some();
+        if let Some((turn, score)) = choice {
+            judged.best = Line { score, moves: vec![turn] };
+        }
         Ok(())
     }
 

@@ -4,6 +4,7 @@ mod annotate;
 mod forced;
 mod freedom;
 mod judge;
+mod opening;
 
 pub use freedom::Freedom;
 
@@ -51,6 +52,18 @@ pub struct AllowedWin {
     pub holding: Vec<Move>,
 }
 
+/// How level a move left the game, where the opponent could then choose a colour.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Tilt {
+    /// For black, with best play under the opening rule.
+    pub score: Score,
+    /// The better colour is ahead by the threshold.
+    pub lopsided: bool,
+    /// The colour that the opponent took, if that gave up the threshold.
+    pub wrong_colour: Option<Side>,
+}
+
 /// One move, as its mover should see it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -75,6 +88,12 @@ pub struct Judgement {
     pub missed_win: Option<MissedWin>,
     /// The forced win that it gives to the opponent, in DOSA.
     pub allowed_win: Option<AllowedWin>,
+    /// How level it left the game, if a swap could follow under a stated opening rule.
+    pub tilt: Option<Tilt>,
+    /// The book has the position after it.
+    pub(crate) in_book: bool,
+    /// The move that it is measured against is the book's.
+    pub(crate) best_from_book: bool,
     /// The points forbidden to black after it.
     pub forbidden: Vec<Spot>,
 }

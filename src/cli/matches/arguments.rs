@@ -68,9 +68,9 @@ pub(in crate::cli) struct Match {
     /// The text encoding of the openings' file [default: guessed]
     #[arg(long, requires = "openings")]
     pub(super) encoding: Option<crate::record::Encoding>,
-    /// Let the engines lay the opening
-    #[arg(long, value_enum, ignore_case = true, conflicts_with = "openings")]
-    pub(super) opening_rule: Option<OpeningRule>,
+    /// Let the engines make the opening: rif, yamaguchi, soosyrv8, taraguchi10 or swap2
+    #[arg(long, value_name = "RULE", conflicts_with = "openings")]
+    pub(super) opening_rule: Option<crate::game::OpeningRule>,
     /// Random plies that open a DOSA game [default: 2]
     #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(0..=100))]
     pub(super) opening_plies: Option<u32>,
@@ -164,11 +164,6 @@ pub(super) enum League {
     Standard,
     Caro,
     Fastgame,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum OpeningRule {
-    Swap2,
 }
 
 /// The words after each `--engine`. clap's derive cannot keep them apart.

@@ -73,9 +73,13 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
     }
     let openings = match &openings_file {
         Some(_) => FROM_A_FILE,
-        None if is_none || dosa || options.opening_rule.is_some() => "none",
+        None if is_none || dosa || options.opening_rule.is_some_and(|rule| rule != OpeningRule::Free) => {
+            "none"
+        }
         None => BUILT_IN,
     };
+    let opening_rule = options.opening_rule.unwrap_or(OpeningRule::Free);
+    opening_rule.ensure_fits(&board.setup()?).map_err(|error| Usage(error.to_string()))?;
     let mut plan = Plan {
         version: VERSION,
         board: (&board.setup()?).into(),
@@ -92,7 +96,7 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
         } else {
             0
         }),
-        opening_rule: options.opening_rule.map_or(OpeningRule::Free, |_| OpeningRule::Swap2),
+        opening_rule,
         tolerance: options.tolerance.unwrap_or(DEFAULT_TOLERANCE).as_millis() as u64,
         stall: options.stall.map(|stall| stall.as_millis() as u64),
         restart: options.restart,

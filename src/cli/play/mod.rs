@@ -1,5 +1,6 @@
 //! `stoneline play`
 
+mod opening;
 mod terminal;
 mod texts;
 
@@ -16,7 +17,7 @@ use super::output::{Usage, stream, warn};
 use super::position::DosaStart;
 use crate::analysis::{Analyst, Seat, Session};
 use crate::engine::{Level, Limits, lot};
-use crate::game::{Arrangement, BySide, MoveLimit, Setup, Side};
+use crate::game::{Arrangement, BySide, MoveLimit, OpeningRule, Setup, Side};
 use crate::store::{self, Kind, Output};
 use terminal::Terminal;
 
@@ -35,6 +36,9 @@ pub(super) struct Play {
     /// Two people play each other
     #[arg(long, conflicts_with_all = ["color", "level", "resume"])]
     two_players: bool,
+    /// rif, yamaguchi, soosyrv8, taraguchi10 or swap2; with --color black you open
+    #[arg(long, value_name = "RULE", conflicts_with = "resume")]
+    opening_rule: Option<OpeningRule>,
     /// The engine's longest thought
     #[arg(long, default_value = "1s", value_parser = duration)]
     time: Duration,
@@ -133,6 +137,10 @@ impl Play {
     fn new_session(&mut self) -> anyhow::Result<Session> {
         let mut setup = self.setup()?;
         let language = self.language(&setup)?;
+        setup.opening_rule = self.opening_rule;
+        self.opening_rule
+            .map_or(Ok(()), |rule| rule.ensure_fits(&setup))
+            .map_err(|error| Usage(error.to_string()))?;
         let is_by_lot = setup.is_dosa() && setup.arrangement().is_none() && self.board.first.is_none();
         setup.limit = MoveLimit::of(setup.planned_limit());
         let named = |name: &String| {

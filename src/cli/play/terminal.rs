@@ -4,13 +4,14 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, ensure};
 
+use super::opening;
 use super::texts::{Order, plain};
-use crate::analysis::{Analyst, Reason, Seat, Session, Silent};
+use crate::analysis::{Analyst, ChoiceRequest, Reason, Seat, Session, Silent};
 use crate::cli::diagram;
 use crate::cli::language::{Language, either, sentence};
 use crate::cli::output::{printable, stream, stream_bytes};
-use crate::engine::Limits;
-use crate::game::{Game, Move, Side, Spot};
+use crate::engine::{Level, Limits};
+use crate::game::{Due, Game, Move, Side, Spot};
 use crate::protocol::lines::Lines;
 use crate::store::{Kind, Output};
 
@@ -49,7 +50,7 @@ impl Terminal {
         loop {
             let game = self.session.game();
             let prompt = match self.session.due() {
-                Some(_) => language.side(game, game.to_move()).into(),
+                Some(_) => language.side(game, game.decider()).into(),
                 None => either!(language, "undo, save FILE or quit", "geri, kaydet DOSYA ya da çık"),
             };
             let Some(line) = ask(&format!("{prompt}> "))? else { return stream("") };
@@ -118,6 +119,13 @@ impl Terminal {
 
     fn hint(&mut self) -> anyhow::Result<String> {
         let language = self.language;
+        if self.session.game().due().is_some() {
+            let game = self.session.game();
+            let actions =
+                self.analyst.decide(game, &ChoiceRequest::new(self.limits, Level::FULL), &mut Silent)?;
+            self.analyst.clear();
+            return Ok(format!("Hint: in your place, the engine {}.", opening::describe(game, &actions)));
+        }
         let hint = self.session.hint(&mut self.analyst, self.limits, &mut Silent)?;
         let game = self.session.game();
         let turn = language.turn(game, hint.turn);
@@ -140,7 +148,7 @@ impl Terminal {
 
     fn is_draw_agreed(&mut self) -> anyhow::Result<bool> {
         let game = self.session.game();
-        if self.session.seat(!game.to_move()) == Seat::Person {
+        if game.due().is_none() && self.session.seat(!game.to_move()) == Seat::Person {
             let other = sentence(self.language.side(game, !game.to_move()));
             let answer = ask(&either!(
                 self.language,
@@ -177,6 +185,12 @@ impl Terminal {
         let mut news = Vec::new();
         while self.session.due() == Some(Seat::Engine) {
             let before = self.session.game().clone();
+            if before.due().is_some() {
+                let actions = self.session.decide(&mut self.analyst, self.limits, &mut Silent)?;
+                news.push(format!("Stoneline {}.", opening::describe(&before, &actions)));
+                news.extend(self.colours_after(&before));
+                continue;
+            }
             let side = language.side(&before, before.to_move());
             let turn =
                 language.turn(&before, self.session.respond(&mut self.analyst, self.limits, &mut Silent)?);
@@ -210,7 +224,35 @@ impl Terminal {
         }
         news.extend(game.ending().map(|ending| language.ending(game, ending)));
         news.extend(self.session.concession().map(|concession| language.concession(game, concession)));
-        std::iter::once(diagram::draw(game, &[])).chain(news).try_for_each(|text| stream(&text))
+        let due = game.due().filter(|_| self.session.due().is_some());
+        let offers: Vec<(Spot, char)> =
+            game.offers().into_iter().filter(|_| due.is_some()).map(|spot| (spot, '*')).collect();
+        let names: Vec<String> = offers.iter().map(|offer| game.spot_name(offer.0)).collect();
+        news.extend((!names.is_empty()).then(|| format!("Offered (*): {}", names.join(" "))));
+        news.extend(due.map(|due| opening::prompt(game, due)));
+        std::iter::once(diagram::draw(game, &offers)).chain(news).try_for_each(|text| stream(&text))
+    }
+
+    /// Says so if the colours have changed hands since `before`.
+    fn colours_after(&self, before: &Game) -> Option<String> {
+        let game = self.session.game();
+        let engine = Side::BOTH.into_iter().find(|&side| self.session.seat(side) == Seat::Engine);
+        (game.is_swapped() != before.is_swapped()).then(|| match engine {
+            Some(side) => format!("You now have {}.", game.setup().side_name(!side)),
+            None => "The players have changed colours.".into(),
+        })
+    }
+
+    /// Takes all the steps of `line`, or none.
+    fn enter_opening(&mut self, due: Due, line: &str) -> anyhow::Result<Response> {
+        let before = self.session.game().clone();
+        let mut session = self.session.clone();
+        for action in opening::parse(&before, due, line)? {
+            ensure!(session.game().actor() == before.actor(), "your turn ends before the last of that");
+            session.act(action)?;
+        }
+        self.session = session;
+        Ok(Response::Changed(self.colours_after(&before).unwrap_or_default()))
     }
 
     fn warning(&self) -> Option<String> {
@@ -225,6 +267,9 @@ impl Terminal {
     fn enter(&mut self, text: &str) -> anyhow::Result<Response> {
         let language = self.language;
         let game = self.session.game();
+        if let Some(due) = game.due() {
+            return self.enter_opening(due, text);
+        }
         let text = if plain(text) == "pas" { "pass".into() } else { self.with_cell_for_number(text)? };
         if let (true, Ok(&[from])) = (game.setup().is_dosa(), game.setup().parse_spots(&text).as_deref()) {
             return targets(game, from, language).map(Response::Text);

@@ -316,9 +316,3 @@ fn proof_tree(solved: &Solved) -> GameRecord {
     }
     record
 }
-
-/// Both sides' moves, if `answer` is a win.
-pub(super) fn winning_line(game: &Game, answer: &Answer) -> Vec<String> {
-    let Answer::Win(proof) = answer else { return Vec::new() };
-    proof.line().into_iter().map(|point| game.name(point.into())).collect()
-}

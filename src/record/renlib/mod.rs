@@ -6,7 +6,7 @@
 mod read;
 mod write;
 
-pub(super) use read::{is_library, read};
+pub(super) use read::{Pieces, is_library};
 pub(super) use write::{drops_properties, write};
 
 const MAGIC: &[u8] = b"\xffRenLib\xff";

@@ -1,9 +1,12 @@
 //! From a library to a record.
 
+use fxhash::FxHashMap;
+
 use super::*;
 use crate::game::{Action, Move, Side, Spot, spot_of_point};
 use crate::record::{
-    Encoding, Error, GameRecord, MAX_FIELD_BYTES, MAX_NOTE_BYTES, MAX_NOTES, NodeId, Note, decode,
+    Decoded, Encoding, Error, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, MAX_NOTE_BYTES, MAX_NOTES, NodeId,
+    Note, decode,
 };
 use crate::renju::Size;
 
@@ -60,76 +63,107 @@ impl Cursor<'_> {
     }
 }
 
-struct Builder {
+/// A node as the file has it.
+struct Stored {
+    spot: Option<Spot>,
+    flags: u8,
+    has_comment: bool,
+    has_label: bool,
+}
+
+impl Cursor<'_> {
+    /// The next node, whose texts are added to `texts`.
+    fn node(&mut self, texts: &mut Vec<u8>) -> Result<Stored, Error> {
+        let [place, flags] = self.pair()?;
+        let has_label = flags & IS_EXTENDED != 0 && self.pair()?[1] & HAS_LABEL != 0;
+        let point =
+            |at: u8| Size::STANDARD.point(usize::from(at % 16), usize::from(at / 16)).map(spot_of_point);
+        let spot = place
+            .checked_sub(1)
+            .map(|at| point(at).ok_or_else(|| self.fault("a move is off the board")))
+            .transpose()?;
+        let has_comment = flags & (HAS_COMMENT | HAS_OLD_COMMENT) != 0;
+        if has_comment {
+            self.text(flags & HAS_OLD_COMMENT != 0, texts)?;
+        }
+        if has_label {
+            self.text(false, texts)?;
+        }
+        Ok(Stored { spot, flags, has_comment, has_label })
+    }
+
+    /// Goes to the end of the tree. Its texts are decoded together, since short ones alone do not show their encoding.
+    fn all_texts(&mut self, encoding: Option<Encoding>) -> Result<Decoded, Error> {
+        // Texts that began the stream could pass for a byte order mark.
+        let mut texts = vec![0];
+        let (mut pending, mut has_leaf) = (1, false);
+        // A saved position is one line of a tree, and just stops.
+        while pending > 0 && (has_leaf || self.pairs_left() > 0) {
+            let flags = self.node(&mut texts)?.flags;
+            pending = pending + usize::from(flags & HAS_SIBLING != 0) - usize::from(flags & IS_LEAF != 0);
+            has_leaf |= flags & IS_LEAF != 0;
+            if texts.len() > MAX_NOTE_BYTES || pending > MAX_NOTES {
+                let most = MAX_NOTE_BYTES >> 20;
+                return Err(self.fault(&format!(
+                    "there are more than {MAX_NOTES} open variations, or {most} MiB of comments and labels"
+                )));
+            }
+        }
+        decode(texts, encoding)
+    }
+}
+
+/// A library as one record, or as several that each start with the line that leads to their part.
+pub(in crate::record) struct Pieces<'a> {
+    /// It ends with the tree.
+    cursor: Cursor<'a>,
+    /// Each after a zero.
+    texts: String,
+    texts_used: usize,
+    /// A piece ends after so many nodes.
+    size: usize,
     record: GameRecord,
-    /// Decoded together, since short texts alone do not show their encoding.
-    texts: Vec<u8>,
-    /// Each text's node, and its point if it is a label.
-    owners: Vec<(NodeId, Option<Spot>)>,
     /// The parent and the side of each node that is still to come; the last is next.
     pending: Vec<(NodeId, Side)>,
     has_root: bool,
-    has_leaf: bool,
 }
 
-pub(in crate::record) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<GameRecord, Error> {
-    let mut cursor = Cursor { bytes, at: if bytes.starts_with(MAGIC) { HEADER_BYTES } else { 0 } };
-    if cursor.at > bytes.len() {
-        return Err(Error::whole("the file ends inside its header"));
-    }
-    let mut builder = Builder {
-        record: GameRecord::with_usual_rule(Size::STANDARD),
-        // Texts that began the stream could pass for a byte order mark.
-        texts: vec![0],
-        owners: Vec::new(),
-        pending: vec![(NodeId::ROOT, Side::First)],
-        has_root: false,
-        has_leaf: false,
-    };
-    while let Some((parent, side)) = builder.pending.pop() {
-        if cursor.pairs_left() == 0 {
-            // A saved position is one line of a tree, and just stops.
-            if builder.has_leaf {
-                return Err(cursor.fault("the file ends inside the tree"));
-            }
-            break;
+impl<'a> Pieces<'a> {
+    pub fn new(bytes: &'a [u8], encoding: Option<Encoding>, size: usize) -> Result<Self, Error> {
+        let start = if bytes.starts_with(MAGIC) { HEADER_BYTES } else { 0 };
+        if start > bytes.len() {
+            return Err(Error::whole("the file ends inside its header"));
         }
-        builder.add_node(&mut cursor, parent, side)?;
-    }
-    let mut record = builder.record;
-    if cursor.pairs_left() > 0 && bytes[cursor.at..].iter().any(|&byte| byte != 0) {
-        record
-            .cautions
-            .push(format!("{} bytes after the end of its tree are left out", bytes.len() - cursor.at));
+        let mut scout = Cursor { bytes, at: start };
+        let decoded = scout.all_texts(encoding)?;
+        let mut record = GameRecord::with_usual_rule(Size::STANDARD);
+        if scout.pairs_left() > 0 && bytes[scout.at..].iter().any(|&byte| byte != 0) {
+            record
+                .cautions
+                .push(format!("{} bytes after the end of its tree are left out", bytes.len() - scout.at));
+        }
+        record.cautions.extend(decoded.doubt);
+        let cursor = Cursor { bytes: &bytes[..scout.at], at: start };
+        Ok(Self {
+            cursor,
+            texts: decoded.text,
+            texts_used: 1,
+            size,
+            record,
+            pending: vec![(NodeId::ROOT, Side::First)],
+            has_root: false,
+        })
     }
 
-    let decoded = decode(builder.texts, encoding)?;
-    record.cautions.extend(decoded.doubt);
-    for ((node, label), text) in builder.owners.into_iter().zip(decoded.text.split('\0').skip(1)) {
-        let text = text.replace(TITLE_END, "\n");
-        record.add_note(
-            node,
-            match label {
-                Some(spot) => Note::Label(spot, text),
-                None => Note::Comment(text),
-            },
-        );
-        record.ensure_room().map_err(Error::whole)?;
+    fn next_text(&mut self) -> String {
+        let text =
+            self.texts.get(self.texts_used..).and_then(|rest| rest.split('\0').next()).unwrap_or_default();
+        self.texts_used += text.len() + 1;
+        text.replace(TITLE_END, "\n")
     }
-    Ok(record)
-}
 
-impl Builder {
-    fn add_node(&mut self, cursor: &mut Cursor, parent: NodeId, side: Side) -> Result<(), Error> {
-        let [place, flags] = cursor.pair()?;
-        let extra = if flags & IS_EXTENDED == 0 { 0 } else { cursor.pair()?[1] };
-        let spot = match place.checked_sub(1) {
-            Some(at) => {
-                let point = Size::STANDARD.point(usize::from(at % 16), usize::from(at / 16));
-                Some(spot_of_point(point.ok_or_else(|| cursor.fault("a move is off the board"))?))
-            }
-            None => None,
-        };
+    fn add_node(&mut self, parent: NodeId, side: Side) -> Result<(), Error> {
+        let Stored { spot, flags, has_comment, has_label } = self.cursor.node(&mut Vec::new())?;
         let is_root =
             spot.is_none() && parent == NodeId::ROOT && !std::mem::replace(&mut self.has_root, true);
         let (node, next) = if is_root || flags & HAS_NO_MOVE != 0 {
@@ -138,19 +172,21 @@ impl Builder {
             let turn = spot.map_or(Move::Pass, Move::Place);
             (self.record.add(parent, side, Some(Action::Move(turn))), !side)
         };
-
-        if flags & (HAS_COMMENT | HAS_OLD_COMMENT) != 0 {
-            cursor.text(flags & HAS_OLD_COMMENT != 0, &mut self.texts)?;
-            self.owners.push((node, None));
-        }
-        if extra & HAS_LABEL != 0 {
-            cursor.text(false, &mut self.texts)?;
-            self.owners.push(if spot.is_some() { (parent, spot) } else { (node, None) });
-        }
         for (flag, name) in MARKS {
             let mark = || Note::Property(name.into(), "1".into());
             if flags & flag != 0 && !self.record.notes(node).contains(&mark()) {
                 self.record.add_note(node, mark());
+            }
+        }
+        if has_comment {
+            let text = self.next_text();
+            self.record.add_note(node, Note::Comment(text));
+        }
+        if has_label {
+            let text = self.next_text();
+            match spot {
+                Some(spot) => self.record.add_note(parent, Note::Label(spot, text)),
+                None => self.record.add_note(node, Note::Comment(text)),
             }
         }
         if flags & HAS_SIBLING != 0 {
@@ -159,17 +195,45 @@ impl Builder {
         if flags & IS_LEAF == 0 {
             self.pending.push((node, next));
         }
-        self.has_leaf |= flags & IS_LEAF != 0;
+        self.record.ensure_room().map_err(|cause| self.cursor.fault(&cause))
+    }
 
-        if self.owners.len() > MAX_NOTES
-            || self.texts.len() > MAX_NOTE_BYTES
-            || self.pending.len() > MAX_NOTES
-        {
-            return Err(cursor.fault(&format!(
-                "there are more than {MAX_NOTES} comments and labels, or {} MiB of them",
-                MAX_NOTE_BYTES >> 20
-            )));
+    /// Gives up the record so far. All that is pending hangs from one line, with which the next one starts.
+    fn cut(&mut self) -> Result<GameRecord, Error> {
+        let piece = std::mem::replace(&mut self.record, GameRecord::with_usual_rule(Size::STANDARD));
+        let line = piece.path(self.pending.last().map_or(NodeId::ROOT, |last| last.0));
+        let mut copies = FxHashMap::from_iter([(NodeId::ROOT, NodeId::ROOT)]);
+        if line.len() > MAX_DEPTH && self.cursor.pairs_left() > 0 {
+            return Err(self.cursor.fault(&format!("a line of play has more than {MAX_DEPTH} moves")));
         }
-        self.record.ensure_room().map_err(|cause| cursor.fault(&cause))
+        for pair in line.windows(2) {
+            let side = piece.turn(pair[1]).map_or(Side::First, |turn| turn.0);
+            copies.insert(pair[1], self.record.add(copies[&pair[0]], side, piece.action(pair[1])));
+        }
+        self.pending.iter_mut().for_each(|pending| pending.0 = copies[&pending.0]);
+        Ok(piece)
+    }
+}
+
+impl Iterator for Pieces<'_> {
+    type Item = Result<GameRecord, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.pending.first()?;
+        let mut fill = || {
+            // A last piece of one short line would pass for a game.
+            while self.cursor.pairs_left() > 0
+                && (self.record.node_count() < self.size || self.cursor.pairs_left() < MAX_DEPTH)
+            {
+                let Some((parent, side)) = self.pending.pop() else { break };
+                self.add_node(parent, side)?;
+            }
+            self.cut()
+        };
+        let piece = fill();
+        if piece.is_err() || self.cursor.pairs_left() == 0 {
+            self.pending.clear();
+        }
+        Some(piece)
     }
 }

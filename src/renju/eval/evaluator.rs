@@ -184,9 +184,9 @@ mod tests {
             numbers.fill_with(|| random.random_range(-range..=range));
             Network::new(weights)
         });
-        for (seed, network) in (0..30).zip([Network::embedded(), mild, wild].iter().cycle()) {
+        for (seed, network) in (0..48).zip([Network::embedded(), mild, wild].iter().cycle()) {
             let (mut position, moves) = random_game(seed);
-            let mut board = Board::new(&position, Isa::detect());
+            let mut board = Board::new(&position, [Isa::detect(), Isa::V128][seed as usize % 2]);
             let mut evaluator = Evaluator::new(network, &board);
             for point in moves {
                 board.play(point);

@@ -45,6 +45,11 @@ macro_rules! with_kernels {
                 );
                 break 'done result;
             }
+            if $isa.has_vectors() {
+                let $kernels = super::v128::V128;
+                let result = $work;
+                break 'done result;
+            }
             let $kernels = super::plain::Plain;
             $work
         }

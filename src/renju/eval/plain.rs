@@ -66,6 +66,7 @@ impl Kernels for Plain {
         })
     }
 
+    #[inline(always)]
     fn nearness(
         &self,
         points: &[Point; BATCH],

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::analyze::Findings;
-use super::language::{Language, sentence, some_names};
-use super::watch::Live;
-use crate::analysis::{Analyst, Project, Silent, Threat, WinRequest};
+use super::Findings;
+use crate::analysis::{Analyst, Observer, Project, Silent, Threat, WinRequest};
+use crate::api::results;
+use crate::cli::language::{Language, sentence, some_names};
 use crate::engine::Limits;
 use crate::game::{Game, Move, Side, Spot};
 
@@ -63,23 +63,12 @@ pub(super) fn add_defences(
     analyst: &Analyst,
     game: &Game,
     limits: Limits,
+    observer: &mut dyn Observer,
     findings: &mut Findings,
 ) -> anyhow::Result<()> {
-    let holding =
-        analyst.holding_moves(game, &WinRequest::new(limits), &mut Live::new(|_| String::new())?)?;
+    let holding = analyst.holding_moves(game, &WinRequest::new(limits), observer)?;
     let legal = game.legal_moves();
-    let mut replies = Vec::new();
-    for &turn in &legal {
-        let mut after = game.clone();
-        after.play(turn)?;
-        let (status, line) = match &holding {
-            None => ("unknown", None),
-            Some(holding) if holding.contains(&turn) => ("holding", None),
-            Some(_) => ("losing", analyst.short_win(&after, &mut Silent)),
-        };
-        replies.push(json!({ "move": game.name(turn), "status": status, "line": game.names(&line.unwrap_or_default()) }));
-    }
-    findings.fields["defences"] = replies.into();
+    findings.fields["defences"] = results::dosa_defences(analyst, game, holding.as_deref());
     findings.text.push(match holding {
         None => "There was no time to try every move.".into(),
         Some(holding) if holding.len() == legal.len() => {

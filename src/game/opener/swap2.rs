@@ -2,59 +2,38 @@
 
 use std::time::Duration;
 
-use web_time::Instant;
-
-use super::{Action, Choices, Game, Move, Player, Swap2Step};
-use crate::engine::{Limits, Monitor, random};
+use super::thinker::NODES_PER_MILLISECOND;
+use super::{LEVEL, Thinker};
+use crate::engine::random;
+use crate::game::{Action, Choices, Due, Game};
 use crate::renju::Position;
 use crate::renju::opening::Balance;
 
-/// With a score nearer to 0 than this, neither colour is worth choosing.
-const LEVEL: i32 = 25;
 /// Each offer that is tried gets this share of the move's thought.
 const TRIES: u32 = 16;
 const MAX_ATTEMPTS: u32 = 400;
-/// Few enough for a slow machine.
-const NODES_PER_MILLISECOND: u64 = 500;
 /// A try cannot be interrupted, so it stays short.
 const MAX_NODES_PER_TRY: u64 = 400_000;
 const MIN_NODES_PER_TRY: u64 = 200;
 
-struct Opener<'a> {
-    player: &'a mut Player,
-    monitor: &'a mut dyn Monitor<Move>,
-    limits: Limits,
-    start: Instant,
-    time: Option<Duration>,
-}
-
-/// All that the player does before the opponent acts again; nothing if no decision is due.
-pub(crate) fn decide(
-    player: &mut Player,
-    game: &Game,
-    limits: Limits,
-    monitor: &mut dyn Monitor<Move>,
-) -> Option<Vec<Action>> {
-    let position = game.renju()?;
-    let time = limits.target_time.into_iter().chain(limits.time).min();
-    let mut opener = Opener { player, monitor, limits, start: Instant::now(), time };
-    match game.swap2_step()? {
-        Swap2Step::Lay(stones) => Some(opener.level_stones(position, stones).0),
-        Swap2Step::Decide { may_defer } => {
-            let (choice, score) = opener.choose_colour(game, if may_defer { 2 } else { 1 })?;
-            if may_defer && score.abs() <= LEVEL {
-                let (stones, tilt) = opener.level_stones(position, 2);
-                // A lopsided offer would hand the opponent the better colour.
-                if tilt <= LEVEL {
-                    return Some([vec![Action::Defer], stones].concat());
-                }
-            }
-            Some(vec![choice])
+impl Thinker<'_> {
+    pub(super) fn decide_swap2(&mut self, game: &Game, due: Due) -> Option<Vec<Action>> {
+        let position = game.renju()?;
+        let laid = position.stones().len();
+        if !due.swap {
+            return Some(self.level_stones(position, if laid < 3 { 3 } else { 5 } - laid).0);
         }
+        let (choice, score) = self.choose_colour(game, if due.defer { 2 } else { 1 })?;
+        if due.defer && score.abs() <= LEVEL {
+            let (stones, tilt) = self.level_stones(position, 2);
+            // A lopsided offer would hand the opponent the better colour.
+            if tilt <= LEVEL {
+                return Some([vec![Action::Defer], stones].concat());
+            }
+        }
+        Some(vec![choice])
     }
-}
 
-impl Opener<'_> {
     /// A swap or white's move, and white's score, after one in `parts` of the time.
     fn choose_colour(&mut self, game: &Game, parts: u32) -> Option<(Action, i32)> {
         let limits = self.time.map_or(self.limits, |time| self.limits.time(time / parts));

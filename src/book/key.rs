@@ -1,0 +1,233 @@
+//! A position as the book knows it: the same for every order of moves and every mirror image.
+
+use anyhow::Context;
+use smallvec::SmallVec;
+
+use crate::game::{BySide, Game, Move, Side, Spot};
+use crate::renju::{Rule, Size};
+
+/// The rule, the board, the number of stones, the side to move and the number of black stones.
+const HEADER_BYTES: usize = 8;
+/// Up to this side, a point fits one byte.
+const SMALL_SIDE: usize = 16;
+
+/// A column and a row.
+pub(super) type Place = [u8; 2];
+type Places = SmallVec<[Place; 32]>;
+
+pub(super) fn place((x, y): Spot) -> Place {
+    [x as u8, y as u8]
+}
+
+pub(super) fn spot([x, y]: Place) -> Spot {
+    (x.into(), y.into())
+}
+
+/// A position without its history, and far cheaper than a `Game`. It knows nothing of fives and fouls.
+#[derive(Clone, Debug)]
+pub(crate) struct Stones {
+    pub(super) rule: Rule,
+    pub(super) size: Size,
+    pub(super) to_move: Side,
+    pub(super) places: BySide<Places>,
+}
+
+/// A position's key, and how its points turn into those of its entry.
+pub(super) struct Key {
+    pub bytes: Vec<u8>,
+    size: Size,
+    /// Each gives the key. There are several if the position is symmetric.
+    symmetries: SmallVec<[u8; 8]>,
+}
+
+fn flipped([x, y]: Place, size: Size, symmetry: u8) -> Place {
+    let last = [size.width(), size.height()].map(|side| side as u8 - 1);
+    [if symmetry & 1 == 0 { x } else { last[0] - x }, if symmetry & 2 == 0 { y } else { last[1] - y }]
+}
+
+fn transposed([x, y]: Place, symmetry: u8) -> Place {
+    if symmetry & 4 == 0 { [x, y] } else { [y, x] }
+}
+
+impl Key {
+    /// Where the entry has `place`, and then its mirror images in a symmetric position.
+    pub fn images(&self, place: Place) -> impl Iterator<Item = Place> + '_ {
+        self.symmetries.iter().map(move |&symmetry| transposed(flipped(place, self.size, symmetry), symmetry))
+    }
+
+    pub fn stored(&self, place: Place) -> Place {
+        transposed(flipped(place, self.size, self.symmetries[0]), self.symmetries[0])
+    }
+
+    pub fn shown(&self, stored: Place) -> Place {
+        flipped(transposed(stored, self.symmetries[0]), self.size, self.symmetries[0])
+    }
+
+    pub fn shown_move(&self, stored: Option<Place>) -> Move {
+        stored.map_or(Move::Pass, |stored| Move::Place(spot(self.shown(stored))))
+    }
+
+    /// Whether an entry's `stored` move is `turn`, or a mirror image of it.
+    pub fn is_like(&self, stored: Option<Place>, turn: Move) -> bool {
+        match turn.spot() {
+            Some(spot) => self.images(place(spot)).any(|image| Some(image) == stored),
+            None => stored.is_none(),
+        }
+    }
+
+    /// Short enough to keep millions of.
+    pub fn digest(&self) -> u128 {
+        xxhash_rust::xxh3::xxh3_128(&self.bytes)
+    }
+}
+
+impl Stones {
+    pub(super) fn empty(rule: Rule, size: Size) -> Self {
+        Self { rule, size, to_move: Side::First, places: BySide::default() }
+    }
+
+    pub fn of(game: &Game) -> anyhow::Result<Self> {
+        let (rule, size) =
+            game.setup().rule_and_size().context("a book holds renju and gomoku, and no DOSA")?;
+        let mut stones = Self { to_move: game.to_move(), ..Self::empty(rule, size) };
+        for (spot, side, _) in game.stones() {
+            stones.places[side].push(place(spot));
+        }
+        Ok(stones)
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.places.0.iter().map(SmallVec::len).sum()
+    }
+
+    pub(super) fn is_on_board(&self, (x, y): Spot) -> bool {
+        self.size.point(x as usize, y as usize).is_some()
+    }
+
+    pub(super) fn is_vacant(&self, spot: Spot) -> bool {
+        self.is_on_board(spot) && !self.places.0.iter().any(|places| places.contains(&place(spot)))
+    }
+
+    pub(super) fn set(&mut self, spot: Spot, stone: Option<Side>) {
+        for side in Side::BOTH {
+            self.places[side].retain(|other| *other != place(spot));
+        }
+        if let Some(side) = stone {
+            self.places[side].push(place(spot));
+        }
+    }
+
+    /// Nothing if the point is taken.
+    pub(super) fn after(&self, turn: Move) -> Option<Self> {
+        let mut next = Self { to_move: !self.to_move, ..self.clone() };
+        if turn != Move::Pass {
+            next.places[self.to_move].push(place(turn.spot().filter(|&spot| self.is_vacant(spot))?));
+        }
+        Some(next)
+    }
+
+    /// Each position that one stone leads here from, with that move.
+    pub(super) fn parents(&self) -> impl Iterator<Item = (Self, Move)> + '_ {
+        let mover = !self.to_move;
+        self.places[mover].iter().enumerate().map(move |(at, &last)| {
+            let mut parent = Self { to_move: mover, ..self.clone() };
+            parent.places[mover].swap_remove(at);
+            (parent, Move::Place(spot(last)))
+        })
+    }
+
+    /// How all keys of this rule and board start.
+    pub(super) fn prefix(&self) -> [u8; 3] {
+        [self.rule.code(), self.size.width() as u8, self.size.height() as u8]
+    }
+
+    fn is_small(size: Size) -> bool {
+        size.width().max(size.height()) <= SMALL_SIDE
+    }
+
+    /// The first image in the order of its sorted black and white stones, which is Rapfi's choice too.
+    pub(super) fn key(&self) -> Key {
+        let black = self.places[Side::First].len();
+        let mut least = SmallVec::<[u16; 64]>::new();
+        let mut symmetries = SmallVec::new();
+        for symmetry in 0..self.size.symmetries() as u8 {
+            let turned = |&place: &Place| {
+                u16::from_be_bytes(transposed(flipped(place, self.size, symmetry), symmetry))
+            };
+            let mut image: SmallVec<[u16; 64]> = self.places.0.iter().flatten().map(turned).collect();
+            image[..black].sort_unstable();
+            image[black..].sort_unstable();
+            if symmetry == 0 || image < least {
+                least = image;
+                symmetries.clear();
+                symmetries.push(symmetry);
+            } else if image == least {
+                symmetries.push(symmetry);
+            }
+        }
+        let mut bytes = Vec::with_capacity(HEADER_BYTES + 2 * least.len());
+        bytes.extend(self.prefix());
+        bytes.extend((least.len() as u16).to_be_bytes());
+        bytes.push(self.to_move as u8);
+        bytes.extend((black as u16).to_be_bytes());
+        for [x, y] in least.into_iter().map(u16::to_be_bytes) {
+            if Self::is_small(self.size) { bytes.push(x << 4 | y) } else { bytes.extend([x, y]) }
+        }
+        Key { bytes, size: self.size, symmetries }
+    }
+
+    /// The position of a key, in the orientation of its entry.
+    pub(super) fn from_key(bytes: &[u8]) -> anyhow::Result<Self> {
+        let read = || {
+            let (&[rule, width, height, _, _, to_move, high, low], points) =
+                bytes.split_first_chunk::<HEADER_BYTES>()?;
+            let size = Size::new(width.into(), height.into()).ok()?;
+            let all: Places = match Self::is_small(size) {
+                true => points.iter().map(|point| [point >> 4, point & 15]).collect(),
+                false => points.as_chunks().0.into(),
+            };
+            let (black, white) = all.split_at_checked(u16::from_be_bytes([high, low]).into())?;
+            let to_move = *Side::BOTH.get(usize::from(to_move))?;
+            let stones = Self {
+                rule: Rule::from_code(rule)?,
+                size,
+                to_move,
+                places: BySide([black.into(), white.into()]),
+            };
+            all.iter().all(|&place| stones.is_on_board(spot(place))).then_some(stones)
+        };
+        read().context("a position in it is damaged")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn mirror_images_share_a_key_and_points_turn_back() {
+        let mut random = crate::engine::random(5, 0);
+        for (width, height) in [(15, 15), (20, 20), (9, 22), (5, 5)].repeat(50) {
+            let size = Size::new(width, height).unwrap();
+            let mut stones = Stones::empty(Rule::Exact, size);
+            let mut any = || (random.random_range(0..width as u32), random.random_range(0..height as u32));
+            for _ in 0..any().0 {
+                stones = stones.after(Move::Place(any())).unwrap_or(stones);
+            }
+            let key = stones.key();
+            let point = place(any());
+            assert_eq!(key.shown(key.stored(point)), point);
+            assert_eq!(Stones::from_key(&key.bytes).unwrap().key().bytes, key.bytes);
+            assert_ne!(stones.after(Move::Pass).unwrap().key().bytes, key.bytes);
+            for symmetry in 0..size.symmetries() as u8 {
+                let mut image = stones.clone();
+                for place in image.places.0.iter_mut().flatten() {
+                    *place = transposed(flipped(*place, size, symmetry), symmetry);
+                }
+                assert_eq!(image.key().bytes, key.bytes);
+            }
+        }
+    }
+}

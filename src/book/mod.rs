@@ -1,0 +1,21 @@
+//! The position database: one file for every rule and board. docs/book.md gives the format.
+
+mod edit;
+mod entry;
+#[cfg(feature = "cli")]
+mod expand;
+#[cfg(feature = "cli")]
+mod export;
+mod file;
+mod import;
+mod key;
+mod rapfi;
+mod shelf;
+mod values;
+
+pub(crate) use edit::Change;
+#[cfg(feature = "cli")]
+pub(crate) use expand::{Expansion, Step};
+pub(crate) use file::{Book, Writer};
+pub(crate) use import::{Imported, Source};
+pub(crate) use key::Stones;

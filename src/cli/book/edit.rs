@@ -1,0 +1,109 @@
+//! `stoneline book set` and `stoneline book delete`
+
+use anyhow::{Context, bail, ensure};
+use clap::{ArgGroup, Args, ValueEnum};
+use serde_json::json;
+
+use super::{BookFile, show};
+use crate::analysis::known::{AVOID, BEST, Proved, Value};
+use crate::book::{Change, Stones, Writer};
+use crate::cli::output::{Usage, say};
+use crate::cli::position::PositionOptions;
+use crate::engine::value::MAX_EVAL;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Result {
+    Win,
+    Loss,
+    Draw,
+    /// Remove its value
+    None,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Mark {
+    /// The brain always plays it
+    Best,
+    /// The brain never does
+    Avoid,
+    None,
+}
+
+/// Add or correct a position's entry
+#[derive(Args)]
+#[command(group(ArgGroup::new("change").required(true).multiple(true)))]
+pub(in crate::cli) struct Set {
+    #[command(flatten)]
+    file: BookFile,
+    /// The proved result for the side to move
+    #[arg(long, value_enum, ignore_case = true, group = "change")]
+    proved: Option<Result>,
+    /// An estimate for the side to move, in points
+    #[arg(long, group = "change", conflicts_with = "proved", allow_negative_numbers = true, value_parser = clap::value_parser!(i16).range(-i64::from(MAX_EVAL)..=MAX_EVAL.into()))]
+    score: Option<i16>,
+    /// A mark on the last move
+    #[arg(long, value_enum, ignore_case = true, group = "change")]
+    mark: Option<Mark>,
+    /// The position's comment; an empty text removes it
+    #[arg(long, value_name = "TEXT", group = "change", allow_hyphen_values = true)]
+    comment: Option<String>,
+    /// A label on a point, as in h9=A; an empty text removes it
+    #[arg(long, value_name = "POINT=TEXT", group = "change")]
+    label: Vec<String>,
+    #[command(flatten)]
+    position: PositionOptions,
+}
+
+impl Set {
+    pub fn run(self) -> anyhow::Result<()> {
+        let given = self.position.given()?;
+        Stones::of(&given.game)?;
+        let mut changes = Vec::new();
+        changes.extend(self.proved.map(|result| {
+            Change::Value(match result {
+                Result::Win => Some(Value::Proved(Proved::Win(None))),
+                Result::Loss => Some(Value::Proved(Proved::Loss(None))),
+                Result::Draw => Some(Value::Proved(Proved::Draw)),
+                Result::None => None,
+            })
+        }));
+        changes.extend(self.score.map(|points| Change::Value(Some(Value::Estimate(points)))));
+        changes.extend(self.mark.map(|mark| Change::Mark([Some(BEST), Some(AVOID), None][mark as usize])));
+        changes.extend(self.comment.map(Change::Comment));
+        for label in &self.label {
+            let (point, text) = label.split_once('=').ok_or_else(|| Usage("write --label as h9=A".into()))?;
+            let [spot] = given.game.setup().parse_spots(point).context("--label")?[..] else {
+                bail!("--label needs one point")
+            };
+            changes.push(Change::Label(spot, text.into()));
+        }
+        let writer = Writer::open(&self.file.book)?;
+        writer.write(|shelf| changes.into_iter().try_for_each(|change| shelf.change(&given.game, change)))?;
+        show::print(&writer.book, &given, self.file.json)
+    }
+}
+
+/// Delete a position's entry, and the moves that lead to it
+#[derive(Args)]
+pub(in crate::cli) struct Delete {
+    #[command(flatten)]
+    file: BookFile,
+    /// Also delete what follows it, unless another line leads there too
+    #[arg(long, alias = "recursive")]
+    all: bool,
+    #[command(flatten)]
+    position: PositionOptions,
+}
+
+impl Delete {
+    pub fn run(self) -> anyhow::Result<()> {
+        ensure!(self.position.is_given(), Usage("name the position to delete".into()));
+        let stones = Stones::of(&self.position.given()?.game)?;
+        let deleted = self.file.existing()?.write(|shelf| shelf.delete(&stones, self.all))?;
+        ensure!(deleted > 0, "the book does not have this position");
+        match self.file.json {
+            true => say!("{}", json!({ "deleted": deleted })),
+            false => say!("Deleted {deleted} {}.", if deleted == 1 { "position" } else { "positions" }),
+        }
+    }
+}

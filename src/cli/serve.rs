@@ -1,0 +1,114 @@
+//! `stoneline serve` and `stoneline board`
+
+use std::io::{BufRead, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+use serde_json::Value;
+
+use super::options::{BookOption, NetOption, bytes, count};
+use super::output::{exit_code, json_line, say, stream, warn};
+use crate::api::MAX_REQUEST_BYTES;
+use crate::record::{ReadOptions, Reader};
+use crate::service::{Outlet, Service};
+use crate::store::{self, match_files};
+use crate::web::server::{self, Opened};
+
+#[derive(Args)]
+struct Engines {
+    #[command(flatten)]
+    book: BookOption,
+    /// The size of each search's hash table [default: 64MB, and for proofs up to 800MB]
+    #[arg(long, value_name = "BYTES", value_parser = bytes)]
+    hash: Option<u64>,
+    #[command(flatten)]
+    net: NetOption,
+}
+
+impl Engines {
+    fn start(&self, jobs: Option<usize>) -> anyhow::Result<Service> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Service::start(jobs.unwrap_or(cores.max(2)), || self.book.given_to(self.net.analyst(self.hash)?))
+    }
+}
+
+/// Answer JSON requests on stdin, a line each; protocol/analysis.md has them
+#[derive(Args)]
+pub(super) struct Serve {
+    /// How many searches run at once [default: the cores, and at least 2]
+    #[arg(long, value_parser = count::<usize>(256))]
+    jobs: Option<usize>,
+    #[command(flatten)]
+    engines: Engines,
+}
+
+impl Serve {
+    pub fn run(self) -> anyhow::Result<()> {
+        let service = self.engines.start(self.jobs)?;
+        let outlet: Outlet = Arc::new(|message: Value, _| {
+            // With nobody to answer, the searches have no purpose.
+            if let Err(error) = json_line(&message).and_then(|line| stream(&line)) {
+                std::process::exit((exit_code(Err(error)) != std::process::ExitCode::SUCCESS).into());
+            }
+        });
+        let mut input = std::io::stdin().lock();
+        let mut line = Vec::new();
+        while input.by_ref().take(MAX_REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut line)? > 0 {
+            if line.len() > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
+                input.skip_until(b'\n')?;
+            }
+            if !matches!(line.trim_ascii(), b"" | b"\xef\xbb\xbf") {
+                service.submit(&line, outlet.clone());
+            }
+            line.clear();
+        }
+        service.finish();
+        Ok(())
+    }
+}
+
+/// Play, analyse and review both games on a board in the browser
+#[derive(Args)]
+pub(super) struct Board {
+    /// A record or a match's folder to open
+    file: Option<PathBuf>,
+    /// The port on this machine; 0 is any free one [default: 5715, or any if that is taken]
+    #[arg(long)]
+    port: Option<u16>,
+    /// Only print the address
+    #[arg(long, alias = "no-browser")]
+    no_open: bool,
+    #[command(flatten)]
+    engines: Engines,
+}
+
+impl Board {
+    /// A file that cannot be read is refused here, where its user can see why.
+    fn opened(&self) -> anyhow::Result<Option<Opened>> {
+        use anyhow::Context;
+
+        let Some(named) = &self.file else { return Ok(None) };
+        let path = if named.is_dir() { named.join(match_files::JOURNAL) } else { named.clone() };
+        let bytes = store::load(&path)?;
+        let check = || {
+            let reader = Reader::new(bytes.clone(), &ReadOptions::default())?;
+            let mut games = reader.games();
+            let first = games.next().context("it holds no game")?;
+            anyhow::Ok(first.or_else(|fault| games.flatten().next().ok_or(fault)).map(drop)?)
+        };
+        check().with_context(|| path.display().to_string())?;
+        let name = named.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Some(Opened { name, bytes }))
+    }
+
+    pub fn run(self) -> anyhow::Result<()> {
+        let opened = self.opened()?;
+        let (address, server) = server::start(self.port, self.engines.start(None)?, opened)?;
+        say!("The board is at {address}\nCtrl-C ends it.")?;
+        if !self.no_open && open::that_detached(&address).is_err() {
+            warn("no browser could be started; open that address in one");
+        }
+        Ok(server.join()?)
+    }
+}

@@ -1,0 +1,359 @@
+//! The position database.
+
+use std::io::{BufRead, BufReader};
+
+use rand::Rng;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const TREE: &str = "(;SZ[15]C[root];B[hh]LB[ig:A][hg:B](;W[ig]C[indirect];B[ih];W[gh]C[one])(;W[gh];B[ih];W[ig]C[two];B[aa]LB[bb:远])(;W[hg];B[jf]))";
+
+fn show(desk: &Desk, book: &str, position: &str) -> Value {
+    desk.run(&format!("book show --book {book} {position} --json")).json()["book"].take()
+}
+
+fn moves(page: &Value) -> Vec<&str> {
+    page["moves"].as_array().unwrap().iter().map(|known| known["move"].as_str().unwrap()).collect()
+}
+
+fn positions(desk: &Desk, book: &str) -> u64 {
+    desk.run(&format!("book check --book {book} --json")).json()["positions"].as_u64().unwrap()
+}
+
+/// As [`random_games`], but with no result and a variation, so that none counts as a game.
+fn random_studies(seed: u64, count: usize) -> String {
+    random_games(seed, count).replace("RE[B+R]", "").replace(")", "(;B[aa])(;B[oo]))")
+}
+
+/// A game a line, of 30 random moves near the centre.
+fn random_games(seed: u64, count: usize) -> String {
+    let mut random = random(seed);
+    let mut game = || {
+        let points = rand::seq::index::sample(&mut random, 81, 30);
+        let moves: String = (0..)
+            .zip(points)
+            .map(|(at, point)| {
+                format!(
+                    ";{}[{}{}]",
+                    ["B", "W"][at % 2],
+                    (b'd' + point as u8 % 9) as char,
+                    (b'd' + point as u8 / 9) as char
+                )
+            })
+            .collect();
+        format!("(;SZ[15]RE[B+R]{moves})\n")
+    };
+    (0..count).map(|_| game()).collect()
+}
+
+#[test]
+fn transpositions_and_mirror_images_are_one_entry() {
+    let desk = Desk::new();
+    desk.write("t.sgf", TREE);
+    assert_eq!(desk.run("book import --book b t.sgf --json").json()["positions"], 9);
+    for order in ["h8 i9 i8 g8", "h8 g8 i8 i9", "h8 g7 g8 i8", "h8 h7 h9 i9"] {
+        assert_eq!(show(&desk, "b", order)["position"]["comment"], "one\ntwo", "{order}");
+    }
+    assert_eq!(moves(&show(&desk, "b", "h8 i9 i8 g8")), ["a15"]);
+    assert_eq!(moves(&show(&desk, "b", "h8 g7 g8 i8")), ["o1"]);
+    assert_eq!(show(&desk, "b", "h8 i9 i8 g8 --rule freestyle")["position"], Value::Null);
+    assert_has(&desk.run("book show --book b h8").text(), &["i9", "indirect", "Label"]);
+    assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 2);
+}
+
+#[test]
+fn every_export_comes_back_whole() {
+    let desk = Desk::new();
+    desk.write("t.sgf", TREE);
+    desk.write("more.sgf", random_studies(1, 20));
+    desk.run("book import --book b t.sgf more.sgf").text();
+    for ending in ["sgf", "lib", "db"] {
+        desk.run(&format!("book export --book b out.{ending}")).text();
+        desk.run(&format!("book import --book {ending}.book out.{ending}")).text();
+        assert_eq!(positions(&desk, &format!("{ending}.book")), positions(&desk, "b"));
+        for position in ["", "h8", "h8 g8 i8 i9", "h8 g8 i8 i9 a15"] {
+            let facts = |book: &str| {
+                let page = show(&desk, book, position);
+                let mut labels: Vec<String> = page["moves"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(|known| known["label"].to_string())
+                    .collect();
+                labels.retain(|label| label != "\"\"");
+                labels.sort();
+                (page["position"].clone(), labels)
+            };
+            assert_eq!(facts(&format!("{ending}.book")), facts("b"), "{ending} {position}");
+        }
+    }
+    // A position that no moves lead to is a variation of its own.
+    desk.run("book set --book b --black 'a1 c3' --white o15 --comment alone").text();
+    desk.run("book export --book b all.sgf").text();
+    assert_has(&desk.read("all.sgf"), &["C[alone]"]);
+    desk.run("book export --book b b").fails(2, "must end in");
+    desk.run("convert t.sgf b --to sgf").fails(1, "holds a book");
+}
+
+/// Laid out by hand from the format: h8 wins for black in 9, and h8 h9 has an estimate, a label and a comment.
+#[test]
+fn a_database_of_rapfi_keeps_its_values() {
+    let desk = Desk::new();
+    let record = |key: &[u8], body: &[u8]| {
+        [&(key.len() as u16).to_le_bytes(), key, &(body.len() as u16).to_le_bytes(), body].concat()
+    };
+    let won = record(&[2, 15, 15, 7, 7], &[&b"w"[..], &(-29_992_i16).to_le_bytes(), &[83, 0]].concat());
+    let judged =
+        record(&[2, 15, 15, 7, 7, 6, 7], &[&[255, 100, 0, 43, 0][..], b"@BTXT@66A\x08note"].concat());
+    let file = [&2_u32.to_le_bytes()[..], &won, &judged].concat();
+    desk.write("r.db", &file);
+    desk.run("book import --book b r.db").text();
+    desk.run("book export --book b again.db").text();
+    desk.run("book import --book c again.db").text();
+    for book in ["b", "c"] {
+        let first = &show(&desk, book, "")["moves"][0];
+        assert_eq!(
+            [&first["move"], &first["proved"], &first["plies"], &first["depth"]],
+            [&json!("h8"), &json!("win"), &json!(9), &json!(20)]
+        );
+        let page = show(&desk, book, "h8 g8");
+        assert_eq!(
+            [&page["position"]["score"], &page["position"]["depth"], &page["position"]["comment"]],
+            [&json!(100), &json!(10), &json!("note")]
+        );
+        assert!(["g9", "g7"].contains(&moves(&page)[0]) && page["moves"][0]["label"] == "A", "{page}");
+    }
+    desk.write("cut.db", &file[..file.len() - 3]);
+    desk.run("book import --book d cut.db").fails(1, "damaged at position 2");
+    assert_eq!(positions(&desk, "d"), 0);
+}
+
+#[test]
+fn a_game_counts_once_however_often_it_is_imported_or_merged() {
+    let desk = Desk::new();
+    desk.write(
+        "one.sgf",
+        "(;SZ[15]RE[B+R];B[hh];W[ig])(;SZ[15]RE[B+R];B[hh];W[ig])(;SZ[15]RE[0];B[hh];W[gi])",
+    );
+    desk.write("two.sgf", "(;SZ[15]RE[W+R];B[hh];W[hg])(;SZ[15];B[hh];W[aa])");
+    desk.run("book import --book a one.sgf one.sgf --json").text();
+    desk.run("book import --book b one.sgf two.sgf").text();
+    desk.run("book merge --book a b b --json").text();
+    assert_eq!(show(&desk, "a", "h8")["position"]["games"], json!({ "black": 2, "drawn": 1, "white": 1 }));
+    assert_eq!(show(&desk, "a", "h8 i7")["position"]["games"], json!({ "black": 2, "drawn": 1, "white": 0 }));
+    desk.run("match --nodes 300 --games 2 --out m").text();
+    assert_eq!(desk.run("book import --book a m --json").json()["new_games"], 2);
+    desk.run("book merge --book a a").fails(1, "the book itself");
+}
+
+#[test]
+fn expansion_backs_values_up_and_goes_on_where_it_stopped() {
+    let desk = Desk::new();
+    let expand = |book: &str, searches: usize| {
+        desk.run(&format!("book expand --book {book} h8 h9 h6 i7 --nodes 3000 --searches {searches} --json"))
+            .text()
+    };
+    expand("whole", 12);
+    expand("parts", 5);
+    expand("parts", 7);
+    let page = show(&desk, "whole", "h8 h9 h6 i7");
+    assert_eq!(page, show(&desk, "parts", "h8 h9 h6 i7"));
+    let best = &page["moves"][0];
+    assert!(
+        best["backed_up"] == true && page["position"]["score"].as_i64() >= best["score"].as_i64(),
+        "{page}"
+    );
+
+    // The deeper search stays in a merge, whichever comes first.
+    desk.run("analyze h8 h9 h6 i7 --book deep --remember --nodes 40000").text();
+    desk.run("book merge --book whole deep").text();
+    desk.run("book merge --book deep parts").text();
+    let nodes = |book: &str| show(&desk, book, "h8 h9 h6 i7")["position"]["nodes"].as_u64().unwrap();
+    assert!(nodes("whole") >= 40_000 && nodes("whole") == nodes("deep"));
+
+    let text = desk.run("book expand --book won h8 a1 i8 a3 j8 a5 --nodes 3000").text();
+    assert_has(&text, &["every line has a proved result", "wins in 3"]);
+}
+
+#[test]
+fn expansion_under_a_rule_fills_the_openings_table() {
+    let desk = Desk::new();
+    desk.run("book expand --book b h8 h9 h6 --opening-rule yamaguchi --declared 5 --nodes 4000 --searches 8")
+        .text();
+    let found = desk.run("book show --book b h8 h9 h6 --opening-rule yamaguchi --declared 5 --json").json();
+    let table = found["table"].as_array().unwrap();
+    assert!(
+        table.len() >= 3 && table.iter().all(|row| row["fifths"].as_array().unwrap().len() == 5),
+        "{found}"
+    );
+    assert_eq!(
+        found["advice"]["score"].as_i64(),
+        table.iter().map(|row| row["fifths"][4]["score"].as_i64()).min().unwrap()
+    );
+}
+
+#[test]
+fn a_correction_reaches_the_positions_before_it_and_a_deletion_spares_other_lines() {
+    let desk = Desk::new();
+    desk.write("t.sgf", TREE);
+    desk.run("book import --book b t.sgf").text();
+    desk.run("book set --book b h8 i9 i8 g8 --proved loss").text();
+    for parent in ["h8 i9 i8", "h8 g8 i8"] {
+        assert_eq!(show(&desk, "b", parent)["position"]["proved"], "win");
+    }
+    // One losing move proves nothing.
+    assert_eq!(show(&desk, "b", "h8 i9")["position"]["proved"], Value::Null);
+    desk.run("book set --book b h8 i9 i8 g8 --score -40 --comment '' --label c3=x").text();
+    assert_eq!(show(&desk, "b", "h8 g8 i8")["position"]["proved"], Value::Null);
+    assert_eq!(show(&desk, "b", "h8 g8 i8")["moves"][0]["score"], 40);
+
+    assert_eq!(desk.run("book delete --book b h8 i9 --all --json").json()["deleted"], 2);
+    assert!(moves(&show(&desk, "b", "h8 g8 i8 i9")).contains(&"a15"));
+    desk.run("book delete --book b h8 i9").fails(1, "does not have");
+    desk.run("book delete --book b").fails(2, "name the position");
+}
+
+#[test]
+fn the_brain_analysis_and_review_say_what_came_from_the_book() {
+    let desk = Desk::new();
+    desk.run("book set --book b h8 a1 --mark best").text();
+    desk.run("book set --book b h8 a1 b2 --proved loss").text();
+    let book = desk.path("b");
+    let before = std::fs::read(&book).unwrap();
+    let mut brain = Brain::spawn(std::process::Command::new(BRAIN).arg("--book").arg(&book));
+    brain.send("START 15\nINFO rule 4\nINFO max_node 500\nTURN 7,7");
+    assert_eq!(
+        [brain.line(), brain.line(), brain.line()],
+        ["OK", "MESSAGE book move 0,14, marked as the best", "0,14"]
+    );
+    brain.send("START 15\nINFO rule 0\nTURN 7,7");
+    assert_ne!([brain.answer(), brain.answer()][1], "0,14");
+    brain.finish();
+    assert!(std::fs::read(&book).unwrap() == before);
+
+    assert_has(&desk.run("analyze h8 a1 --book b --nodes 500").text(), &["The move from the book: b2"]);
+    desk.write("g.txt", "h8 a1 o15 i9");
+    let text = desk.run("review g.txt --book b --nodes 500").text();
+    assert_has(&text, &["follows the book up to move 2", "better, from the book: b2"]);
+}
+
+#[test]
+fn other_files_are_refused_and_left_alone() {
+    let desk = Desk::new();
+    desk.write("t.sgf", TREE);
+    desk.run("book import --book t.sgf t.sgf").fails(1, "no Stoneline book");
+    assert_eq!(desk.read("t.sgf"), TREE);
+    for command in ["book show", "book check", "analyze", "review t.sgf", "serve", "brain"] {
+        desk.run(&format!("{command} --book missing")).fails(1, "cannot open the book missing");
+    }
+    desk.run("book import --book b t.sgf").text();
+    let bytes = std::fs::read(desk.path("b")).unwrap();
+    for length in [20, 400, 5000, bytes.len() / 2, bytes.len() - 1] {
+        desk.write("cut", &bytes[..length]);
+        desk.run("book show --book cut").fails(1, "cannot open the book cut");
+        desk.run("book import --book cut t.sgf").fails(1, "cannot open the book cut");
+    }
+    desk.write("spoilt", [&bytes[..4096], &vec![0x55; bytes.len() - 4096]].concat());
+    let run = desk.run("book show --book spoilt").fails(1, "damaged");
+    assert!(!run.err.contains("panicked"));
+    let database = redb::Database::open(desk.path("b")).unwrap();
+    let change = database.begin_write().unwrap();
+    change
+        .open_table(redb::TableDefinition::<&str, u32>::new("stoneline-book"))
+        .unwrap()
+        .insert("version", 2)
+        .unwrap();
+    change.commit().unwrap();
+    drop(database);
+    desk.run("book show --book b").fails(1, "version 2");
+}
+
+#[test]
+fn a_second_writer_is_refused_and_a_reader_is_not() {
+    let desk = Desk::new();
+    let mut first = desk.command("book expand --book b h8 i9 --nodes 20000").spawn().unwrap();
+    let mut lines = BufReader::new(first.stdout.take().unwrap()).lines();
+    assert_has(&lines.next().unwrap().unwrap(), &["Saved 1"]);
+    desk.run("book set --book b h8 --comment x").fails(1, "another program is writing it");
+    assert!(moves(&show(&desk, "b", "h8 i9")).len() >= 3);
+    first.kill().unwrap();
+    first.wait().unwrap();
+    desk.run("book set --book b h8 --comment x").text();
+}
+
+fn survives_kills(kills: u64) {
+    let desk = Desk::new();
+    let mut random = random(7);
+    let mut least = 0;
+    for round in 0..kills {
+        let files: Vec<String> = (0..20).map(|at| format!("{at}.sgf")).collect();
+        (0..).zip(&files).for_each(|(at, name)| desk.write(name, random_games(100 * round + at, 30)));
+        let line = match round % 2 {
+            0 => format!("book import --book b {} --json", files.join(" ")),
+            _ => "book expand --book b h8 h9 h6 --nodes 1500 --json".into(),
+        };
+        let mut writer = desk.command(&line).spawn().unwrap();
+        let mut output = BufReader::new(writer.stdout.take().unwrap())
+            .lines()
+            .map(|line| line.unwrap().parse::<Value>().unwrap());
+        let first = output.next().unwrap();
+        std::thread::sleep(std::time::Duration::from_micros(random.random_range(0..60_000)));
+        writer.kill().unwrap();
+        writer.wait().unwrap();
+        let last = output.last().unwrap_or(first);
+        if let Some(moves) = last["moves"].as_array() {
+            let line: Vec<&str> = moves.iter().map(|name| name.as_str().unwrap()).collect();
+            assert_eq!(
+                show(&desk, "b", &format!("h8 h9 h6 {}", line.join(" ")))["position"]["backed_up"],
+                true
+            );
+        }
+        least = least.max(last["positions"].as_u64().unwrap_or(0));
+        assert!(positions(&desk, "b") >= least, "round {round}");
+    }
+}
+
+#[test]
+fn a_killed_writer_loses_nothing_that_it_reported() {
+    survives_kills(6);
+}
+
+#[test]
+#[ignore = "long"]
+fn fifty_killed_writers_lose_nothing() {
+    survives_kills(50);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_loses_nothing() {
+    let desk = Desk::new();
+    desk.write("t.sgf", TREE);
+    desk.write("large.sgf", random_games(3, 3000));
+    desk.run("book import --book b t.sgf").text();
+    let blocks = std::fs::metadata(desk.path("b")).unwrap().len() / 512 + 100;
+    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" book import --book b large.sgf");
+    let output = std::process::Command::new("sh")
+        .args(["-c", &script, STONELINE])
+        .current_dir(desk.path(""))
+        .output()
+        .unwrap();
+    assert_has(&String::from_utf8_lossy(&output.stderr), &["is unchanged", "File too large"]);
+    assert_eq!(positions(&desk, "b"), 9);
+}
+
+#[test]
+fn a_library_that_is_read_in_pieces_gives_the_same_book() {
+    let desk = Desk::new();
+    desk.write("games.sgf", random_studies(4, 900).replace("[oo]", "[oo]C[end]LB[ab:z]"));
+    desk.run("book import --book whole games.sgf").text();
+    desk.run("book export --book whole large.lib").text();
+    assert!(
+        desk.run("book import --book pieces large.lib --json").json()["positions"].as_u64() > Some(24_000)
+    );
+    for book in ["whole", "pieces"] {
+        desk.run(&format!("book export --book {book} {book}.db")).text();
+    }
+    assert!(std::fs::read(desk.path("whole.db")).unwrap() == std::fs::read(desk.path("pieces.db")).unwrap());
+}

@@ -3,11 +3,13 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::Instant;
-use super::{Limits, Line, Monitor, Report, STACK_BYTES, Unwatched, value};
+use super::{Instant, Limits, Line, Monitor, Report, STACK_BYTES, Unwatched, value};
 
 const POLL_INTERVAL: u64 = 512;
 const MAX_DEPTH: u32 = 120;
+/// No new depth starts for an only move after so many nodes, or this share of a game clock's usual time.
+const ONLY_MOVE_NODES: u64 = 300_000;
+const ONLY_MOVE_SHARE: u32 = 6;
 
 #[derive(Default)]
 struct Shared {
@@ -105,12 +107,24 @@ impl<'a, M: Copy + PartialEq> Control<'a, M> {
         on_schedule
             && report.depth < self.limits.depth.map_or(MAX_DEPTH, |depth| depth.min(MAX_DEPTH))
             && !report.lines.iter().all(settled)
-            && !(self.limits.playing && choices == 1 && report.depth >= 2)
+            && !(self.limits.playing && choices == 1 && self.knows_only_move(report, best))
             && self
                 .limits
                 .target_nodes
                 .is_none_or(|nodes| report.nodes < nodes && !value::is_decided(best.score.0))
             && !self.out_of_budget()
+    }
+
+    /// An only move needs no thought, but its score goes into graphs and adjudications, and the table
+    /// keeps the work for the next move.
+    fn knows_only_move(&self, report: &Report<M>, best: &Line<M>) -> bool {
+        let nodes = self.limits.nodes.map_or(ONLY_MOVE_NODES, |nodes| nodes.min(ONLY_MOVE_NODES));
+        // Time that is saved from a limit on this move alone is of no use later.
+        let time = self.limits.target_time.map(|target| target / ONLY_MOVE_SHARE);
+        report.depth >= 2
+            && (value::is_decided(best.score.0)
+                || report.nodes >= nodes
+                || time.is_some_and(|time| report.elapsed >= time))
     }
 
     /// A steady best move saves time for moves that change or whose score falls.

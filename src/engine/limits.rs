@@ -20,7 +20,7 @@ pub struct Limits {
     pub(crate) depth: Option<u32>,
     /// How many lines to search beside the best one.
     pub(crate) extra_lines: usize,
-    /// A move is wanted rather than a score, so an only move needs no thought.
+    /// A move is wanted rather than a score, so an only move needs little thought.
     pub(crate) playing: bool,
 }
 

@@ -108,3 +108,19 @@ fn a_weak_level_plays_no_blocked_point() {
         assert!(!ring.contains(&text.lines().last().unwrap()), "{text}");
     }
 }
+
+#[test]
+fn a_forced_block_has_the_score_of_its_position() {
+    // After the block at g8, black has a win by threats that a glance does not show.
+    let moves = "h8 l8 i8 a1 j8 a3 i9 o1 j10 g7 k8";
+    let rows: Vec<String> = points(moves)
+        .iter()
+        .zip([2, 1].iter().cycle())
+        .map(|(point, field)| format!("{},{},{field}", point.x(), point.y()))
+        .collect();
+    let text = exchange(
+        &mut Brain::start("--rule freestyle"),
+        &format!("START 15\nINFO max_node 200000\nBOARD\n{}\nDONE", rows.join("\n")),
+    );
+    assert_has(&text, &["score -M", "\n6,7\n"]);
+}

@@ -117,7 +117,10 @@ impl Wire {
             // The log is narrow, so the moves come early.
             let rank = if report.lines.len() > 1 { format!("#{rank} ") } else { String::new() };
             let effort = format!("{}k nodes, {:.1} s", nodes / 1000, report.elapsed.as_secs_f64());
-            return format!("{rank}d{depth} {:.0}% ({score}) {moves} | {effort}", 100.0 * score.win_chance());
+            return format!(
+                "{rank}[{depth}] {:.0}% ({score}) {moves} | {effort}",
+                100.0 * score.win_chance()
+            );
         }
         let rank = if report.lines.len() > 1 { format!("rank {rank} ") } else { String::new() };
         format!("{rank}depth {depth} score {score} nodes {nodes} speed {speed} time {time} line {moves}")

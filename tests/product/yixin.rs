@@ -62,6 +62,11 @@ fn the_database_buttons_work_on_a_book() {
     assert_has(&say("yxdeletedatabaseall w\n7,7\ndone"), &["deleted: 1."]);
 
     say("start 15\nyxboard\n7,7,2\ndone\nyxnbest 2");
+    say("yxedittvddatabase 2 -1 -200 0\n7,7\n0,0\ndone");
+    for (detail, tag) in [(1, *b"\x00\x0073"), (3, *b"\x0073%")] {
+        let shown = say(&format!("info show_detail {detail}\nyxquerydatabaseall\n7,7\ndone"));
+        assert_has(&shown, &[&format!("DATABASE 0 0 {} -200 ", u32::from_be_bytes(tag))]);
+    }
     assert_has(&say("yxquerydatabaseone\n7,7\ndone"), &["DATABASE ONE -1 ", "%"]);
     assert_has(
         &say(&format!("yxlibtodb\n{}\nyxquerydatabasetext\n7,7\n8,8\ndone", path("t.sgf"))),

@@ -156,6 +156,12 @@ impl<S: Seat> Brain<S> {
                 let Some((x, y)) = known.turn.spot() else { continue };
                 let facts = known.facts.clone().unwrap_or_default();
                 let (_, numbers, tag) = fields(&facts, facts.value);
+                // Version 2.1, which asks for less detail, has room for two letters.
+                let tag = match tag.strip_suffix('%') {
+                    _ if self.wire.detail >= 2 || tag.len() <= 2 => &tag,
+                    Some(percent) => percent,
+                    None => &tag[..1],
+                };
                 // The tag's letters travel as the bytes of one number. Without any, the board draws a dot.
                 let code =
                     tag.bytes().take(4).map(i32::from).reduce(|code, byte| code << 8 | byte).unwrap_or(-1);

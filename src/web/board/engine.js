@@ -9,6 +9,8 @@ import { t } from "./texts.js";
  */
 
 const QUICK = ["about", "position", "book", "read", "write"];
+/** Milliseconds in which the page draws a change, before a new worker's start competes with it. */
+const SPARE_AFTER = 100;
 export const isServed = document.documentElement.dataset.engine === "server";
 
 /** @param {string} path @param {unknown} body @returns {Promise<any>} */
@@ -78,7 +80,7 @@ async function workers() {
       return () => {};
     }
     const worker = idle.pop() ?? start();
-    if (!idle.length) idle.push(start());
+    setTimeout(() => idle.length || idle.push(start()), SPARE_AFTER);
     let isDone = false;
     run(worker, request, receive).then((isSound) => {
       isDone = true;

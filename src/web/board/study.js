@@ -74,9 +74,9 @@ class Study {
     this.#keepSoon();
   }
 
-  /** Nothing changes if the engine refuses the position. @param {Tree} tree @param {TreeNode} node */
-  async #show(tree, node) {
-    this.position = await positionAfter(tree.header.board, node.history());
+  /** Nothing changes if the engine refuses the position. @param {Tree} tree @param {TreeNode} node @param {Position} [known] */
+  async #show(tree, node, known) {
+    this.position = known ?? await positionAfter(tree.header.board, node.history());
     [this.tree, this.node] = [tree, node];
     this.#keepSoon();
     this.onChange();
@@ -109,14 +109,14 @@ class Study {
   play(steps, shown = steps.length, /** @type {TreeNode | null} */ from = null) {
     return this.#inTurn(async () => {
       const nodes = [from ?? this.node];
-      await positionAfter(this.board, [...nodes[0].history(), ...steps]);
+      const end = await positionAfter(this.board, [...nodes[0].history(), ...steps]);
       for (const step of steps) {
         const parent = nodes[nodes.length - 1];
         const known = parent.children.find((child) => child.steps === step);
         if (!known) this.mark();
         nodes.push(known ?? new TreeNode(parent, { steps: step }));
       }
-      await this.#show(this.tree, nodes[shown]);
+      await this.#show(this.tree, nodes[shown], shown === steps.length ? end : undefined);
     });
   }
 
@@ -159,10 +159,10 @@ class Study {
    */
   async replace(tree, { name = "", size = 0, atStart = false, isUnsaved = false } = {}) {
     const node = atStart ? tree.root : tree.root.line().at(-1) ?? tree.root;
-    await positionAfter(tree.header.board, node.history());
+    const position = await positionAfter(tree.header.board, node.history());
     if (this.isUnsaved && !await ask(t("file.unsaved"), [h("p", {}, t("file.unsaved-question"))], "file.discard")) return false;
     Object.assign(this, { name, isUnsaved, isLarge: size > MOST_KEPT_NODES });
-    await this.#inTurn(() => this.#show(tree, node));
+    await this.#inTurn(() => this.#show(tree, node, position));
     return true;
   }
 }

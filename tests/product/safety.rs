@@ -143,7 +143,7 @@ fn outsized_files_are_refused_by_their_limit_in_little_memory() {
         (format!("(;{})", "(;)".repeat(4_000_000)).into(), "more than 4000000 moves"),
         (format!("(;C[{}])", "x".repeat(2 << 20)).into(), "longer than 1 MiB"),
         ("<a>".repeat(100_000).into(), "nest deeper than 2000"),
-        ([LIB_HEADER, &b"\x78\xc0".repeat(4_000_001)].concat(), "more than 4000000 moves"),
+        ([LIB_HEADER, &b"\x78\xc0".repeat(4_000_001), b"\x78\x40"].concat(), "more than 4000000 moves"),
     ];
     for (bytes, cause) in files {
         desk.write("big", bytes);

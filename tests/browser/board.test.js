@@ -97,6 +97,7 @@ for (const [name, { address }] of Object.entries(builds)) {
       await user.sees(".stone.imagined");
       await user.choose("click.title", "exclude");
       await user.page.mouse.move(0, 0);
+      await user.sees(".mark.best");
       const [best] = await user.points(".mark.best");
       await user.click(best);
       await user.press("think");

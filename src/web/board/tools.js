@@ -33,6 +33,20 @@ export function lineMarks(position, lines) {
   return lines.filter((found) => found.move !== "pass").map(mark).reverse();
 }
 
+let isRowHovered = false;
+
+/** @param {PointerEvent} event @param {string[]} line */
+function hoverRow(event, line) {
+  if (event.pointerType !== "mouse") return;
+  isRowHovered = line.length > 0;
+  stage.preview(line);
+}
+
+// A row that has been drawn anew under the mouse does not hear it leave.
+document.addEventListener("pointerover", (event) => {
+  if (isRowHovered && event.target instanceof Element && !event.target.closest("[data-line]")) hoverRow(event, []);
+});
+
 /**
  * A row that shows its line on the board. A mouse plays its first `played` moves with one click, and a finger with the second.
  * @param {string[]} line
@@ -42,9 +56,9 @@ export function lineMarks(position, lines) {
 function previewRow(line, key, content, played = 1) {
   const isShown = () => stage.line[0] === line[0];
   return h("button", {
-    type: "button", "data-key": key, "aria-pressed": String(isShown()),
-    onpointerenter: (event) => event.pointerType === "mouse" && stage.preview(line),
-    onpointerleave: (event) => event.pointerType === "mouse" && stage.preview([]),
+    type: "button", "data-key": key, "data-line": line.join(" "), "aria-pressed": String(isShown()),
+    onpointerenter: (event) => hoverRow(event, line),
+    onpointerleave: (event) => hoverRow(event, []),
     // A row can be drawn anew between a press and its click.
     onpointerdown: (event) => event.pointerType === "mouse" && event.button === 0 && study.play(line.slice(0, played)),
     onclick: (event) => (event.pointerType === "mouse" ? null : isShown() ? study.play(line.slice(0, played)) : stage.preview(line)),

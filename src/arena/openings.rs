@@ -14,14 +14,26 @@ use crate::jobs;
 use crate::renju::opening::Balance;
 use crate::renju::{Engine, Position, Rule, Size};
 
-/// Made by `stoneline openings`; docs/matches.md has the commands.
-const BUILT_IN: [(Rule, usize, &str); 5] = [
-    (Rule::Renju, 15, include_str!("openings/renju-15.txt")),
-    (Rule::Freestyle, 15, include_str!("openings/freestyle-15.txt")),
-    (Rule::Freestyle, 20, include_str!("openings/freestyle-20.txt")),
-    (Rule::Exact, 15, include_str!("openings/exact-15.txt")),
-    (Rule::CaroExact, 15, include_str!("openings/caro-exact-15.txt")),
-];
+/// A set's openings for each league's rule and board.
+type Leagues = [(Rule, usize, &'static str); 5];
+
+macro_rules! leagues {
+    ($folder:literal) => {
+        [
+            (Rule::Renju, 15, include_str!(concat!($folder, "/renju-15.txt"))),
+            (Rule::Freestyle, 15, include_str!(concat!($folder, "/freestyle-15.txt"))),
+            (Rule::Freestyle, 20, include_str!(concat!($folder, "/freestyle-20.txt"))),
+            (Rule::Exact, 15, include_str!(concat!($folder, "/exact-15.txt"))),
+            (Rule::CaroExact, 15, include_str!(concat!($folder, "/caro-exact-15.txt"))),
+        ]
+    };
+}
+
+/// The set that new matches get. docs/matches.md says how it is made.
+pub(crate) const NEWEST_SET: &str = "built-in 2";
+/// By the name that a match stores. A set never changes, so that its matches can go on and grow.
+static SETS: [(&str, Leagues); 2] =
+    [("built-in", leagues!("openings/1")), (NEWEST_SET, leagues!("openings/2"))];
 /// Other boards get up to this many, judged quickly when the match begins.
 const MAX_IMPROVISED: usize = 200;
 const QUICK: Balance = Balance { nodes: 4000, margin: 80, attempts: 60 };
@@ -90,9 +102,19 @@ impl Maker {
     }
 }
 
+pub(crate) fn set_named(name: &str) -> Option<&'static Leagues> {
+    SETS.iter().find(|set| set.0 == name).map(|set| &set.1)
+}
+
 /// Up to `count` move lists, chosen by `seed`. A match that grows keeps the `known` ones.
-pub(crate) fn built_in(rule: Rule, size: Size, count: usize, seed: u64, known: &[String]) -> Vec<String> {
-    if let Some((.., set)) = BUILT_IN.iter().find(|set| set.0 == rule && Size::square(set.1) == Ok(size)) {
+pub(crate) fn built_in(
+    set: &Leagues,
+    (rule, size): (Rule, Size),
+    count: usize,
+    seed: u64,
+    known: &[String],
+) -> Vec<String> {
+    if let Some((.., set)) = set.iter().find(|set| set.0 == rule && Size::square(set.1) == Ok(size)) {
         let mut openings: Vec<&str> = set.lines().collect();
         openings.shuffle(&mut random(seed, 0));
         return openings.into_iter().take(count).map(String::from).collect();
@@ -111,7 +133,7 @@ mod tests {
 
     #[test]
     fn built_in_openings_are_playable_and_distinct() {
-        for (rule, side, text) in BUILT_IN {
+        for (rule, side, text) in SETS.iter().flat_map(|set| set.1) {
             let size = Size::square(side).unwrap();
             let start = crate::game::Game::new(crate::game::Setup::renju(rule, size)).unwrap();
             let openings = crate::record::openings::read(text, &start).unwrap();

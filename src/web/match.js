@@ -73,7 +73,7 @@ function conditions() {
     ...Object.entries(others).filter(([, value]) => value != null).map(([key, value]) => `${key} ${value}${units[key] ?? ""}`),
     ...Object.entries(info).map(([key, value]) => `INFO ${key} ${value}`),
   ].join(", ");
-  const source = { "built-in": "the built-in set", "a file": settings["openings-file"] ?? "a file" }[settings.openings] ?? settings.openings;
+  const source = { "built-in": "the first built-in set", "built-in 2": "the built-in set 2", "a file": settings["openings-file"] ?? "a file" }[settings.openings] ?? settings.openings;
   const openings = [
     settings["opening-count"] && `${settings["opening-count"]} from ${source}`,
     settings.swap2 && "Swap2",

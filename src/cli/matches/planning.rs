@@ -22,7 +22,6 @@ const DEFAULT_GAMES: u64 = 10;
 const DEFAULT_OPENING_PLIES: u32 = 2;
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_TOLERANCE: Duration = Duration::from_millis(200);
-const BUILT_IN: &str = "built-in";
 const FROM_A_FILE: &str = "a file";
 const GOMOCUP_MEMORY: u64 = 350 << 20;
 
@@ -76,7 +75,10 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
         None if is_none || dosa || options.opening_rule.is_some_and(|rule| rule != OpeningRule::Free) => {
             "none"
         }
-        None => BUILT_IN,
+        None => stored
+            .map(|stored| stored.openings.as_str())
+            .filter(|name| openings::set_named(name).is_some())
+            .unwrap_or(openings::NEWEST_SET),
     };
     let opening_rule = options.opening_rule.unwrap_or(OpeningRule::Free);
     opening_rule.ensure_fits(&board.setup()?).map_err(|error| Usage(error.to_string()))?;
@@ -206,12 +208,12 @@ fn opening_moves(options: &Match, plan: &Plan, stored: Option<&Plan>) -> anyhow:
     // A match that had no end keeps all of its openings.
     let is_endless = stored.is_some_and(|stored| stored.games.is_none());
     let rounds = plan.games.filter(|_| !is_endless).map_or(usize::MAX, |games| games.div_ceil(2) as usize);
-    if let (BUILT_IN, Some((rule, size))) = (plan.openings.as_str(), setup.rule_and_size()) {
+    if let (Some(set), Some(board)) = (openings::set_named(&plan.openings), setup.rule_and_size()) {
         let is_same = |stored: &&Plan| {
             stored.openings == plan.openings && stored.board == plan.board && stored.seed == plan.seed
         };
         let known = stored.filter(is_same).map_or(&[][..], |stored| &stored.opening_moves);
-        return Ok(openings::built_in(rule, size, rounds, plan.seed, known));
+        return Ok(openings::built_in(set, board, rounds, plan.seed, known));
     }
     let Some(path) = plan.openings_file.as_deref() else { return Ok(Vec::new()) };
     let name = options.openings.as_deref().unwrap_or(path);

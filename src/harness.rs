@@ -35,7 +35,7 @@ pub fn move_and_undo(position: &Position, plain: bool) -> (impl FnMut() + use<>,
 /// Gives `measure` the network's work for one node: its update for a move, its value and its policy.
 pub fn evaluation(position: &Position, plain: bool, measure: impl FnOnce(&mut dyn FnMut() -> i32)) {
     let ((mut board, moves), network) = (board_and_moves(position, plain), Network::embedded());
-    let (mut evaluator, root) = (Evaluator::new(&network, &board), board.clone());
+    let (mut evaluator, root) = (Evaluator::new(&network, &board, board.size().area()), board.clone());
     board.play(moves[moves.len() / 2]);
     let menace = board.menace();
     let batches = moves.as_chunks().0;

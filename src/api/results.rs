@@ -72,8 +72,17 @@ fn line(game: &Game, line: &Line<Move>) -> Value {
     scored(json!({ "move": game.name(line.moves[0]), "line": game.names(&line.moves) }), line.score)
 }
 
+/// A line from the position that `report` is about.
+fn searched_line(game: &Game, report: &Report<Move>, found: &Line<Move>) -> Value {
+    let mut fields = line(game, found);
+    if let Some(draw) = report.draw_chance(found) {
+        fields["draw"] = ((f64::from(draw) * 1000.0).round() / 1000.0).into();
+    }
+    fields
+}
+
 pub(super) fn report(game: &Game, report: &Report<Move>) -> Value {
-    let lines: Vec<Value> = report.lines.iter().map(|found| line(game, found)).collect();
+    let lines: Vec<Value> = report.lines.iter().map(|found| searched_line(game, report, found)).collect();
     json!({ "lines": lines, "depth": report.depth, "nodes": report.nodes })
 }
 
@@ -81,7 +90,7 @@ pub(crate) fn lines(game: &Game, lines: &Lines, asked: Option<Move>, book: Optio
     let mut fields = report(game, &lines.report);
     match &lines.asked {
         None => {}
-        Some(Asked::Searched(found)) => fields["move"] = line(game, found),
+        Some(Asked::Searched(found)) => fields["move"] = searched_line(game, &lines.report, found),
         Some(Asked::Forbidden(reason)) => {
             fields["move"] =
                 json!({ "move": asked.map(|turn| game.name(turn)), "chance": 0.0, "forbidden": reason });

@@ -186,6 +186,10 @@ impl NetOption {
         Ok(analyst)
     }
 
+    pub fn is_built_in(&self) -> bool {
+        self.net.as_deref().is_none_or(|path| path == Path::new("untrained"))
+    }
+
     /// The file that is read, if one is.
     pub fn path(&self) -> Option<&Path> {
         self.net.as_deref()

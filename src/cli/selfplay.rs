@@ -7,10 +7,11 @@ use fxhash::FxHashSet;
 use serde_json::json;
 
 use super::options::{NetOption, count};
-use super::output::{progress_bar, say};
+use super::output::{progress_bar, say, warn};
 use crate::jobs::{self, Shard};
 use crate::renju::{Engine, Rule, Size};
 use crate::train::data::Writer;
+use crate::train::misjudged::Misjudged;
 use crate::train::selfplay::Settings;
 
 /// Play training games. Run it again to go on, or with more --games to add to the file
@@ -25,7 +26,7 @@ pub(super) struct Selfplay {
     /// About how many nodes each move gets
     #[arg(long, default_value_t = 2000, value_parser = count::<u64>(1 << 32))]
     nodes: u64,
-    /// Play this rule only, in place of a mix that is mostly renju
+    /// Play this rule only, in place of a mix of Gomocup's leagues
     #[arg(long)]
     rule: Option<Rule>,
     /// The board for --rule [default: 15]
@@ -34,6 +35,9 @@ pub(super) struct Selfplay {
     /// Decides every game; give each file its own
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Start a quarter of the games near the positions of this file that the network judges worst
+    #[arg(long, value_name = "GAMES")]
+    revisit: Option<PathBuf>,
     /// Games played at once
     #[arg(long, default_value_t = 1, value_parser = count::<usize>(1024))]
     concurrency: usize,
@@ -51,12 +55,28 @@ impl Selfplay {
     pub fn run(self) -> anyhow::Result<()> {
         let network = self.net.network()?;
         let board = self.rule.map(|rule| (rule, self.size.unwrap_or(Size::STANDARD)));
-        let settings = &Settings { seed: self.seed, nodes: self.nodes, board };
+        let misjudged =
+            self.revisit.as_deref().map(|path| Misjudged::read(path, board, &network)).transpose()?;
+        let revisit = misjudged.as_ref().map(|found| format!(" revisit={:016x}", fxhash::hash64(found)));
+        let misjudged = misjudged.unwrap_or_default();
+        let settings = &Settings { seed: self.seed, nodes: self.nodes, board, misjudged };
         let board = board.map_or("mixed".into(), |(rule, size)| format!("{rule}-{size}"));
         let header =
-            format!("seed={} nodes={} board={board} net={:08x}", self.seed, self.nodes, network.checksum());
+            format!("seed={} nodes={} board={board} net={:08x}", self.seed, self.nodes, network.checksum())
+                + &revisit.unwrap_or_default();
+        // The networks inside the program change with its releases, and a run must outlast an upgrade.
+        let may_differ = |stored: &str| {
+            let is_upgrade = stored.starts_with("net=") && self.net.is_built_in();
+            if is_upgrade {
+                warn(&format!(
+                    "{} was begun with another network; it goes on with this one",
+                    self.out.display()
+                ));
+            }
+            is_upgrade
+        };
         let (mut done, mut positions) = (FxHashSet::default(), 0);
-        let mut writer = Writer::open(&self.out, &header, |game| {
+        let mut writer = Writer::open(&self.out, &header, may_differ, |game| {
             done.insert(game.number);
             positions += game.turns.len();
         })?;

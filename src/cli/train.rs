@@ -9,7 +9,6 @@ use serde_json::json;
 use super::options::count;
 use super::output::{progress_bar, say};
 use crate::store::{self, Kind, Output};
-use crate::train::data;
 use crate::train::gradient::Loss;
 use crate::train::trainer::{Settings, Trainer};
 
@@ -39,6 +38,9 @@ pub(super) struct Train {
     /// Decides the first weights and the order of the games
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Threads. Another number gives other weights of like strength [default: one for each core]
+    #[arg(long, value_parser = count::<usize>(1024))]
+    concurrency: Option<usize>,
     /// Print each epoch's losses as a line of JSON
     #[arg(long)]
     json: bool,
@@ -58,11 +60,10 @@ impl Train {
         let checkpoint = store::beside(&self.out, ".checkpoint");
         Output::new(&checkpoint, Kind::Checkpoint, inputs())?;
         let start = self.from.as_deref().map(store::read_network).transpose()?;
-        let mut games = Vec::new();
-        self.data.iter().try_for_each(|path| data::read(path, |game| games.push(game)))?;
+        rayon::ThreadPoolBuilder::new().num_threads(self.concurrency.unwrap_or(0)).build_global()?;
         let settings =
             Settings { epochs: self.epochs, rate: self.rate, seed: self.seed, shapes_only: self.shapes_only };
-        let mut trainer = Trainer::new(settings, start.as_deref(), games)?;
+        let mut trainer = Trainer::new(settings, start.as_deref(), &self.data)?;
         if checkpoint.exists() {
             trainer.resume(&checkpoint)?;
         }
@@ -70,7 +71,7 @@ impl Train {
         trainer.save(&checkpoint)?;
         let (bar, mut saved) = (progress_bar(trainer.rounds_done(), trainer.rounds()), Instant::now());
         while trainer.rounds_done() < trainer.rounds() {
-            trainer.train_round();
+            trainer.train_round()?;
             bar.inc(1);
             let epoch_ended = trainer.rounds_done().is_multiple_of(trainer.rounds_per_epoch());
             if epoch_ended || saved.elapsed() >= CHECKPOINT_INTERVAL {

@@ -88,7 +88,7 @@ impl<'a, M: Copy + PartialEq> Control<'a, M> {
     }
 
     pub fn report(&self, depth: u32, lines: Vec<Line<M>>) -> Report<M> {
-        Report { depth, nodes: self.nodes(), elapsed: self.start.elapsed(), lines }
+        Report { depth, nodes: self.nodes(), elapsed: self.start.elapsed(), lines, drawishness: None }
     }
 
     /// Reports a completed depth, and tells whether to search the next. `choices` counts the root

@@ -26,6 +26,8 @@ pub struct Report<M> {
     pub elapsed: Duration,
     /// The best lines, best first; empty only if there is no move to make.
     pub lines: Vec<Line<M>>,
+    /// The log-odds of a draw in points, were the position level.
+    pub(crate) drawishness: Option<i32>,
 }
 
 impl<M: Copy> Report<M> {
@@ -37,6 +39,13 @@ impl<M: Copy> Report<M> {
     /// The score of the best move.
     pub fn score(&self) -> Option<Score> {
         self.lines.first().map(|line| line.score)
+    }
+
+    /// The chance of a draw after the first move of `line`, from 0 to 1. Its [`Score::win_chance`] counts
+    /// half of this. `None` in DOSA, and with a network that has not learned draws.
+    pub fn draw_chance(&self, line: &Line<M>) -> Option<f32> {
+        let chance = line.score.win_chance();
+        Some(Score(self.drawishness?).win_chance() * 2.0 * chance.min(1.0 - chance))
     }
 
     /// Nodes a second.
@@ -55,6 +64,7 @@ impl<M: Copy> Report<M> {
             nodes: self.nodes,
             elapsed: self.elapsed,
             lines: self.lines.iter().map(line).collect(),
+            drawishness: self.drawishness,
         }
     }
 }

@@ -323,6 +323,12 @@ impl Board {
         Threats(self.threat_tables[color as usize][changed as usize & 0xFFFF])
     }
 
+    /// Every kind of threat that black and white have somewhere.
+    #[inline(always)]
+    pub fn summary(&self) -> [Threats; 2] {
+        self.summary
+    }
+
     /// Whether `color` has any of `kinds` somewhere.
     #[inline(always)]
     pub fn has(&self, color: Color, kinds: Threats) -> bool {

@@ -16,7 +16,7 @@ mod position;
 mod rule;
 pub(crate) mod search;
 pub(crate) mod shape;
-mod solve;
+pub(crate) mod solve;
 pub(crate) mod tactics;
 mod threat;
 mod threat_map;

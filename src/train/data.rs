@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
@@ -70,9 +71,9 @@ impl Playout {
     }
 }
 
-/// The settings line, and the length up to the last whole game. A game cut short at the end of
-/// the file is left out; other damage is an error.
-fn scan(file: &File, mut visit: impl FnMut(Playout)) -> anyhow::Result<(String, u64)> {
+/// The settings line, and the length up to the last whole game. `visit` gets each game and its
+/// bytes' place. A game cut short at the end of the file is left out; other damage is an error.
+fn scan(file: &File, visit: impl FnMut(Playout, Range<u64>)) -> anyhow::Result<(String, u64)> {
     let mut reader = BufReader::new(file);
     let mut header = Vec::new();
     reader.by_ref().take(MAX_HEADER).read_until(b'\n', &mut header)?;
@@ -81,7 +82,16 @@ fn scan(file: &File, mut visit: impl FnMut(Playout)) -> anyhow::Result<(String, 
         .and_then(|text| text.strip_prefix(MAGIC)?.strip_suffix('\n')?.split_once(' '));
     let (version, settings) = text.context("it is not Stoneline self-play data")?;
     ensure!(version == VERSION, "its format is version {version}, and this program reads version {VERSION}");
-    let (mut length, mut record) = (header.len() as u64, Vec::new());
+    Ok((settings.to_owned(), scan_games(reader, header.len() as u64, visit)?))
+}
+
+/// Reads games from byte `start` on, and returns where the last whole one ends.
+fn scan_games(
+    mut reader: impl BufRead,
+    mut start: u64,
+    mut visit: impl FnMut(Playout, Range<u64>),
+) -> anyhow::Result<u64> {
+    let mut record = Vec::new();
     loop {
         let mut read = |count: usize, record: &mut Vec<u8>| {
             record.clear();
@@ -91,7 +101,7 @@ fn scan(file: &File, mut visit: impl FnMut(Playout)) -> anyhow::Result<(String, 
             break;
         }
         let size = usize::from(u16::from_le_bytes([record[0], record[1]]));
-        let damaged = || format!("the game at byte {length} is damaged");
+        let damaged = || format!("the game at byte {start} is damaged");
         ensure!(size <= 9 + 6 * Size::MAX * Size::MAX, damaged());
         if !read(size + 4, &mut record)? {
             break;
@@ -102,19 +112,33 @@ fn scan(file: &File, mut visit: impl FnMut(Playout)) -> anyhow::Result<(String, 
         if game.is_none() && record.last() == Some(&0) && is_zero_to_the_end(&mut reader)? {
             break;
         }
-        visit(game.with_context(damaged)?);
-        length += size as u64 + 6;
+        let end = start + size as u64 + 6;
+        visit(game.with_context(damaged)?, start..end);
+        start = end;
     }
-    Ok((settings.to_owned(), length))
+    Ok(start)
 }
 
 fn is_zero_to_the_end(reader: impl BufRead) -> std::io::Result<bool> {
     reader.bytes().find(|byte| !matches!(byte, Ok(0))).transpose().map(|byte| byte.is_none())
 }
 
-/// Gives `visit` every game in the file at `path`.
-pub(crate) fn read(path: &Path, visit: impl FnMut(Playout)) -> anyhow::Result<()> {
+/// Gives `visit` every game in the file at `path`, with its bytes' place.
+pub(crate) fn read(path: &Path, visit: impl FnMut(Playout, Range<u64>)) -> anyhow::Result<()> {
     let read = || scan(&File::open(path)?, visit).map(drop);
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// The games that [`read`] found at `bytes`.
+pub(super) fn read_again(path: &Path, bytes: Range<u64>) -> anyhow::Result<Vec<Playout>> {
+    let read = || {
+        let (mut file, mut games) = (File::open(path)?, Vec::new());
+        file.seek(SeekFrom::Start(bytes.start))?;
+        let reader = BufReader::new(file.take(bytes.end - bytes.start));
+        let end = scan_games(reader, bytes.start, |game, _| games.push(game))?;
+        ensure!(end == bytes.end, "it has changed since the run began");
+        Ok(games)
+    };
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
@@ -122,16 +146,24 @@ pub(crate) fn read(path: &Path, visit: impl FnMut(Playout)) -> anyhow::Result<()
 pub(crate) struct Writer(File);
 
 impl Writer {
-    /// Starts the file, or goes on with it after giving `visit` the games that it holds.
-    pub fn open(path: &Path, settings: &str, visit: impl FnMut(Playout)) -> anyhow::Result<Self> {
+    /// Starts the file, or goes on with it after giving `visit` the games that it holds. Each word
+    /// of its settings must be as in `settings`, unless it `may_differ`.
+    pub fn open(
+        path: &Path,
+        settings: &str,
+        may_differ: impl Fn(&str) -> bool,
+        mut visit: impl FnMut(Playout),
+    ) -> anyhow::Result<Self> {
         let mut file = store::claim(path)?;
-        let prepare = || {
+        let mut prepare = || {
             if file.metadata()?.len() == 0 {
                 return Ok(file.write_all(format!("{MAGIC}{VERSION} {settings}\n").as_bytes())?);
             }
-            let (stored, length) = scan(&file, visit)?;
-            if let Some((old, new)) = stored.split(' ').zip(settings.split(' ')).find(|(old, new)| old != new)
-            {
+            let (stored, length) = scan(&file, |game, _| visit(game))?;
+            let is_alike = stored.split(' ').count() == settings.split(' ').count();
+            ensure!(is_alike, "it was made with {stored}, not {settings}");
+            let mut words = stored.split(' ').zip(settings.split(' '));
+            if let Some((old, new)) = words.find(|(old, new)| old != new && !may_differ(old)) {
                 bail!("it was made with {old}, not {new}");
             }
             file.set_len(length)?;
@@ -164,7 +196,7 @@ mod tests {
 
     fn games(path: &Path) -> anyhow::Result<Vec<Playout>> {
         let mut games = Vec::new();
-        read(path, |game| games.push(game)).map(|()| games)
+        read(path, |game, _| games.push(game)).map(|()| games)
     }
 
     #[test]
@@ -183,19 +215,19 @@ mod tests {
     fn a_torn_end_is_dropped_and_other_damage_is_named() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("games");
-        let mut writer = Writer::open(&path, "seed=1 nodes=5", drop).unwrap();
+        let mut writer = Writer::open(&path, "seed=1 nodes=5", |_| false, drop).unwrap();
         (0..3).for_each(|number| writer.append(&game(number)).unwrap());
         drop(writer);
         let mut bytes = std::fs::read(&path).unwrap();
         for cut in 1..game(0).encode().len() {
             std::fs::write(&path, &bytes[..bytes.len() - cut]).unwrap();
-            Writer::open(&path, "seed=1 nodes=5", drop).unwrap().append(&game(7)).unwrap();
+            Writer::open(&path, "seed=1 nodes=5", |_| false, drop).unwrap().append(&game(7)).unwrap();
             assert_eq!(games(&path).unwrap(), [game(0), game(1), game(7)]);
             std::fs::write(&path, [&bytes[..bytes.len() - cut], &[0; 4096]].concat()).unwrap();
-            Writer::open(&path, "seed=1 nodes=5", drop).unwrap().append(&game(7)).unwrap();
+            Writer::open(&path, "seed=1 nodes=5", |_| false, drop).unwrap().append(&game(7)).unwrap();
             assert_eq!(games(&path).unwrap(), [game(0), game(1), game(7)]);
         }
-        let error = Writer::open(&path, "seed=1 nodes=6", drop).err().unwrap();
+        let error = Writer::open(&path, "seed=1 nodes=6", |_| false, drop).err().unwrap();
         assert!(format!("{error:#}").contains("made with nodes=5, not nodes=6"));
         bytes[40] ^= 1;
         std::fs::write(&path, &bytes).unwrap();

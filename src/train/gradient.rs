@@ -1,20 +1,30 @@
 //! The loss of one sample, and its gradient.
 
-use super::model::Head;
-use super::rows::{PaddedRow, add};
+use super::model::{Head, LAYER_ONE};
+use super::numbers::*;
+use super::rows::PaddedRow;
 use super::samples::{Lines, Sample, Samples};
 use crate::renju::eval::weights::*;
 
-const LAYER_ONE: f32 = (1 << LAYER_SHIFT) as f32;
 /// The integer layers read a pooled sum as this fraction of its worth in rows.
 const POOL_SCALE: f32 = ROW_ONE as f32 / LAYER_ONE;
 const LAYER_CEILING: f32 = LAYER_CLIP as f32 / LAYER_ONE;
 const POLICY_CEILING: f32 = POLICY_CLIP as f32 / ROW_ONE as f32;
+/// Where the whole board's channels start among the inputs.
+const WHOLE: usize = KINDS * REGION_OUTPUTS;
+/// How much say the outlook's losses have in the layers that the value reads. More costs the value.
+const OUTLOOK_SAY: f32 = 0.25;
+const DRAW_WEIGHT: f32 = 0.3;
+const DOUBT_WEIGHT: f32 = 0.3;
+/// In log-odds. A proof would otherwise count as an endless correction.
+const LARGEST_CORRECTION: f32 = 3.0;
 
 /// Sums over samples.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Loss {
     samples: f64,
+    /// Those with a target for the value.
+    valued: f64,
     value: f64,
     policy: f64,
     hits: f64,
@@ -23,7 +33,7 @@ pub(crate) struct Loss {
 impl Loss {
     /// The mean cross-entropy of the value, less the least that its targets allow.
     pub fn value(&self) -> f64 {
-        self.value / self.samples.max(1.0)
+        self.value / self.valued.max(1.0)
     }
 
     /// The mean cross-entropy of the policy.
@@ -37,9 +47,22 @@ impl Loss {
     }
 }
 
+impl std::ops::Add for Loss {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            samples: self.samples + other.samples,
+            valued: self.valued + other.valued,
+            value: self.value + other.value,
+            policy: self.policy + other.policy,
+            hits: self.hits + other.hits,
+        }
+    }
+}
+
 /// Works through samples, adding up their loss and gradients.
 pub(super) struct Pass {
-    pub rows: Vec<PaddedRow>,
     pub row_gradients: Vec<PaddedRow>,
     pub loss: Loss,
     value_sums: Vec<[f32; VALUE_CHANNELS]>,
@@ -47,16 +70,28 @@ pub(super) struct Pass {
     odds: Vec<f32>,
 }
 
-#[inline(always)]
-fn channels<const N: usize>(row: &PaddedRow, first: usize) -> &[f32; N] {
-    row.0[first..].first_chunk().expect("rows are long enough")
+/// What the hidden layers read of a sample.
+struct Overview {
+    pooled: [[f32; VALUE_CHANNELS]; REGIONS],
+    regions: [[f32; REGION_OUTPUTS]; REGIONS],
+    inputs: [f32; INPUTS],
+    /// The second hidden layer.
+    outlook: [f32; HIDDEN],
+}
+
+/// The gradients that flow back from the outputs, and the head's own.
+struct Slopes<'a> {
+    head: &'a mut Head,
+    regions: [[f32; REGION_OUTPUTS]; REGIONS],
+    inputs: [f32; INPUTS],
+    outlook: [f32; HIDDEN],
 }
 
 #[inline(always)]
 fn gather<const N: usize>(rows: &[PaddedRow], lines: &Lines, first: usize) -> [f32; N] {
-    let mut sum = *channels(&rows[usize::from(lines[0])], first);
+    let mut sum = *part(&rows[usize::from(lines[0])].0, first);
     for &line in &lines[1..] {
-        add(&mut sum, channels(&rows[usize::from(line)], first));
+        add(&mut sum, part(&rows[usize::from(line)].0, first));
     }
     sum
 }
@@ -64,9 +99,7 @@ fn gather<const N: usize>(rows: &[PaddedRow], lines: &Lines, first: usize) -> [f
 #[inline(always)]
 fn scatter<const N: usize>(rows: &mut [PaddedRow], lines: &Lines, first: usize, gradient: &[f32; N]) {
     // Written out: as a loop, the compiler takes the gradient apart.
-    let mut add_to = |line: u16| {
-        add(rows[usize::from(line)].0[first..].first_chunk_mut().expect("rows are long enough"), gradient)
-    };
+    let mut add_to = |line: u16| add(part_mut(&mut rows[usize::from(line)].0, first), gradient);
     add_to(lines[0]);
     add_to(lines[1]);
     add_to(lines[2]);
@@ -74,79 +107,13 @@ fn scatter<const N: usize>(rows: &mut [PaddedRow], lines: &Lines, first: usize, 
 }
 
 #[inline(always)]
-fn map<const N: usize>(mut numbers: [f32; N], change: impl Fn(usize, f32) -> f32) -> [f32; N] {
-    for (at, number) in numbers.iter_mut().enumerate() {
-        *number = change(at, *number);
-    }
-    numbers
-}
-
-#[inline(always)]
-fn scaled<const N: usize>(numbers: &[f32; N], factor: f32) -> [f32; N] {
-    map(*numbers, |_, number| number * factor)
-}
-
-#[inline(always)]
-fn clipped<const N: usize>(numbers: &[f32; N], ceiling: f32) -> [f32; N] {
-    map(*numbers, |_, number| {
-        // Unlike `clamp`, these compile to single instructions.
-        let positive = if number > 0.0 { number } else { 0.0 };
-        if positive < ceiling { positive } else { ceiling }
-    })
-}
-
-/// `gradient` where clipping `sums` to `ceiling` changed nothing.
-#[inline(always)]
-fn through_clip<const N: usize>(gradient: &[f32; N], sums: &[f32; N], ceiling: f32) -> [f32; N] {
-    let above = map(*gradient, |at, number| if sums[at] > 0.0 { number } else { 0.0 });
-    map(above, |at, number| if sums[at] < ceiling { number } else { 0.0 })
-}
-
-/// In eight lanes, since the compiler may not reorder a plain sum.
-#[inline(always)]
-fn dot<const N: usize>(one: &[f32; N], other: &[f32; N]) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (one, other) in one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0) {
-        add(&mut lanes, &map(*one, |at, number| number * other[at]));
-    }
-    ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
-}
-
-#[inline(always)]
-fn forward<const I: usize, const O: usize>(
-    inputs: &[f32; I],
-    weights: &[[f32; O]; I],
-    biases: &[f32; O],
-) -> [f32; O] {
-    let mut sums = *biases;
-    for (&input, weights) in inputs.iter().zip(weights) {
-        add(&mut sums, &scaled(weights, input));
-    }
-    sums
-}
-
-/// Adds a layer's gradients, and returns those of its inputs.
-#[inline(always)]
-fn backward<const I: usize, const O: usize>(
-    inputs: &[f32; I],
-    weights: &[[f32; O]; I],
-    gradient: &[f32; O],
-    (weight_gradients, bias_gradients): (&mut [[f32; O]; I], &mut [f32; O]),
-) -> [f32; I] {
-    add(bias_gradients, gradient);
-    let mut input_gradients = [0.0; I];
-    for at in 0..I {
-        add(&mut weight_gradients[at], &scaled(gradient, inputs[at]));
-        input_gradients[at] = dot(&weights[at], gradient);
-    }
-    input_gradients
+fn logistic(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
 }
 
 impl Pass {
-    pub fn new(rows: Vec<PaddedRow>) -> Self {
-        let row_gradients = rows.clone();
+    pub fn new(row_gradients: Vec<PaddedRow>) -> Self {
         Self {
-            rows,
             row_gradients,
             loss: Loss::default(),
             value_sums: Vec::new(),
@@ -159,91 +126,115 @@ impl Pass {
     #[inline(always)]
     pub fn run(
         &mut self,
+        rows: &[PaddedRow],
         samples: &Samples,
         sample: &Sample,
         head: &Head,
-        mut learning: Option<&mut Head>,
+        learning: Option<&mut Head>,
     ) -> f32 {
         self.loss.samples += 1.0;
-        self.policy(samples, sample, head, learning.as_deref_mut());
-        self.value(samples, sample, head, learning)
-    }
-
-    #[inline(always)]
-    fn value(&mut self, samples: &Samples, sample: &Sample, head: &Head, learning: Option<&mut Head>) -> f32 {
-        const WHOLE: usize = KINDS * REGION_OUTPUTS;
-        let points = |region: usize| {
-            &samples.points[sample.regions[region] as usize..sample.regions[region + 1] as usize]
-        };
-        let mut pooled = [[0.0; VALUE_CHANNELS]; REGIONS];
-        let mut region_sums = [[0.0; REGION_OUTPUTS]; REGIONS];
-        let (mut kinds, mut whole) = ([[0.0; REGION_OUTPUTS]; KINDS], [0.0; VALUE_CHANNELS]);
-        self.value_sums.clear();
-        for (region, kind) in REGION_KINDS.into_iter().enumerate() {
-            let mut pool = [0.0; VALUE_CHANNELS];
-            for lines in points(region) {
-                let sum = gather(&self.rows, lines, 0);
-                add(&mut pool, &clipped(&sum, 1.0));
-                self.value_sums.push(sum);
-            }
-            pooled[region] = scaled(&pool, POOL_SCALE);
-            region_sums[region] =
-                forward(&pooled[region], &head.region_weights[kind], &head.region_biases[kind]);
-            add(&mut kinds[kind], &clipped(&region_sums[region], LAYER_CEILING));
-            add(&mut whole, &scaled(&pooled[region], 0.5));
-        }
-        let mut joined = [0.0; JOINED];
-        joined[..WHOLE].copy_from_slice(kinds.as_flattened());
-        joined[WHOLE..].copy_from_slice(&whole);
-        let hidden_sums = forward(&joined, &head.hidden_weights, &head.hidden_biases);
-        let hidden = clipped(&hidden_sums, LAYER_CEILING);
-        let logit = dot(&hidden, &head.output);
-        let chance = 1.0 / (1.0 + (-logit).exp());
-        let divergence = |target: f32, chance: f32| target * (target.max(1e-6) / chance.max(1e-6)).ln();
-        self.loss.value +=
-            f64::from(divergence(sample.target, chance) + divergence(1.0 - sample.target, 1.0 - chance));
-
-        let Some(slopes) = learning else { return logit };
-        let error = chance - sample.target;
-        add(&mut slopes.output, &scaled(&hidden, error));
-        let gradient = through_clip(&scaled(&head.output, error), &hidden_sums, LAYER_CEILING);
-        let joined = backward(
-            &joined,
-            &head.hidden_weights,
-            &gradient,
-            (&mut slopes.hidden_weights, &mut slopes.hidden_biases),
-        );
-        let whole: [f32; VALUE_CHANNELS] = std::array::from_fn(|at| 0.5 * joined[WHOLE + at]);
-        let mut sums = self.value_sums.iter();
-        for (region, kind) in REGION_KINDS.into_iter().enumerate() {
-            let gradient = through_clip(&joined.as_chunks().0[kind], &region_sums[region], LAYER_CEILING);
-            let layer = (&mut slopes.region_weights[kind], &mut slopes.region_biases[kind]);
-            let mut pool = backward(&pooled[region], &head.region_weights[kind], &gradient, layer);
-            add(&mut pool, &whole);
-            let pool = scaled(&pool, POOL_SCALE);
-            for (lines, sum) in points(region).iter().zip(&mut sums) {
-                scatter(&mut self.row_gradients, lines, 0, &through_clip(&pool, sum, 1.0));
-            }
+        let overview = self.survey(rows, samples, sample, head);
+        let mut slopes = learning.map(|head| Slopes {
+            head,
+            regions: [[0.0; REGION_OUTPUTS]; REGIONS],
+            inputs: [0.0; INPUTS],
+            outlook: [0.0; HIDDEN],
+        });
+        let logit = self.value(sample, head, &overview, slopes.as_mut());
+        self.policy(rows, samples, sample, head, &overview, slopes.as_mut());
+        if let Some(mut slopes) = slopes {
+            learn_prospects(sample, head, &overview, logit, &mut slopes);
+            self.pass_back(samples, sample, head, &overview, slopes);
         }
         logit
     }
 
     #[inline(always)]
-    fn policy(&mut self, samples: &Samples, sample: &Sample, head: &Head, learning: Option<&mut Head>) {
+    fn survey(&mut self, rows: &[PaddedRow], samples: &Samples, sample: &Sample, head: &Head) -> Overview {
+        let Head { core, outlook } = head;
+        let (mut pooled, mut regions) = ([[0.0; VALUE_CHANNELS]; REGIONS], [[0.0; REGION_OUTPUTS]; REGIONS]);
+        let mut inputs = [0.0; INPUTS];
+        self.value_sums.clear();
+        for (region, kind) in REGION_KINDS.into_iter().enumerate() {
+            let mut pool = [0.0; VALUE_CHANNELS];
+            for lines in samples.points_of(sample, region) {
+                let sum = gather(rows, lines, 0);
+                add(&mut pool, &clipped(&sum, 1.0));
+                self.value_sums.push(sum);
+            }
+            pooled[region] = scaled(&pool, POOL_SCALE);
+            let sums = forward(&pooled[region], &core.region_weights[kind], &core.region_biases[kind]);
+            regions[region] = clipped(&sums, LAYER_CEILING);
+            add(part_mut(&mut inputs, kind * REGION_OUTPUTS), &regions[region]);
+            add(part_mut(&mut inputs, WHOLE), &scaled(&pooled[region], 0.5));
+        }
+        *part_mut(&mut inputs, JOINED) = sample.facts.map(|fact| f32::from(fact) / LAYER_ONE);
+        let sums = forward(&inputs, &outlook.hidden_weights, &outlook.hidden_biases);
+        Overview { pooled, regions, inputs, outlook: clipped(&sums, LAYER_CEILING) }
+    }
+
+    #[inline(always)]
+    fn value(
+        &mut self,
+        sample: &Sample,
+        head: &Head,
+        overview: &Overview,
+        slopes: Option<&mut Slopes>,
+    ) -> f32 {
+        let (Head { core, outlook }, joined, facts) =
+            (head, part(&overview.inputs, 0), part(&overview.inputs, JOINED));
+        let biases = forward(facts, &outlook.fact_weights, &core.hidden_biases);
+        let hidden = clipped(&forward(joined, &core.hidden_weights, &biases), LAYER_CEILING);
+        let logit = dot(&hidden, &core.output) * sample.fade;
+        let Some(target) = sample.target else { return logit };
+        let chance = logistic(logit);
+        let divergence = |target: f32, chance: f32| target * (target.max(1e-6) / chance.max(1e-6)).ln();
+        self.loss.valued += 1.0;
+        self.loss.value += f64::from(divergence(target, chance) + divergence(1.0 - target, 1.0 - chance));
+
+        let Some(slopes) = slopes else { return logit };
+        let error = (chance - target) * sample.fade;
+        add(&mut slopes.head.core.output, &scaled(&hidden, error));
+        let gradient = through_clip(&scaled(&core.output, error), &hidden, LAYER_CEILING);
+        add(&mut slopes.head.core.hidden_biases, &gradient);
+        backward(facts, &outlook.fact_weights, &gradient, &mut slopes.head.outlook.fact_weights);
+        *part_mut(&mut slopes.inputs, 0) =
+            backward(joined, &core.hidden_weights, &gradient, &mut slopes.head.core.hidden_weights);
+        logit
+    }
+
+    #[inline(always)]
+    fn policy(
+        &mut self,
+        rows: &[PaddedRow],
+        samples: &Samples,
+        sample: &Sample,
+        Head { core, outlook }: &Head,
+        overview: &Overview,
+        slopes: Option<&mut Slopes>,
+    ) {
         /// A move this unlikely has no gradient worth its time.
-        const NEGLIGIBLE: f32 = 2e-5;
+        const NEGLIGIBLE: f32 = 1e-4;
         let Some(best) = sample.best else { return };
         let (candidates, first) =
             (&samples.candidates[sample.candidates.clone()], VALUE_CHANNELS + sample.side * POLICY_CHANNELS);
-        let (weights, offsets) = (&head.policy[sample.context], &head.offsets[sample.context]);
+        let biases = bytemuck::cast([[0.0; POLICY_CHANNELS], core.policy[sample.context]]);
+        let [shift, weights]: [[f32; POLICY_CHANNELS]; 2] =
+            bytemuck::cast(forward(&overview.outlook, &outlook.steering, &biases));
+        let mut shifts = [shift; REGIONS];
+        for (shift, region) in shifts.iter_mut().zip(&overview.regions) {
+            *shift = forward(region, &outlook.region_steering, shift);
+        }
+        let offsets = &core.offsets[sample.context];
         self.policy_sums.clear();
         self.odds.clear();
         let mut highest = f32::MIN;
         for candidate in candidates {
-            let sum = gather(&self.rows, &candidate.lines, first);
+            let mut sum = gather(rows, &candidate.lines, first);
+            add(&mut sum, &shifts[usize::from(candidate.region)]);
             let nearness =
                 offsets[0][usize::from(candidate.offsets[0])] + offsets[1][usize::from(candidate.offsets[1])];
-            let score = dot(&clipped(&sum, POLICY_CEILING), weights) + nearness;
+            let score = dot(&clipped(&sum, POLICY_CEILING), &weights) + nearness;
             highest = if score > highest { score } else { highest };
             self.policy_sums.push(sum);
             self.odds.push(score);
@@ -253,17 +244,183 @@ impl Pass {
         let total: f32 = self.odds.iter().sum();
         self.loss.policy -= f64::from((self.odds[best] / total).ln());
 
-        let Some(slopes) = learning else { return };
+        let Some(slopes) = slopes else { return };
+        let (mut by_weight, mut by_shift) = ([0.0; POLICY_CHANNELS], [[0.0; POLICY_CHANNELS]; REGIONS]);
         for (at, (candidate, sum)) in candidates.iter().zip(&self.policy_sums).enumerate() {
             let error = self.odds[at] / total - f32::from(at == best);
             if error.abs() > NEGLIGIBLE {
-                add(&mut slopes.policy[sample.context], &scaled(&clipped(sum, POLICY_CEILING), error));
-                for (table, offset) in slopes.offsets[sample.context].iter_mut().zip(candidate.offsets) {
+                add(&mut by_weight, &scaled(&clipped(sum, POLICY_CEILING), error));
+                for (table, offset) in
+                    slopes.head.core.offsets[sample.context].iter_mut().zip(candidate.offsets)
+                {
                     table[usize::from(offset)] += error;
                 }
-                let gradient = through_clip(&scaled(weights, error), sum, POLICY_CEILING);
+                let gradient = through_clip(&scaled(&weights, error), sum, POLICY_CEILING);
                 scatter(&mut self.row_gradients, &candidate.lines, first, &gradient);
+                add(&mut by_shift[usize::from(candidate.region)], &gradient);
             }
+        }
+        add(&mut slopes.head.core.policy[sample.context], &by_weight);
+        let (own, mut by_common_shift) = (&mut slopes.head.outlook, [0.0; POLICY_CHANNELS]);
+        for (region, gradient) in by_shift.iter().enumerate() {
+            add(&mut by_common_shift, gradient);
+            let back = backward(
+                &overview.regions[region],
+                &outlook.region_steering,
+                gradient,
+                &mut own.region_steering,
+            );
+            slopes.regions[region] = scaled(&back, OUTLOOK_SAY);
+        }
+        let gradient = bytemuck::cast([by_common_shift, by_weight]);
+        slopes.outlook = backward(&overview.outlook, &outlook.steering, &gradient, &mut own.steering);
+    }
+
+    /// Takes the gradients from the hidden layers back to the value's rows.
+    #[inline(always)]
+    fn pass_back(
+        &mut self,
+        samples: &Samples,
+        sample: &Sample,
+        head: &Head,
+        overview: &Overview,
+        slopes: Slopes,
+    ) {
+        let gradient = through_clip(&slopes.outlook, &overview.outlook, LAYER_CEILING);
+        let (Head { core, outlook }, Slopes { head: own, mut regions, mut inputs, .. }) = (head, slopes);
+        add(&mut own.outlook.hidden_biases, &gradient);
+        let back =
+            backward(&overview.inputs, &outlook.hidden_weights, &gradient, &mut own.outlook.hidden_weights);
+        add(&mut inputs, &scaled(&back, OUTLOOK_SAY));
+        let (whole, mut sums) = (scaled(part(&inputs, WHOLE), 0.5), self.value_sums.iter());
+        for (region, kind) in REGION_KINDS.into_iter().enumerate() {
+            add(&mut regions[region], part(&inputs, kind * REGION_OUTPUTS));
+            let gradient = through_clip(&regions[region], &overview.regions[region], LAYER_CEILING);
+            add(&mut own.core.region_biases[kind], &gradient);
+            let (weights, own_weights) = (&core.region_weights[kind], &mut own.core.region_weights[kind]);
+            let mut pool = backward(&overview.pooled[region], weights, &gradient, own_weights);
+            add(&mut pool, &whole);
+            let pool = scaled(&pool, POOL_SCALE);
+            for (lines, sum) in samples.points_of(sample, region).iter().zip(&mut sums) {
+                scatter(&mut self.row_gradients, lines, 0, &through_clip(&pool, sum, 1.0));
+            }
+        }
+    }
+}
+
+/// The gradients of the draw, and of the doubt about a value of `logit`.
+#[inline(always)]
+fn learn_prospects(
+    sample: &Sample,
+    Head { outlook, .. }: &Head,
+    overview: &Overview,
+    logit: f32,
+    slopes: &mut Slopes,
+) {
+    let mut learn = |weights: &[f32; HIDDEN], own: &mut [f32; HIDDEN], error: f32| {
+        add(own, &scaled(&overview.outlook, error));
+        add(&mut slopes.outlook, &scaled(weights, error));
+    };
+    // A draw's chance is a share of the most that the expected result leaves room for.
+    let (share, most) =
+        (logistic(dot(&overview.outlook, &outlook.draw)), 2.0 * logistic(-sample.searched.abs()));
+    let error = if sample.drawn {
+        share - 1.0
+    } else {
+        most * share * (1.0 - share) / (1.0 - most * share).max(1e-6)
+    };
+    learn(&outlook.draw, &mut slopes.head.outlook.draw, DRAW_WEIGHT * sample.result_weight * error);
+    if sample.target.is_some() {
+        let correction = (sample.searched - logit).abs().min(LARGEST_CORRECTION);
+        let error = dot(&overview.outlook, &outlook.doubt) - correction;
+        learn(&outlook.doubt, &mut slopes.head.outlook.doubt, DOUBT_WEIGHT * error);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Isa, value};
+    use crate::renju::board::Board;
+    use crate::renju::eval::{BIT, Evaluator, Network};
+    use crate::renju::tactics::Verdict;
+    use crate::renju::{Engine, Position};
+    use crate::train::data::Playout;
+    use crate::train::model::Model;
+    use crate::train::rows::Catalogue;
+    use crate::train::selfplay::Settings;
+
+    /// The shipped network in floating point, with some games and their samples.
+    fn lesson() -> (Box<Model>, Vec<PaddedRow>, Vec<Playout>, Samples) {
+        let (catalogue, mut samples) = (Catalogue::new(), Samples::default());
+        let (model, mut rows) = (Model::import(&Network::embedded(), &catalogue), catalogue.blank_rows());
+        catalogue.compose(&model.parts, &mut rows, Isa::detect());
+        let settings = Settings { seed: 1, nodes: 100, board: None, misjudged: Vec::new() };
+        let games: Vec<Playout> = (0..12).map(|number| settings.play(&mut Engine::new(), number)).collect();
+        games.iter().for_each(|game| samples.add(game, false, &catalogue, Isa::detect()));
+        (model, rows, games, samples)
+    }
+
+    #[test]
+    fn the_trainer_and_the_engine_compute_the_same_network() {
+        let (model, rows, games, samples) = lesson();
+        let (mut pass, mut listed) = (Pass::new(Vec::new()), samples.list.iter());
+        for game in games {
+            let mut board = Board::new(
+                &Position::from_moves(game.rule, game.size, &game.opening).unwrap(),
+                Isa::detect(),
+            );
+            let mut evaluator =
+                Evaluator::new(&Network::embedded(), &board, game.rule.stone_limit(game.size));
+            for turn in game.turns {
+                if board.verdict() == Verdict::Open {
+                    let sample = listed.next().unwrap();
+                    let logit =
+                        pass.run(&rows, &samples, sample, &model.heads[sample.family][sample.side], None);
+                    let value = evaluator.value(&board) as f32 * sample.fade;
+                    assert!((logit * value::SCALE - value).abs() < 6.0, "{logit} and {value}");
+                    let rated = evaluator.rated(&board, board.menace(), board.replies(board.menace()).iter());
+                    let top = rated.iter().map(|rated| rated.1).max().unwrap_or(0);
+                    for (odds, (_, score)) in pass.odds.iter().zip(rated).filter(|_| sample.best.is_some()) {
+                        assert!((odds - ((score - top) as f32 / BIT as f32).exp2()).abs() < 0.06);
+                    }
+                }
+                board.play(turn.played);
+            }
+        }
+        assert!(listed.next().is_none() && samples.list.len() > 200);
+    }
+
+    #[test]
+    fn gradients_are_the_slopes_of_the_loss() {
+        let (model, rows, _, samples) = lesson();
+        let mut pass = Pass::new(rows.clone());
+        let mut loss = |head: &Head, mut slopes: Option<&mut Head>| {
+            for sample in samples.list.iter().filter(|sample| (sample.family, sample.side) == (0, 0)) {
+                pass.run(&rows, &samples, sample, head, slopes.as_deref_mut());
+            }
+            let loss = std::mem::take(&mut pass.loss);
+            loss.value + loss.policy
+        };
+        let (head, mut slopes) = (model.heads[0][0], bytemuck::Zeroable::zeroed());
+        loss(&head, Some(&mut slopes));
+        let fields: [fn(&mut Head) -> &mut [f32]; 5] = [
+            |head| &mut head.core.output,
+            |head| head.core.policy.as_flattened_mut(),
+            |head| head.outlook.fact_weights.as_flattened_mut(),
+            |head| head.outlook.steering.as_flattened_mut(),
+            |head| head.outlook.region_steering.as_flattened_mut(),
+        ];
+        for field in fields {
+            let slope = field(&mut slopes).iter().copied().enumerate();
+            let (at, slope) = slope.max_by(|one, other| one.1.abs().total_cmp(&other.1.abs())).unwrap();
+            let [lower, higher] = [-1e-3, 1e-3].map(|change| {
+                let mut changed = head;
+                field(&mut changed)[at] += change;
+                loss(&changed, None)
+            });
+            let measured = ((higher - lower) / 2e-3) as f32;
+            assert!((measured / slope - 1.0).abs() < 0.1, "{measured} and {slope}");
         }
     }
 }

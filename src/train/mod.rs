@@ -1,8 +1,12 @@
 //! The learning loop: self-play, the trainer, and tuning of the search.
 
+mod checkpoint;
+mod corpus;
 pub(crate) mod data;
 pub(crate) mod gradient;
+pub(crate) mod misjudged;
 mod model;
+mod numbers;
 mod rows;
 mod samples;
 pub(crate) mod selfplay;

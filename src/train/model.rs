@@ -11,10 +11,29 @@ use crate::engine::random;
 use crate::renju::eval::weights::{self, *};
 use crate::renju::eval::{BIT, Network};
 
-/// Weights are stored by input, then by output.
+/// The twin of [`weights::Head`]. Weights are stored by input, then by output.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Head {
+    pub core: Core,
+    pub outlook: Outlook,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Outlook {
+    pub fact_weights: [[f32; HIDDEN]; FACTS],
+    pub hidden_weights: [[f32; HIDDEN]; INPUTS],
+    pub hidden_biases: [f32; HIDDEN],
+    pub draw: [f32; HIDDEN],
+    pub doubt: [f32; HIDDEN],
+    pub steering: [[f32; 2 * POLICY_CHANNELS]; HIDDEN],
+    pub region_steering: [[f32; POLICY_CHANNELS]; REGION_OUTPUTS],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Core {
     pub region_weights: [[[f32; REGION_OUTPUTS]; VALUE_CHANNELS]; KINDS],
     pub region_biases: [[f32; REGION_OUTPUTS]; KINDS],
     pub hidden_weights: [[f32; HIDDEN]; JOINED],
@@ -32,7 +51,7 @@ pub(super) struct Model {
     pub heads: [[Head; 2]; FAMILIES],
 }
 
-const LAYER_ONE: f32 = (1 << LAYER_SHIFT) as f32;
+pub(super) const LAYER_ONE: f32 = weights::LAYER_ONE as f32;
 /// Training counts policy scores in natural logarithms, and the engine in bits.
 const POLICY_ONE: f32 = LAYER_ONE * std::f32::consts::LOG2_E;
 const OFFSET_ONE: f32 = BIT as f32 * std::f32::consts::LOG2_E;
@@ -60,7 +79,7 @@ impl Model {
             row[VALUE_CHANNELS] = black + 0.7 * white;
             row[VALUE_CHANNELS + POLICY_CHANNELS] = white + 0.7 * black;
         }
-        for head in model.heads.as_flattened_mut() {
+        for Head { core: head, .. } in model.heads.as_flattened_mut() {
             scatter(head.region_weights.as_flattened_mut().as_flattened_mut(), 0.3);
             scatter(head.hidden_weights.as_flattened_mut(), 0.15);
             scatter(&mut head.output, 0.1);
@@ -68,7 +87,18 @@ impl Model {
             head.policy = [signs; CONTEXTS];
             head.policy.iter_mut().for_each(|weights| weights[0] = 5.0);
         }
+        model.wake_outlooks();
         model
+    }
+
+    /// A hidden layer of zeros could never learn, so it starts as a copy of the core's. No output changes.
+    pub fn wake_outlooks(&mut self) {
+        for Head { core, outlook } in self.heads.as_flattened_mut() {
+            if outlook.hidden_weights.as_flattened().iter().all(|&weight| weight == 0.0) {
+                outlook.hidden_weights[..JOINED].copy_from_slice(&core.hidden_weights);
+                outlook.hidden_biases = core.hidden_biases;
+            }
+        }
     }
 
     pub fn export(&mut self, catalogue: &Catalogue) -> Arc<Network> {
@@ -88,6 +118,7 @@ impl Model {
         {
             head.pair_with(&mut stored.clone(), |real, stored, one| *real = f32::from(*stored) / one);
         }
+        model.wake_outlooks();
         model
     }
 }
@@ -95,21 +126,30 @@ impl Model {
 impl Head {
     /// Gives `visit` each parameter, its stored twin, and the integer that stands for 1.
     fn pair_with(&mut self, stored: &mut weights::Head, mut visit: impl FnMut(&mut f32, &mut i16, f32)) {
-        for (real, stored) in self.region_weights.iter_mut().zip(&mut stored.region_weights) {
-            pair_layer(real, stored, &mut visit);
+        let (Self { core, outlook }, weights::Head { core: stored_core, outlook: stored }) = (self, stored);
+        for (real, stored) in core.region_weights.iter_mut().zip(&mut stored_core.region_weights) {
+            pair_layer(real, stored, |_| LAYER_ONE, &mut visit);
         }
-        pair_layer(&mut self.hidden_weights, &mut stored.hidden_weights, &mut visit);
+        pair_layer(&mut core.hidden_weights, &mut stored_core.hidden_weights, |_| LAYER_ONE, &mut visit);
+        pair_layer(&mut outlook.fact_weights, &mut stored.fact_weights, |_| LAYER_ONE, &mut visit);
+        pair_layer(&mut outlook.hidden_weights, &mut stored.hidden_weights, |_| LAYER_ONE, &mut visit);
+        pair_layer(&mut outlook.region_steering, &mut stored.region_steering, |_| LAYER_ONE, &mut visit);
+        let one = |output| if output < POLICY_CHANNELS { LAYER_ONE } else { POLICY_ONE };
+        pair_layer(&mut outlook.steering, &mut stored.steering, one, &mut visit);
         let lists = [
-            (self.region_biases.as_flattened_mut(), stored.region_biases.as_flattened_mut(), LAYER_ONE),
-            (&mut self.hidden_biases, &mut stored.hidden_biases, LAYER_ONE),
-            (&mut self.output, &mut stored.output, LAYER_ONE),
-            (self.policy.as_flattened_mut(), stored.policy.as_flattened_mut(), POLICY_ONE),
+            (core.region_biases.as_flattened_mut(), stored_core.region_biases.as_flattened_mut(), LAYER_ONE),
+            (&mut core.hidden_biases, &mut stored_core.hidden_biases, LAYER_ONE),
+            (&mut core.output, &mut stored_core.output, LAYER_ONE),
+            (core.policy.as_flattened_mut(), stored_core.policy.as_flattened_mut(), POLICY_ONE),
+            (&mut outlook.hidden_biases, &mut stored.hidden_biases, LAYER_ONE),
+            (&mut outlook.draw, &mut stored.draw, LAYER_ONE),
+            (&mut outlook.doubt, &mut stored.doubt, LAYER_ONE),
         ];
         for (real, stored, one) in lists {
             real.iter_mut().zip(stored).for_each(|(real, stored)| visit(real, stored, one));
         }
         for (real, stored) in
-            self.offsets.as_flattened_mut().iter_mut().zip(stored.offsets.as_flattened_mut())
+            core.offsets.as_flattened_mut().iter_mut().zip(stored_core.offsets.as_flattened_mut())
         {
             stored
                 .iter_mut()
@@ -122,12 +162,12 @@ impl Head {
 fn pair_layer<const N: usize>(
     real: &mut [[f32; N]],
     stored: &mut [[[i16; 2]; N]],
+    one_of_output: impl Fn(usize) -> f32,
     visit: &mut impl FnMut(&mut f32, &mut i16, f32),
 ) {
     for (input, weights) in real.iter_mut().enumerate() {
-        weights
-            .iter_mut()
-            .zip(&mut stored[input / 2])
-            .for_each(|(real, pair)| visit(real, &mut pair[input % 2], LAYER_ONE));
+        for (output, (real, pair)) in weights.iter_mut().zip(&mut stored[input / 2]).enumerate() {
+            visit(real, &mut pair[input % 2], one_of_output(output));
+        }
     }
 }

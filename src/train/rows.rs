@@ -3,7 +3,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use fxhash::FxHashMap;
+use rayon::prelude::*;
 
+use super::numbers::add;
+use crate::engine::Isa;
 use crate::renju::Rule;
 use crate::renju::eval::features::{family, stoneless_layouts};
 use crate::renju::eval::weights::{CHANNELS, FAMILIES, ROW_ONE, VALUE_CHANNELS, Weights};
@@ -19,7 +22,7 @@ pub(super) struct PaddedRow(pub Row, [f32; 16]);
 /// A layout's parts: as black sees it, as white sees it, and its inner cells.
 const VIEWS: usize = 3;
 /// Two colours' pairs of 31 arms, and the pairs of 40 inner arms.
-const VIEW_ROWS: usize = 2 * 496 + 820;
+pub(super) const VIEW_ROWS: usize = 2 * 496 + 820;
 const SHAPE_ROWS: usize = FAMILIES * 256;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -39,13 +42,6 @@ pub(super) struct Catalogue {
     /// By number: the layout and the row of shapes.
     patterns: Vec<(usize, usize)>,
     views: Vec<[usize; VIEWS]>,
-}
-
-#[inline(always)]
-pub(super) fn add<const N: usize>(sum: &mut [f32; N], part: &[f32; N]) {
-    // Through a copy, which tells the compiler that the two do not overlap.
-    let part = *part;
-    sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
 }
 
 /// The nearest row that a network file can hold. Common rows are added hundreds of times, so
@@ -84,30 +80,33 @@ impl Catalogue {
         vec![PaddedRow([0.0; CHANNELS], [0.0; 16]); self.patterns.len()]
     }
 
-    #[inline(always)]
-    fn layout_rows(&self, parts: &Parts) -> Vec<Row> {
-        let mut rows = parts.own.to_vec();
-        for (row, views) in rows.iter_mut().zip(&self.views) {
-            views.iter().for_each(|&view| add(row, &parts.views[view]));
-            *row = rounded(*row);
-        }
-        rows
+    fn layout_rows(&self, parts: &Parts, isa: Isa) -> Vec<Row> {
+        let compose = |(&own, views): (&Row, &[usize; VIEWS])| {
+            isa.run(
+                #[inline(always)]
+                || {
+                    let mut row = own;
+                    views.iter().for_each(|&view| add(&mut row, &parts.views[view]));
+                    rounded(row)
+                },
+            )
+        };
+        parts.own.par_iter().zip(&self.views).map(compose).collect()
     }
 
     /// Sums each pattern's row from its `parts`, as the engine will see it.
-    #[inline(always)]
-    pub fn compose(&self, parts: &Parts, rows: &mut [PaddedRow]) {
-        let (layouts, shapes) =
-            (self.layout_rows(parts), parts.shapes.iter().map(|&row| rounded(row)).collect::<Vec<_>>());
-        for ((PaddedRow(row, _), &(layout, shape)), &stoneless) in
-            rows.iter_mut().zip(&self.patterns).zip(&self.stoneless)
-        {
-            *row = layouts[layout];
-            add(row, &shapes[shape]);
-            if stoneless {
-                row[..VALUE_CHANNELS].iter_mut().for_each(|number| *number = number.min(0.0));
-            }
-        }
+    pub fn compose(&self, parts: &Parts, rows: &mut [PaddedRow], isa: Isa) {
+        let layouts = self.layout_rows(parts, isa);
+        let shapes: Vec<Row> = parts.shapes.iter().map(|&row| isa.run(|| rounded(row))).collect();
+        (rows, &self.patterns, &self.stoneless).into_par_iter().for_each(
+            |(PaddedRow(row, _), &(layout, shape), &stoneless)| {
+                *row = layouts[layout];
+                add(row, &shapes[shape]);
+                if stoneless {
+                    row[..VALUE_CHANNELS].iter_mut().for_each(|number| *number = number.min(0.0));
+                }
+            },
+        );
     }
 
     /// Moves the gradients of the patterns' `rows` to their parts.
@@ -134,7 +133,7 @@ impl Catalogue {
         weights
             .layouts
             .iter_mut()
-            .zip(self.layout_rows(parts))
+            .zip(self.layout_rows(parts, Isa::PLAIN))
             .for_each(|(stored, row)| *stored = quantise(&row));
         weights
             .shapes

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::data::Playout;
+use super::data::{Playout, Turn};
 use super::rows::Catalogue;
+use super::selfplay::games_represented;
 use crate::engine::{Isa, Score, value};
 use crate::renju::board::Board;
-use crate::renju::eval::features::{context, family, offset, region};
-use crate::renju::eval::weights::REGIONS;
+use crate::renju::eval::features::{FADE_STONES, context, facts, family, offset, region};
+use crate::renju::eval::weights::{FACTS, REGIONS};
+use crate::renju::solve::has_plain_vcf;
 use crate::renju::tactics::Verdict;
 use crate::renju::{Color, Point, Position, Rule};
 
@@ -22,14 +24,23 @@ pub(super) struct Candidate {
     pub lines: Lines,
     /// From the last two moves, with mirror images merged.
     pub offsets: [u8; 2],
+    pub region: u8,
 }
 
 pub(super) struct Sample {
     pub family: usize,
     pub side: usize,
     pub context: usize,
-    /// The expected result for the side to move.
-    pub target: f32,
+    pub facts: [i16; FACTS],
+    /// The share of the value that a search keeps, so near the stone limit.
+    pub fade: f32,
+    /// The expected result for the side to move. `None` if it [`is_won_by_fours`].
+    pub target: Option<f32>,
+    /// The search's score, as log-odds.
+    pub searched: f32,
+    pub drawn: bool,
+    /// How much the game's result says about this position.
+    pub result_weight: f32,
     /// Where each region's points start in `Samples::points`, and where the last one's end.
     pub regions: [u32; REGIONS + 1],
     pub candidates: Range<usize>,
@@ -50,11 +61,21 @@ pub(super) fn merged_offset(offset: usize) -> usize {
     offset.min(offset % 8 * 8 + offset / 8)
 }
 
+/// A search finds such a win at any leaf, so the value of `board` does not matter.
+pub(super) fn is_won_by_fours(board: &Board, turn: &Turn) -> bool {
+    i32::from(turn.score) >= value::PROVEN && has_plain_vcf(board)
+}
+
 impl Samples {
     pub fn clear(&mut self) {
         self.list.clear();
         self.points.clear();
         self.candidates.clear();
+    }
+
+    #[inline(always)]
+    pub fn points_of(&self, sample: &Sample, region: usize) -> &[Lines] {
+        &self.points[sample.regions[region] as usize..sample.regions[region + 1] as usize]
     }
 
     /// Adds the positions of `game` that a search would evaluate. Without fouls the colours are
@@ -73,13 +94,17 @@ impl Samples {
             let quiet = board.verdict() == Verdict::Open;
             places.push(quiet.then_some(self.list.len()));
             if quiet {
-                self.add_position(&board, turn.best, &by_region, catalogue);
+                self.add_position(&board, turn, &by_region, catalogue);
             }
             board.play(turn.played);
         }
 
         let mut later = game.drawn.then_some(0.5);
+        let mut result_weight = games_represented(game);
         for (turn, place) in game.turns.iter().zip(places).rev() {
+            if turn.played != turn.best {
+                result_weight = 0.0;
+            }
             let searched = Score(turn.score.into()).win_chance();
             let target =
                 match later.filter(|_| turn.played == turn.best && !value::is_decided(turn.score.into())) {
@@ -90,7 +115,9 @@ impl Samples {
                 };
             later = Some(target);
             if let Some(place) = place {
-                self.list[place].target = target;
+                let sample = &mut self.list[place];
+                sample.target = sample.target.and(Some(target));
+                (sample.drawn, sample.result_weight) = (game.drawn, result_weight);
             }
         }
     }
@@ -98,7 +125,7 @@ impl Samples {
     fn add_position(
         &mut self,
         board: &Board,
-        best: Point,
+        turn: &Turn,
         by_region: &[Vec<Point>; REGIONS],
         catalogue: &Catalogue,
     ) {
@@ -124,15 +151,22 @@ impl Samples {
         self.candidates.extend(replies.iter().map(|point| Candidate {
             lines: lines(point),
             offsets: board.recent().map(|recent| merged_offset(offset(point, recent)) as u8),
+            region: region(board.size(), point),
         }));
+        let room = board.rule().stone_limit(board.size()).saturating_sub(board.stones());
         self.list.push(Sample {
             family: family(board.rule()),
             side: board.to_move() as usize,
             context: context(menace),
-            target: 0.5,
+            facts: facts(board, room),
+            fade: room.min(FADE_STONES) as f32 / FADE_STONES as f32,
+            target: (!is_won_by_fours(board, turn)).then_some(0.5),
+            searched: f32::from(turn.score) / value::SCALE,
+            drawn: false,
+            result_weight: 0.0,
             regions,
             candidates: first..self.candidates.len(),
-            best: replies.iter().position(|point| point == best),
+            best: replies.iter().position(|point| point == turn.best),
         });
     }
 }

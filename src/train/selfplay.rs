@@ -4,26 +4,32 @@ use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::data::{Playout, Turn};
-use crate::engine::{Isa, Limits, Random, random};
+use super::misjudged::Misjudged;
+use crate::engine::{Isa, Limits, Random, random, value};
 use crate::renju::board::Board;
 use crate::renju::opening::Balance;
 use crate::renju::{Engine, Point, Position, Rule, Size};
 
 /// The boards played on unless one is chosen, each with its share of the games.
 const MIX: [(Rule, usize, u32); 7] = [
-    (Rule::Renju, 15, 76),
+    (Rule::Renju, 15, 44),
     (Rule::Renju, 19, 1),
-    (Rule::Freestyle, 15, 7),
-    (Rule::Freestyle, 20, 6),
-    (Rule::Exact, 15, 7),
-    (Rule::CaroExact, 15, 2),
+    (Rule::Freestyle, 15, 11),
+    (Rule::Freestyle, 20, 14),
+    (Rule::Exact, 15, 12),
+    (Rule::CaroExact, 15, 17),
     (Rule::Caro, 11, 1),
 ];
+/// One game in so many starts as people start theirs, and one in so many near a misjudged position.
+const CENTRAL: u32 = 8;
+const REVISITED: u32 = 4;
 /// Random moves in a hundred, chosen anew for each game. They show what punishes a mistake.
 const BLUNDER_RATES: [u32; 4] = [0, 1, 3, 6];
 /// Most games that stay this level for this long are cut short; the rest teach what draws look like.
 const LEVEL_SCORE: i32 = 50;
 const LEVEL_PLIES: usize = 24;
+/// One in so many is played to its end.
+const PLAYED_OUT: u32 = 3;
 /// The search needs no evaluation to see a result this near.
 const PLAIN_WIN: u32 = 5;
 const TABLE_BYTES: usize = 2 << 20;
@@ -33,18 +39,18 @@ pub(crate) struct Settings {
     /// About how many nodes a move gets.
     pub nodes: u64,
     pub board: Option<(Rule, Size)>,
+    pub misjudged: Vec<Misjudged>,
 }
 
 impl Settings {
     /// Game `number`, which depends on nothing but these settings and the engine's network.
     pub fn play(&self, engine: &mut Engine, number: u32) -> Playout {
         let random = &mut random(self.seed, number.into());
-        let (rule, size) = self.board.unwrap_or_else(|| mixed_board(random));
         engine.set_table_bytes(TABLE_BYTES);
         engine.clear();
-        let balance = Balance { nodes: self.nodes / 2, margin: random.random_range(40..250), attempts: 30 };
-        let (mut position, _) =
-            balance.extend(engine, &Position::new(rule, size), random.random_range(2..=9), random, || true);
+        engine.params.calibrates = false;
+        let mut position = self.opening(engine, random);
+        let (rule, size) = (position.rule(), position.size());
         let mut game = Playout {
             number,
             rule,
@@ -60,7 +66,7 @@ impl Settings {
             ..Limits::default().nodes(3 * self.nodes)
         };
         let (blunders, to_the_end) =
-            (BLUNDER_RATES[random.random_range(0..BLUNDER_RATES.len())], random.random_ratio(1, 3));
+            (BLUNDER_RATES[random.random_range(0..BLUNDER_RATES.len())], random.random_ratio(1, PLAYED_OUT));
         let mut level_plies = 0;
         while position.stones().len() < rule.stone_limit(size) {
             let report = engine.search(&position, limits);
@@ -83,6 +89,49 @@ impl Settings {
         }
         Playout { drawn: true, ..game }
     }
+
+    fn opening(&self, engine: &mut Engine, random: &mut Random) -> Position {
+        let (rule, size) = self.board.unwrap_or_else(|| mixed_board(random));
+        let balance = Balance { nodes: self.nodes / 2, margin: random.random_range(40..250), attempts: 30 };
+        let revisited = self.misjudged.choose(random).filter(|_| random.random_ratio(1, REVISITED));
+        if let Some(start) = revisited.and_then(Misjudged::position) {
+            // Two more stones keep its shapes, and make it a new game that either side may win.
+            return Balance { attempts: 8, ..balance }.extend(engine, &start, 2, random, || true).0;
+        }
+        if random.random_ratio(1, CENTRAL) {
+            return central_opening(rule, size, random);
+        }
+        balance.extend(engine, &Position::new(rule, size), random.random_range(2..=9), random, || true).0
+    }
+}
+
+/// How many games the result of `game` stands for: one that was played out also stands for those that
+/// were cut short, which have none.
+pub(super) fn games_represented(game: &Playout) -> f32 {
+    let is_level = |turn: &Turn| i32::from(turn.score).abs() <= LEVEL_SCORE;
+    let has_result = game.drawn || game.turns.last().is_some_and(|turn| value::is_decided(turn.score.into()));
+    let stayed_level = game.turns.split(|turn| !is_level(turn)).any(|run| run.len() >= LEVEL_PLIES);
+    match (has_result, stayed_level) {
+        (false, _) => 0.0,
+        (true, false) => 1.0,
+        (true, true) => PLAYED_OUT as f32,
+    }
+}
+
+/// Each stone lies in a wider square around the centre, as under renju's opening rules. Many are lopsided.
+fn central_opening(rule: Rule, size: Size, random: &mut Random) -> Position {
+    let (mut position, centre) = (Position::new(rule, size), size.center());
+    for radius in [0, 1, 2, 2, 3].into_iter().take(*[3, 4, 4, 4, 5, 5, 5, 5].choose(random).unwrap_or(&5)) {
+        let free = |&point: &Point| distance(point, centre) <= radius && position.is_legal(point);
+        if let Some(point) = size.points().filter(free).choose(random) {
+            let _ = position.play(point);
+        }
+    }
+    position
+}
+
+fn distance(one: Point, other: Point) -> usize {
+    one.x().abs_diff(other.x()).max(one.y().abs_diff(other.y()))
 }
 
 fn mixed_board(random: &mut Random) -> (Rule, Size) {
@@ -93,12 +142,34 @@ fn mixed_board(random: &mut Random) -> (Rule, Size) {
 /// A move that a search might try: legal, near the play, and an answer to any plain threat.
 fn blunder(position: &Position, random: &mut Random) -> Option<Point> {
     let board = Board::new(position, Isa::PLAIN);
-    let near = |point: &Point| {
-        board
-            .recent()
-            .into_iter()
-            .flatten()
-            .any(|recent| recent.x().abs_diff(point.x()).max(recent.y().abs_diff(point.y())) <= 3)
-    };
+    let near =
+        |point: &Point| board.recent().into_iter().flatten().any(|recent| distance(recent, *point) <= 3);
     board.replies(board.menace()).iter().filter(near).filter(|&point| position.is_legal(point)).choose(random)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn central_openings_include_all_26() {
+        let first_three = |number: u64| {
+            let opening = central_opening(Rule::Renju, Size::STANDARD, &mut random(1, number));
+            Position::from_moves(Rule::Renju, Size::STANDARD, &opening.stones()[..3]).unwrap().identity()
+        };
+        assert_eq!((0..1000).map(first_three).collect::<fxhash::FxHashSet<_>>().len(), 26);
+    }
+
+    #[test]
+    fn a_game_that_was_played_out_stands_for_those_that_were_cut() {
+        let represented = |level: usize, last: i16, drawn: bool| {
+            let turn = |score| Turn { played: Point::CORNER, best: Point::CORNER, score };
+            let turns = std::iter::repeat_n(0, level).chain([last]).map(turn).collect();
+            let (rule, size, opening) = (Rule::Renju, Size::STANDARD, Vec::new());
+            games_represented(&Playout { number: 0, rule, size, drawn, opening, turns })
+        };
+        assert_eq!(represented(10, 29_995, false), 1.0);
+        assert_eq!(represented(23, 0, false), 0.0);
+        assert_eq!([represented(40, -29_996, false), represented(190, 0, true)], [3.0; 2]);
+    }
 }

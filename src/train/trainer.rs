@@ -1,29 +1,29 @@
 //! Fits the network to games with Adam, in rounds that can be saved and resumed.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use rand::Rng;
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 
+use super::checkpoint::Checkpoint;
+use super::corpus::Corpus;
 use super::data::Playout;
 use super::gradient::{Loss, Pass};
 use super::model::Model;
-use super::rows::{Catalogue, Parts};
-use super::samples::{Sample, Samples};
-use crate::engine::{Isa, random, scramble};
+use super::rows::{Catalogue, PaddedRow, Parts};
+use super::samples::Samples;
+use crate::engine::{Isa, random};
 use crate::renju::eval::Network;
-use crate::renju::eval::weights::CHANNELS;
-use crate::renju::pattern::LAYOUTS;
 use crate::store;
 
-const BATCH: usize = 2048;
-/// Games whose positions are shuffled together.
-const ROUND_GAMES: usize = 2048;
-/// One game in this many is held out, up to a limit.
-const HELD_OUT_SHARE: u64 = 40;
-const MAX_HELD_OUT: usize = 3000;
+/// The positions of one step: so many for each thread, up to a limit.
+const BATCH_PER_THREAD: usize = 2048;
+const MAX_BATCH: usize = 8192;
+/// The numbers that a thread moves at a time.
+const STRETCH: usize = 1 << 14;
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.995;
 /// Added to the size of a batch's summed gradient, so that rarely seen rows move slowly.
@@ -31,7 +31,8 @@ const DAMPING: f32 = 0.02;
 /// Pulls each layout's own part back to zero, so that it keeps only what the data repeats.
 const OWN_DECAY: f32 = 0.3;
 const SHARED_DECAY: f32 = 0.02;
-const CHECKPOINT_MAGIC: &[u8] = b"stoneline-checkpoint\x01";
+/// Every position teaches a head, so its gradient is the least noisy.
+const HEAD_HASTE: f32 = 2.0;
 
 #[derive(Debug)]
 pub(crate) struct Settings {
@@ -42,64 +43,50 @@ pub(crate) struct Settings {
     pub shapes_only: bool,
 }
 
-pub(crate) struct Trainer {
-    settings: Settings,
-    /// Of the settings, the first network and the games: a checkpoint fits only its own run.
-    fingerprint: u64,
-    isa: Isa,
-    catalogue: Catalogue,
-    games: Vec<Playout>,
-    held_out: Samples,
+/// One thread's share of a round.
+struct Worker {
     samples: Samples,
     pass: Pass,
-    model: Box<Model>,
     gradients: Box<Model>,
-    mean: Box<Model>,
-    variance: Box<Model>,
-    round: u64,
-    steps: u64,
+}
+
+pub(crate) struct Trainer {
+    settings: Settings,
+    isa: Isa,
+    catalogue: Catalogue,
+    corpus: Corpus,
+    workers: Vec<Worker>,
+    /// Each pattern's row, as the model now gives it.
+    rows: Vec<PaddedRow>,
+    state: Checkpoint,
 }
 
 impl Trainer {
-    pub fn new(settings: Settings, start: Option<&Network>, all_games: Vec<Playout>) -> anyhow::Result<Self> {
-        let (catalogue, isa) = (Catalogue::new(), Isa::detect());
-        let mut fingerprint = fxhash::hash64(&(format!("{settings:?}"), start.map(Network::checksum)));
-        let (mut games, mut held_out, mut held_games) = (Vec::new(), Samples::default(), 0);
-        for game in all_games {
-            // By content, so that a game stays held out in every later run.
-            let hash = scramble(fxhash::hash64(&(game.number, &game.opening, game.turns.len() as u32)));
-            fingerprint = scramble(fingerprint ^ hash);
-            if !hash.is_multiple_of(HELD_OUT_SHARE) || held_games == MAX_HELD_OUT {
-                games.push(game);
-            } else {
-                held_out.add(&game, false, &catalogue, isa);
-                held_games += 1;
-            }
-        }
-        ensure!(!games.is_empty(), "the data holds no game to learn from");
-        Ok(Self {
-            model: start.map_or_else(
-                || Model::untrained(settings.seed),
-                |network| Model::import(network, &catalogue),
-            ),
-            gradients: bytemuck::zeroed_box(),
-            mean: bytemuck::zeroed_box(),
-            variance: bytemuck::zeroed_box(),
-            pass: Pass::new(catalogue.blank_rows()),
+    /// It works on all the threads of the current pool.
+    pub fn new(settings: Settings, start: Option<&Network>, files: &[PathBuf]) -> anyhow::Result<Self> {
+        let catalogue = Catalogue::new();
+        let corpus =
+            Corpus::open(files, fxhash::hash64(&(format!("{settings:?}"), start.map(Network::checksum))))?;
+        let model = start
+            .map_or_else(|| Model::untrained(settings.seed), |network| Model::import(network, &catalogue));
+        let worker = || Worker {
             samples: Samples::default(),
-            round: 0,
-            steps: 0,
+            pass: Pass::new(catalogue.blank_rows()),
+            gradients: bytemuck::zeroed_box(),
+        };
+        Ok(Self {
+            workers: std::iter::repeat_with(worker).take(rayon::current_num_threads()).collect(),
+            rows: catalogue.blank_rows(),
+            state: Checkpoint::start(corpus.fingerprint, model),
+            isa: Isa::detect(),
             settings,
-            fingerprint,
-            isa,
             catalogue,
-            games,
-            held_out,
+            corpus,
         })
     }
 
     pub fn rounds_per_epoch(&self) -> u64 {
-        self.games.len().div_ceil(ROUND_GAMES) as u64
+        self.corpus.rounds() as u64
     }
 
     pub fn rounds(&self) -> u64 {
@@ -107,114 +94,137 @@ impl Trainer {
     }
 
     pub fn rounds_done(&self) -> u64 {
-        self.round
+        self.state.round
     }
 
     /// Learns from the next games of the schedule.
-    pub fn train_round(&mut self) {
-        let (epoch, part) = (self.round / self.rounds_per_epoch(), self.round % self.rounds_per_epoch());
-        let mut order: Vec<u32> = (0..self.games.len() as u32).collect();
-        order.shuffle(&mut random(self.settings.seed, epoch));
-        let random = &mut random(!self.settings.seed, self.round);
-        let mut samples = std::mem::take(&mut self.samples);
-        samples.clear();
-        for &game in order.iter().skip(part as usize).step_by(self.rounds_per_epoch() as usize) {
-            samples.add(&self.games[game as usize], random.random(), &self.catalogue, self.isa);
+    pub fn train_round(&mut self) -> anyhow::Result<()> {
+        let round = self.state.round;
+        let (epoch, part) = (round / self.rounds_per_epoch(), round % self.rounds_per_epoch());
+        self.deal(&self.corpus.round(part as usize, &mut random(self.settings.seed, epoch))?, round);
+        let samples: usize = self.workers.iter().map(|worker| worker.samples.list.len()).sum();
+        let batches = samples.div_ceil(MAX_BATCH.min(BATCH_PER_THREAD * self.workers.len()));
+        for batch in 0..batches {
+            self.run_batch(batch, batches, true);
+            self.step((round as f32 + batch as f32 / batches as f32) / self.rounds() as f32);
         }
-        samples.list.shuffle(random);
-        let batches = samples.list.len().div_ceil(BATCH).max(1);
-        for (at, batch) in samples.list.chunks(samples.list.len().div_ceil(batches).max(1)).enumerate() {
-            let progress = (self.round as f32 + at as f32 / batches as f32) / self.rounds() as f32;
-            self.isa.run(
+        self.state.round += 1;
+        Ok(())
+    }
+
+    /// Shares out the positions of `games` among the workers, shuffled as `stream` decides.
+    fn deal(&mut self, games: &[Playout], stream: u64) {
+        let (hands, seed) = (self.workers.len(), !self.settings.seed);
+        self.workers.par_iter_mut().enumerate().for_each(|(hand, Worker { samples, .. })| {
+            let random = &mut random(seed.wrapping_add(hand as u64), stream);
+            samples.clear();
+            for game in games.iter().skip(hand).step_by(hands) {
+                samples.add(game, random.random(), &self.catalogue, self.isa);
+            }
+            samples.list.shuffle(random);
+        });
+    }
+
+    /// Adds up the loss of one of so many `batches` of the dealt positions, and if `learning` its gradients.
+    fn run_batch(&mut self, batch: usize, batches: usize, learning: bool) {
+        let Self { catalogue, rows, state: Checkpoint { model, .. }, isa, .. } = self;
+        catalogue.compose(&model.parts, rows, *isa);
+        self.workers.par_iter_mut().for_each(|Worker { samples, pass, gradients }| {
+            let share = |batch: usize| samples.list.len() * batch / batches;
+            isa.run(
                 #[inline(always)]
-                || self.learn(&samples, batch, progress),
+                || {
+                    for sample in &samples.list[share(batch)..share(batch + 1)] {
+                        let slopes = learning.then_some(&mut gradients.heads[sample.family][sample.side]);
+                        pass.run(rows, samples, sample, &model.heads[sample.family][sample.side], slopes);
+                    }
+                    catalogue.distribute(rows, &mut pass.row_gradients, &mut gradients.parts);
+                },
             );
-        }
-        self.samples = samples;
-        self.round += 1;
+        });
     }
 
-    #[inline(always)]
-    fn learn(&mut self, samples: &Samples, batch: &[Sample], progress: f32) {
-        self.catalogue.compose(&self.model.parts, &mut self.pass.rows);
-        for sample in batch {
-            let slopes = &mut self.gradients.heads[sample.family][sample.side];
-            self.pass.run(samples, sample, &self.model.heads[sample.family][sample.side], Some(slopes));
-        }
-        self.catalogue.distribute(&self.pass.rows, &mut self.pass.row_gradients, &mut self.gradients.parts);
-
-        self.steps += 1;
-        let warm_up = (self.steps as f32 / 30.0).min(1.0);
+    /// Moves the model against the workers' gradients, and clears those.
+    fn step(&mut self, progress: f32) {
+        self.state.steps += 1;
+        let warm_up = (self.state.steps as f32 / 30.0).min(1.0);
         let rate = self.settings.rate * warm_up * (1.0 - 0.99 * progress);
-        let (own, shapes) = (LAYOUTS * CHANNELS, std::mem::offset_of!(Parts, shapes) / size_of::<f32>());
         let layout_rate = if self.settings.shapes_only { 0.0 } else { rate };
-        self.step(0..own, layout_rate, OWN_DECAY);
-        self.step(own..shapes, layout_rate, SHARED_DECAY);
-        self.step(shapes..size_of::<Model>() / size_of::<f32>(), rate, SHARED_DECAY);
+        let [views, shapes, heads, end] = [
+            std::mem::offset_of!(Parts, views),
+            std::mem::offset_of!(Parts, shapes),
+            size_of::<Parts>(),
+            size_of::<Model>(),
+        ]
+        .map(|bytes| bytes / size_of::<f32>());
+        self.step_range(0..views, layout_rate, OWN_DECAY);
+        self.step_range(views..shapes, layout_rate, SHARED_DECAY);
+        self.step_range(shapes..heads, rate, SHARED_DECAY);
+        self.step_range(heads..end, rate * HEAD_HASTE, SHARED_DECAY);
     }
 
-    #[inline(always)]
-    fn step(&mut self, range: std::ops::Range<usize>, rate: f32, decay: f32) {
+    fn step_range(&mut self, range: std::ops::Range<usize>, rate: f32, decay: f32) {
         /// Averages that decay below this would become denormal, and very slow.
         const FLOOR: f32 = 1e-15;
-        let correction = 1.0 / (1.0 - VARIANCE_MEMORY.powf(self.steps as f32));
-        let averages =
-            self.mean.numbers()[range.clone()].iter_mut().zip(&mut self.variance.numbers()[range.clone()]);
-        let numbers =
-            self.model.numbers()[range.clone()].iter_mut().zip(&mut self.gradients.numbers()[range]);
-        for ((number, gradient), (mean, variance)) in numbers.zip(averages) {
-            let gradient = std::mem::take(gradient) + FLOOR;
-            *mean += (1.0 - MOMENTUM) * (gradient - *mean);
-            *variance += (1.0 - VARIANCE_MEMORY) * (gradient * gradient - *variance);
-            *number -= rate * (*mean / ((*variance * correction).sqrt() + DAMPING) + decay * *number);
+        let Checkpoint { model, mean, variance, steps, .. } = &mut self.state;
+        let correction = 1.0 / (1.0 - VARIANCE_MEMORY.powf(*steps as f32));
+        let mut gradients: Vec<Vec<&mut [f32]>> = Vec::new();
+        gradients.resize_with(range.len().div_ceil(STRETCH), Vec::new);
+        for worker in &mut self.workers {
+            let stretches = worker.gradients.numbers()[range.clone()].chunks_mut(STRETCH);
+            gradients.iter_mut().zip(stretches).for_each(|(all, stretch)| all.push(stretch));
         }
+        let [numbers, means, variances] =
+            [model, mean, variance].map(|model| model.numbers()[range.clone()].par_chunks_mut(STRETCH));
+        (numbers, means, variances, gradients).into_par_iter().for_each(
+            |(numbers, means, variances, parts)| {
+                let mut sums = vec![FLOOR; numbers.len()];
+                for part in parts {
+                    sums.iter_mut().zip(part).for_each(|(sum, gradient)| *sum += std::mem::take(gradient));
+                }
+                for ((number, gradient), (mean, variance)) in
+                    numbers.iter_mut().zip(sums).zip(means.iter_mut().zip(variances))
+                {
+                    *mean += (1.0 - MOMENTUM) * (gradient - *mean);
+                    *variance += (1.0 - VARIANCE_MEMORY) * (gradient * gradient - *variance);
+                    *number -= rate * (*mean / ((*variance * correction).sqrt() + DAMPING) + decay * *number);
+                }
+            },
+        );
     }
 
     /// The loss on the games learned from since the last call, and on the held-out ones if any.
     pub fn losses(&mut self) -> (Loss, Option<Loss>) {
-        let training = std::mem::take(&mut self.pass.loss);
-        self.catalogue.compose(&self.model.parts, &mut self.pass.rows);
-        for sample in &self.held_out.list {
-            self.pass.run(&self.held_out, sample, &self.model.heads[sample.family][sample.side], None);
+        let (training, held_out) = (self.take_loss(), self.corpus.held_out());
+        for games in held_out.chunks(1000) {
+            self.deal(games, 0);
+            self.run_batch(0, 1, false);
         }
-        (training, Some(std::mem::take(&mut self.pass.loss)).filter(|_| !self.held_out.list.is_empty()))
+        (training, (!held_out.is_empty()).then(|| self.take_loss()))
+    }
+
+    fn take_loss(&mut self) -> Loss {
+        self.workers
+            .iter_mut()
+            .fold(Loss::default(), |sum, worker| sum + std::mem::take(&mut worker.pass.loss))
     }
 
     pub fn network(&mut self) -> Arc<Network> {
-        self.model.export(&self.catalogue)
+        self.state.model.export(&self.catalogue)
     }
 
     pub fn save(&mut self, path: &Path) -> anyhow::Result<()> {
-        let mut bytes = CHECKPOINT_MAGIC.to_vec();
-        bytes.extend([self.fingerprint, self.round, self.steps].into_iter().flat_map(u64::to_le_bytes));
-        for model in [&mut self.model, &mut self.mean, &mut self.variance] {
-            bytes.extend(model.numbers().iter().flat_map(|number| number.to_le_bytes()));
-        }
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        store::replace(path, &bytes)
+        store::replace(path, &self.state.encode())
     }
 
     pub fn resume(&mut self, path: &Path) -> anyhow::Result<()> {
         let mut resume = || {
-            let bytes = std::fs::read(path)?;
-            let intact = bytes
-                .split_last_chunk()
-                .filter(|(body, checksum)| crc32fast::hash(body).to_le_bytes() == **checksum);
-            let body = intact.and_then(|(body, _)| body.strip_prefix(CHECKPOINT_MAGIC));
-            let body =
-                body.filter(|body| body.len() == 24 + 3 * size_of::<Model>()).context("it is damaged")?;
-            let [fingerprint, round, steps] = [0, 1, 2].map(|at| u64::from_le_bytes(body.as_chunks().0[at]));
+            let state = Checkpoint::decode(&std::fs::read(path)?)?;
             ensure!(
-                fingerprint == self.fingerprint,
+                state.fingerprint == self.state.fingerprint,
                 "it is from a run with other games or settings; delete it to start again"
             );
-            (self.round, self.steps) = (round, steps);
-            let numbers = [&mut self.model, &mut self.mean, &mut self.variance]
-                .into_iter()
-                .flat_map(|model| model.numbers());
-            numbers
-                .zip(body[24..].as_chunks().0)
-                .for_each(|(number, &bytes)| *number = f32::from_le_bytes(bytes));
+            self.state = state;
             Ok(())
         };
         resume().with_context(|| format!("cannot resume from {}", path.display()))

@@ -79,6 +79,25 @@ fn analyze_counts_mirror_images_once_and_answers_why_not() {
 }
 
 #[test]
+fn analyze_splits_the_chance_into_wins_draws_and_losses() {
+    let (desk, line) = (Desk::new(), "analyze h8 h9 i9 g7 --nodes 5000");
+    let best = desk.run(&format!("{line} --json")).json()["lines"][0].clone();
+    let [chance, draw] = ["chance", "draw"].map(|field| best[field].as_f64().unwrap());
+    assert!(draw > 0.0 && draw / 2.0 < chance.min(1.0 - chance), "{best}");
+    let text = desk.run(line).text();
+    let sentence = text.lines().find(|line| line.contains("black wins")).unwrap();
+    let shares: Vec<f64> =
+        sentence.split(' ').filter_map(|word| word.split_once('%')?.0.parse().ok()).collect();
+    assert_eq!(shares.iter().sum::<f64>(), 100.0);
+    assert!((shares[0] + shares[1] / 2.0 - 100.0 * chance).abs() < 1.0, "{sentence}");
+    assert_eq!(
+        desk.run(&format!("analyze {FOUR_THREE} --nodes 9000 --json")).json()["lines"][0]["draw"],
+        0.0
+    );
+    assert!(desk.run("analyze --game dosa --depth 2 --json").json()["lines"][0]["draw"].is_null());
+}
+
+#[test]
 fn defences_sort_every_reply() {
     let result = Desk::new().run("analyze h8 a1 i8 o1 j8 --defences --vcf --time 1m --json").json();
     let with = |status: &str| {

@@ -154,11 +154,14 @@ fn expansion_backs_values_up_and_goes_on_where_it_stopped() {
         desk.run(&format!("book expand --book {book} h8 h9 h6 i7 --nodes 3000 --searches {searches} --json"))
             .text()
     };
-    expand("whole", 12);
+    let searched =
+        |steps: &str, at: usize| steps.lines().nth(at).unwrap().parse::<Value>().unwrap()["moves"].clone();
+    let whole = expand("whole", 12);
     expand("parts", 5);
-    expand("parts", 7);
+    // Later steps may differ, since the second run starts with an empty hash table.
+    assert_eq!(searched(&expand("parts", 7), 0), searched(&whole, 5));
+    assert_ne!(searched(&whole, 5), searched(&whole, 0));
     let page = show(&desk, "whole", "h8 h9 h6 i7");
-    assert_eq!(page, show(&desk, "parts", "h8 h9 h6 i7"));
     let best = &page["moves"][0];
     assert!(
         best["backed_up"] == true && page["position"]["score"].as_i64() >= best["score"].as_i64(),

@@ -57,6 +57,29 @@ fn self_play_and_training_resume_to_the_same_files() {
 }
 
 #[test]
+fn self_play_revisits_misjudged_positions() {
+    let desk = Desk::new();
+    desk.run("selfplay --rule renju --nodes 300 --games 60 --out first").text();
+    let again = "selfplay --nodes 100 --games 20 --seed 2 --out second";
+    desk.run(&format!("{again} --rule exact --revisit first")).fails(1, "first holds no misjudged position");
+    assert_eq!(desk.run(&format!("{again} --revisit first --json")).json()["games"], 20);
+    desk.run(again).fails(1, "revisit=");
+}
+
+#[cfg(unix)]
+#[test]
+fn games_from_a_pipe_train_as_those_from_a_file() {
+    let desk = Desk::new();
+    desk.run("selfplay --nodes 100 --games 20 --out games").text();
+    desk.run("train games --concurrency 3 --out file.net").text();
+    let mut trainer = desk.command("train /dev/stdin --concurrency 3 --out pipe.net").spawn().unwrap();
+    let bytes = |name: &str| std::fs::read(desk.path(name)).unwrap();
+    std::io::Write::write_all(&mut trainer.stdin.take().unwrap(), &bytes("games")).unwrap();
+    Run::of(trainer).text();
+    assert!(bytes("pipe.net") == bytes("file.net"));
+}
+
+#[test]
 fn tuning_resumes_and_its_words_reach_the_search() {
     let desk = Desk::new();
     desk.run("tune --pairs 2 --nodes 300 --out state.json").text();

@@ -40,6 +40,16 @@ pub(super) fn lines_text(game: &Game, report: &Report<Move>) -> String {
     format!("{columns} and line at depth {} ({} nodes, {seconds:.1} s):{lines}", report.depth, report.nodes)
 }
 
+/// The three results after the best move, unless one is forced.
+fn outcomes_text(game: &Game, report: &Report<Move>) -> Option<String> {
+    let best = report.lines.first().filter(|best| best.score.win_in().or(best.score.loss_in()).is_none())?;
+    let draw = 100.0 * report.draw_chance(best)?;
+    let win = (100.0 * best.score.win_chance() - draw / 2.0).max(0.0).round();
+    let (side, first, loss) =
+        (game.mover_name(), game.name(best.moves[0]), (100.0 - win - draw.round()).max(0.0));
+    Some(format!("After {first}, {side} wins {win}%, draws {}% and loses {loss}%.", draw.round()))
+}
+
 pub(super) fn add_lines(
     game: &Game,
     Lines { report, asked: verdict }: &Lines,
@@ -47,6 +57,7 @@ pub(super) fn add_lines(
     findings: &mut Findings,
 ) {
     findings.text.push(lines_text(game, report));
+    findings.text.extend(outcomes_text(game, report));
     findings.text.extend(lost_to_a_foul(game));
     let name = asked.map(|asked| game.name(asked)).unwrap_or_default();
     match verdict {

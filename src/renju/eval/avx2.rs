@@ -36,15 +36,27 @@ impl Kernels for Avx2 {
     }
 
     #[inline(always)]
-    fn value(&self, pooled: &Pooled, head: &Head) -> i32 {
+    fn layer<const PAIRS: usize, const N: usize>(
+        &self,
+        inputs: &[i16],
+        weights: &Layer<PAIRS, N>,
+        biases: &[i16; N],
+        bounds: [i16; 2],
+    ) -> [i16; N] {
         // SAFETY: `self` exists only where AVX2 does.
-        unsafe { value(pooled, head) }
+        unsafe { layer(inputs, weights, biases, bounds) }
+    }
+
+    #[inline(always)]
+    fn dot(&self, inputs: &[i16; HIDDEN], weights: &[i16; HIDDEN]) -> i32 {
+        // SAFETY: `self` exists only where AVX2 does.
+        unsafe { dot(inputs, weights) }
     }
 
     #[inline(always)]
     fn policy<'a>(
         &self,
-        rows: impl Fn(usize) -> [&'a PolicyRow; 4],
+        rows: impl Fn(usize) -> [&'a PolicyRow; 5],
         weights: &[i16; POLICY_CHANNELS],
     ) -> [i32; BATCH] {
         // SAFETY: `self` exists only where AVX2 does.
@@ -122,54 +134,52 @@ fn swap_row(pool: &mut ValueRow, [a, b, c, d]: [&ValueRow; 4], removed: &ValueRo
     }
 }
 
-/// Sixteen outputs of a layer, from number `16 * at` on.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn layer<const PAIRS: usize, const N: usize>(
     inputs: &[i16],
-    weights: &[[[i16; 2]; N]; PAIRS],
+    weights: &Layer<PAIRS, N>,
     biases: &[i16; N],
-    at: usize,
-) -> __m256i {
-    let (mut low, mut high) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+    bounds: [i16; 2],
+) -> [i16; N] {
+    let mut sums = [[_mm256_setzero_si256(); 2]; HIDDEN / 16];
+    let sums = &mut sums[..N / 16];
     for (&pair, weights) in inputs[..2 * PAIRS].as_chunks::<2>().0.iter().zip(weights) {
         let pair = _mm256_set1_epi32(cast(pair));
-        low = _mm256_add_epi32(low, _mm256_madd_epi16(pair, vector(weights.as_flattened(), 2 * at)));
-        high = _mm256_add_epi32(high, _mm256_madd_epi16(pair, vector(weights.as_flattened(), 2 * at + 1)));
-    }
-    let packed =
-        _mm256_packs_epi32(_mm256_srai_epi32::<LAYER_SHIFT>(low), _mm256_srai_epi32::<LAYER_SHIFT>(high));
-    // Packing interleaves the two halves.
-    let ordered = _mm256_permute4x64_epi64::<0b11_01_10_00>(packed);
-    clip(_mm256_adds_epi16(ordered, vector(biases, at)), LAYER_CLIP)
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn value(pooled: &Pooled, head: &Head) -> i32 {
-    let mut joined = [_mm256_setzero_si256(); JOINED / 16];
-    for (pool, kind) in pooled.iter().zip(REGION_KINDS) {
-        let outputs = layer(&pool.0, &head.region_weights[kind], &head.region_biases[kind], 0);
-        joined[kind] = _mm256_add_epi16(joined[kind], outputs);
-        for at in 0..VALUE_VECTORS {
-            joined[KINDS + at] =
-                _mm256_adds_epi16(joined[KINDS + at], _mm256_srai_epi16::<1>(vector(&pool.0, at)));
+        for (at, sum) in sums.as_flattened_mut().iter_mut().enumerate() {
+            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pair, vector(weights.as_flattened(), at)));
         }
     }
-    let mut output = _mm256_setzero_si256();
-    for at in 0..HIDDEN / 16 {
-        let hidden = layer(bytemuck::cast_slice(&joined), &head.hidden_weights, &head.hidden_biases, at);
-        output = _mm256_add_epi32(output, _mm256_madd_epi16(hidden, vector(&head.output, at)));
+    let mut outputs = [0; N];
+    for (at, &[low, high]) in sums.iter().enumerate() {
+        let packed =
+            _mm256_packs_epi32(_mm256_srai_epi32::<LAYER_SHIFT>(low), _mm256_srai_epi32::<LAYER_SHIFT>(high));
+        // Packing interleaves the two halves.
+        let ordered = _mm256_permute4x64_epi64::<0b11_01_10_00>(packed);
+        let sum =
+            _mm256_max_epi16(_mm256_adds_epi16(ordered, vector(biases, at)), _mm256_set1_epi16(bounds[0]));
+        store(&mut outputs, at, _mm256_min_epi16(sum, _mm256_set1_epi16(bounds[1])));
     }
-    total(output)
+    outputs
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn policy<'a>(rows: impl Fn(usize) -> [&'a PolicyRow; 4], weights: &[i16; POLICY_CHANNELS]) -> [i32; BATCH] {
+fn dot(inputs: &[i16; HIDDEN], weights: &[i16; HIDDEN]) -> i32 {
+    let mut sums = _mm256_setzero_si256();
+    for at in 0..HIDDEN / 16 {
+        sums = _mm256_add_epi32(sums, _mm256_madd_epi16(vector(inputs, at), vector(weights, at)));
+    }
+    total(sums)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn policy<'a>(rows: impl Fn(usize) -> [&'a PolicyRow; 5], weights: &[i16; POLICY_CHANNELS]) -> [i32; BATCH] {
     let products = |at: usize| {
-        let [a, b, c, d] = rows(at);
-        _mm256_madd_epi16(clip(sum([&a.0, &b.0, &c.0, &d.0], 0), POLICY_CLIP), cast(*weights))
+        let [a, b, c, d, shift] = rows(at);
+        let sum = _mm256_add_epi16(sum([&a.0, &b.0, &c.0, &d.0], 0), cast(shift.0));
+        _mm256_madd_epi16(clip(sum, POLICY_CLIP), cast(*weights))
     };
     // Points share the steps that add up their lanes.
     let pair = |at: usize| {

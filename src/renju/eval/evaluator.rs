@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use bytemuck::Zeroable;
 use smallvec::SmallVec;
 
-use super::features::{context, region};
+use super::features::{context, facts, region};
 use super::kernels::{BATCH, Kernels, with_kernels};
+use super::layers::Overview;
 use super::network::{Network, Tables};
-use super::weights::{LAYER_SHIFT, Pooled, REGIONS, ROW_ONE};
+use super::plain::Plain;
+use super::weights::{HIDDEN, Head, LAYER_SHIFT, Pooled, REGIONS, ROW_ONE};
 use crate::engine::value;
 use crate::renju::Point;
 use crate::renju::board::{Board, Cell};
@@ -35,16 +38,48 @@ fn rows<'a, T>(table: &'a [T; MAX_PATTERNS], cell: &Cell) -> [&'a T; 4] {
     ]
 }
 
+#[inline(always)]
+fn region_of(regions: &[u8; POINTS], point: Point) -> usize {
+    usize::from(regions[point.index()]).min(REGIONS - 1)
+}
+
+/// How much of a position's working is known.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Known {
+    Sums,
+    Overview,
+    Outlook,
+}
+
+/// The working for one position of the current line.
+#[derive(Clone, Copy)]
+struct Working {
+    pooled: Pooled,
+    overview: Overview,
+    outlook: [i16; HIDDEN],
+    known: Known,
+}
+
 pub(crate) struct Evaluator {
     tables: Arc<Tables>,
     regions: [u8; POINTS],
-    /// The sums at each ply of the current line, as far as a value has been asked for.
-    pooled: Vec<Pooled>,
+    /// The number of stones at which the game is drawn.
+    stone_limit: usize,
+    /// By ply. The first `summed` belong to the current line, and the rest is spare room.
+    plies: Vec<Working>,
+    summed: usize,
+}
+
+/// A sum of products of the layers' numbers, as points.
+#[inline(always)]
+fn points(sum: i32) -> i32 {
+    let points = (i64::from(sum) * value::SCALE as i64) >> (2 * LAYER_SHIFT);
+    (points as i32).clamp(-value::MAX_EVAL, value::MAX_EVAL)
 }
 
 impl Evaluator {
-    /// For `board`, on which no move has been made.
-    pub fn new(network: &Network, board: &Board) -> Self {
+    /// For `board`, on which no move has been made, in a game that is drawn at `stone_limit` stones.
+    pub fn new(network: &Network, board: &Board, stone_limit: usize) -> Self {
         debug_assert_eq!(board.ply(), 0);
         let (tables, mut regions, mut pooled) =
             (network.tables(board.rule()), [0; POINTS], Pooled::default());
@@ -52,33 +87,81 @@ impl Evaluator {
             regions[point.index()] = region(board.size(), point);
             kernels.add_point(&mut pooled[usize::from(regions[point.index()])], rows(&tables.value, board.cell(point)), 1);
         });
-        Self { tables, regions, pooled: vec![pooled] }
+        let first =
+            Working { pooled, overview: Overview::zeroed(), outlook: [0; HIDDEN], known: Known::Sums };
+        Self { tables, regions, stone_limit, plies: vec![first], summed: 1 }
     }
 
     /// Must follow each undo on `board`.
     #[inline(always)]
     pub fn retreat(&mut self, board: &Board) {
-        self.pooled.truncate(board.ply() + 1);
+        self.summed = self.summed.min(board.ply() + 1);
+    }
+
+    #[inline(always)]
+    fn head(&self, board: &Board) -> &Head {
+        &self.tables.heads[board.to_move() as usize]
     }
 
     /// The worth of `board` to the side to move, in points.
     pub fn value(&mut self, board: &Board) -> i32 {
-        let logit = with_kernels!(board.isa, kernels => {
+        self.survey(board);
+        let overview = &self.plies[board.ply()].overview;
+        points(with_kernels!(board.isa, kernels => overview.value(&kernels, self.head(board))))
+    }
+
+    /// By how many points a search is likely to move the value.
+    pub fn doubt(&mut self, board: &Board) -> i32 {
+        self.look_out(board);
+        let (hidden, weights) = (&self.plies[board.ply()].outlook, &self.head(board).outlook.doubt);
+        points(with_kernels!(board.isa, kernels => kernels.dot(hidden, weights)))
+    }
+
+    /// The log-odds of a draw as points, were the position level. `None` if the network knows no draws.
+    pub fn drawishness(&mut self, board: &Board) -> Option<i32> {
+        self.look_out(board);
+        let weights = &self.head(board).outlook.draw;
+        (*weights != [0; HIDDEN]).then(|| points(Plain.dot(&self.plies[board.ply()].outlook, weights)))
+    }
+
+    /// Works out the overview of `board`.
+    fn survey(&mut self, board: &Board) {
+        if self.summed > board.ply() && self.plies[board.ply()].known >= Known::Overview {
+            return;
+        }
+        with_kernels!(board.isa, kernels => {
             self.catch_up(&kernels, board);
-            kernels.value(&self.pooled[board.ply()], &self.tables.heads[board.to_move() as usize])
+            let (working, head) = (&mut self.plies[board.ply()], &self.tables.heads[board.to_move() as usize]);
+            let facts = facts(board, self.stone_limit.saturating_sub(board.stones()));
+            working.overview.fill(&kernels, &working.pooled, facts, &head.core);
+            working.known = Known::Overview;
         });
-        let points = (i64::from(logit) * value::SCALE as i64) >> (2 * LAYER_SHIFT);
-        (points as i32).clamp(-value::MAX_EVAL, value::MAX_EVAL)
+    }
+
+    /// Works out the second hidden layer for `board`.
+    fn look_out(&mut self, board: &Board) {
+        self.survey(board);
+        let (working, head) = (&mut self.plies[board.ply()], &self.tables.heads[board.to_move() as usize]);
+        if working.known < Known::Outlook {
+            working.outlook =
+                with_kernels!(board.isa, kernels => working.overview.outlook(&kernels, &head.outlook));
+            working.known = Known::Outlook;
+        }
     }
 
     #[inline(always)]
     fn catch_up(&mut self, kernels: &impl Kernels, board: &Board) {
         let table = &*self.tables.value;
-        for step in &board.steps()[self.pooled.len() - 1..] {
-            let ply = self.pooled.len();
-            self.pooled.extend_from_within(ply - 1..);
-            let pooled = &mut self.pooled[ply];
-            let region = |cell: &Cell| usize::from(self.regions[cell.point.index()]).min(REGIONS - 1);
+        if self.plies.len() <= board.ply() {
+            self.plies.resize(board.ply() + 1, self.plies[0]);
+        }
+        for step in &board.steps()[self.summed - 1..] {
+            let [parent, Working { pooled, known, .. }, ..] = &mut self.plies[self.summed - 1..] else {
+                break;
+            };
+            (*pooled, *known) = (parent.pooled, Known::Sums);
+            self.summed += 1;
+            let region = |cell: &Cell| region_of(&self.regions, cell.point);
             if let Some(filled) = &step.filled {
                 kernels.add_point(&mut pooled[region(filled)], rows(table, filled), -1);
             }
@@ -96,26 +179,36 @@ impl Evaluator {
     /// Writes the policy score of each point of `batches` to `scores`, in units of [`BIT`].
     #[inline(always)]
     pub fn policy(
-        &self,
+        &mut self,
         board: &Board,
         menace: Menace,
         batches: &[[Point; BATCH]],
         scores: &mut [[i32; BATCH]],
     ) {
         const SHIFT: u32 = ROW_ONE.ilog2() + LAYER_SHIFT as u32 - BIT.ilog2();
-        let side = board.to_move() as usize;
-        let (table, head, recent) = (&*self.tables.policy[side], &self.tables.heads[side], board.recent());
-        let (weights, offsets) = (&head.policy[context(menace)], &head.offsets[context(menace)]);
-        with_kernels!(board.isa, kernels => for (points, scores) in batches.iter().zip(scores.iter_mut()) {
-            let shapes = kernels.policy(#[inline(always)] |at| rows(table, board.cell(points[at])), weights);
-            let nearness = kernels.nearness(points, recent, offsets);
-            *scores = std::array::from_fn(|at| (shapes[at] >> SHIFT) + nearness[at]);
+        self.look_out(board);
+        let (table, head) = (&*self.tables.policy[board.to_move() as usize], self.head(board));
+        let (working, offsets) = (&self.plies[board.ply()], &head.core.offsets[context(menace)]);
+        with_kernels!(board.isa, kernels => {
+            let steering = working.overview.steering(&kernels, &working.outlook, head, context(menace));
+            for (points, scores) in batches.iter().zip(scores.iter_mut()) {
+                let shapes = kernels.policy(
+                    #[inline(always)]
+                    |at| {
+                        let [a, b, c, d] = rows(table, board.cell(points[at]));
+                        [a, b, c, d, &steering.shifts[region_of(&self.regions, points[at])]]
+                    },
+                    &steering.weights,
+                );
+                let nearness = kernels.nearness(points, board.recent(), offsets);
+                *scores = std::array::from_fn(|at| (shapes[at] >> SHIFT) + nearness[at]);
+            }
         });
     }
 
     /// Each of `points` with its policy score.
     pub fn rated(
-        &self,
+        &mut self,
         board: &Board,
         menace: Menace,
         points: impl Iterator<Item = Point>,
@@ -159,7 +252,7 @@ mod tests {
             let size = Size::square(side).unwrap();
             let position = Position::from_moves(rule, size, &size.parse_points(moves).unwrap()).unwrap();
             let board = Board::new(&position, Isa::detect());
-            let outputs = outputs(&mut Evaluator::new(&network, &board), &board);
+            let outputs = outputs(&mut Evaluator::new(&network, &board, 200), &board);
             let policy: Vec<u8> = outputs[1..].iter().flat_map(|score| score.to_le_bytes()).collect();
             (outputs[0], crc32fast::hash(&policy))
         };
@@ -176,6 +269,18 @@ mod tests {
     }
 
     #[test]
+    fn a_draw_grows_likelier_as_the_stones_run_out() {
+        use crate::renju::{Position, Rule, Size};
+
+        let moves = Size::STANDARD.parse_points("h8 h9 i9 g7 g9 i7").unwrap();
+        let board =
+            Board::new(&Position::from_moves(Rule::Renju, Size::STANDARD, &moves).unwrap(), Isa::detect());
+        let drawishness =
+            |limit| Evaluator::new(&Network::embedded(), &board, limit).drawishness(&board).unwrap();
+        assert!(drawishness(20) > drawishness(200) + 100);
+    }
+
+    #[test]
     fn incremental_vector_results_equal_a_plain_recount() {
         let mut random = crate::engine::random(3, 0);
         let [mild, wild] = [200, i16::MAX].map(|range| {
@@ -187,16 +292,15 @@ mod tests {
         for (seed, network) in (0..48).zip([Network::embedded(), mild, wild].iter().cycle()) {
             let (mut position, moves) = random_game(seed);
             let mut board = Board::new(&position, [Isa::detect(), Isa::V128][seed as usize % 2]);
-            let mut evaluator = Evaluator::new(network, &board);
+            let mut evaluator = Evaluator::new(network, &board, 200);
             for point in moves {
                 board.play(point);
                 position.play(point).unwrap();
                 if random.random_ratio(1, 2) {
                     let plain = Board::new(&position, Isa::PLAIN);
-                    assert_eq!(
-                        outputs(&mut evaluator, &board),
-                        outputs(&mut Evaluator::new(network, &plain), &plain)
-                    );
+                    let mut fresh = Evaluator::new(network, &plain, 200);
+                    assert_eq!(evaluator.doubt(&board), fresh.doubt(&plain));
+                    assert_eq!(outputs(&mut evaluator, &board), outputs(&mut fresh, &plain));
                 }
                 if random.random_ratio(1, 4) {
                     board.undo();

@@ -1,14 +1,32 @@
 //! How a board maps onto the network's inputs. The engine and the trainer both read it here.
 
-use super::weights::OFFSETS;
+use super::weights::{FACTS, LAYER_ONE, OFFSETS};
+use crate::renju::board::Board;
 use crate::renju::pattern::{LAYOUTS, SIGHT, arms, cell, pair_number};
 use crate::renju::point::STRIDE;
 use crate::renju::tactics::Menace;
 use crate::renju::{Point, Rule, Size};
 
 pub fn family(rule: Rule) -> usize {
-    usize::from(rule != Rule::Renju)
+    usize::from(rule != Rule::Renju) + usize::from(rule.is_caro())
 }
+
+/// The inputs that no line shows. `room` is the number of stones left before the draw.
+#[inline(always)]
+pub fn facts(board: &Board, room: usize) -> [i16; FACTS] {
+    const STONES_PER_STEP: i16 = 16;
+    const STEP_HEIGHT: i16 = LAYER_ONE / 2;
+    let threats = u16::from_le_bytes(board.summary().map(|threats| threats.0));
+    let present: [i16; 16] = std::array::from_fn(|kind| if threats & 1 << kind != 0 { LAYER_ONE } else { 0 });
+    let steps: [i16; 16] = std::array::from_fn(|step| {
+        let climbed = (STONES_PER_STEP * (step as i16 + 1) - room as i16).clamp(0, STONES_PER_STEP);
+        climbed * (STEP_HEIGHT / STONES_PER_STEP)
+    });
+    bytemuck::cast([present, steps])
+}
+
+/// Values fade to a draw over this many stones before the limit.
+pub const FADE_STONES: usize = 24;
 
 pub fn region(size: Size, point: Point) -> u8 {
     let band = |at: usize, side: usize| {

@@ -1,6 +1,6 @@
 //! The operations that each instruction set provides for the network.
 
-use super::weights::{Head, OFFSETS, POLICY_CHANNELS, PolicyRow, Pooled, ValueRow};
+use super::weights::{HIDDEN, Layer, OFFSETS, POLICY_CHANNELS, PolicyRow, ValueRow};
 use crate::renju::Point;
 
 /// The policy rates this many points at once.
@@ -14,13 +14,22 @@ pub(super) trait Kernels {
     /// Updates `pool` for a point that swaps one of its `rows`.
     fn swap_row(&self, pool: &mut ValueRow, rows: [&ValueRow; 4], removed: &ValueRow, added: &ValueRow);
 
-    /// The log-odds of winning, with twice `LAYER_SHIFT` fraction bits.
-    fn value(&self, pooled: &Pooled, head: &Head) -> i32;
+    /// A layer's outputs, held within `bounds`. `N` is 16 or 32.
+    fn layer<const PAIRS: usize, const N: usize>(
+        &self,
+        inputs: &[i16],
+        weights: &Layer<PAIRS, N>,
+        biases: &[i16; N],
+        bounds: [i16; 2],
+    ) -> [i16; N];
+
+    /// With twice `LAYER_SHIFT` fraction bits.
+    fn dot(&self, inputs: &[i16; HIDDEN], weights: &[i16; HIDDEN]) -> i32;
 
     /// For each place in a batch, the clipped sum of its point's `rows`, weighted.
     fn policy<'a>(
         &self,
-        rows: impl Fn(usize) -> [&'a PolicyRow; 4],
+        rows: impl Fn(usize) -> [&'a PolicyRow; 5],
         weights: &[i16; POLICY_CHANNELS],
     ) -> [i32; BATCH];
 

@@ -5,6 +5,7 @@ mod avx2;
 mod evaluator;
 pub(crate) mod features;
 mod kernels;
+mod layers;
 pub(crate) mod network;
 mod plain;
 mod v128;

@@ -2,16 +2,46 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use bytemuck::Pod;
+
 use super::features::{family, stoneless_layouts};
-use super::weights::{CHANNELS, Head, POLICY_CHANNELS, PolicyRow, VALUE_CHANNELS, ValueRow, Weights};
+use super::weights::{
+    CHANNELS, Head, POLICY_CHANNELS, PolicyRow, VALUE_CHANNELS, ValueRow, Weights, WeightsVersion1,
+};
 use crate::renju::pattern::{MAX_PATTERNS, Patterns};
 use crate::renju::{Error, Rule};
 
 pub(crate) const MAGIC: &[u8] = b"stoneline-net";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 /// Each rule's tables take 3 MB, and all five would not fit the smallest memory limit.
 const RULES_KEPT: usize = 2;
-const FILE_LENGTH: usize = MAGIC.len() + 1 + size_of::<Weights>() + size_of::<u32>();
+
+const fn file_length<W>() -> usize {
+    MAGIC.len() + 1 + size_of::<W>() + size_of::<u32>()
+}
+
+/// The weights in the `bytes` of a whole file, and their checksum.
+fn decode<W: Pod>(bytes: &[u8]) -> Result<(Box<W>, u32), Error> {
+    if bytes.len() != file_length::<W>() {
+        return Err(Error::Network(format!("it is damaged: its length is not {} bytes", file_length::<W>())));
+    }
+    let (body, stored) = bytes[MAGIC.len() + 1..].split_at(size_of::<W>());
+    let checksum = crc32fast::hash(body);
+    if checksum.to_le_bytes() != stored {
+        return Err(Error::Network("it is damaged: its checksum is wrong".into()));
+    }
+    let mut weights: Box<W> = bytemuck::zeroed_box();
+    let numbers: &mut [i16] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights));
+    for (number, &pair) in numbers.iter_mut().zip(body.as_chunks().0) {
+        *number = i16::from_le_bytes(pair);
+    }
+    Ok((weights, checksum))
+}
+
+fn encode(weights: &Weights) -> Vec<u8> {
+    let numbers: &[i16] = bytemuck::cast_slice(std::slice::from_ref(weights));
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
+}
 
 /// The rows of one rule, by pattern.
 pub(super) struct Tables {
@@ -24,16 +54,18 @@ pub(super) struct Tables {
 /// Trained weights, ready for any rule. Engines share one through an [`Arc`].
 pub struct Network {
     weights: Box<Weights>,
+    /// That of its file, which tells networks apart.
+    checksum: u32,
     /// Of the rules used last, the latest first.
     tables: Mutex<Vec<(Rule, Arc<Tables>)>>,
 }
 
 impl Network {
     /// No network file is longer.
-    pub const MAX_BYTES: usize = FILE_LENGTH;
+    pub const MAX_BYTES: usize = file_length::<Weights>();
 
     pub(crate) fn new(weights: Box<Weights>) -> Arc<Self> {
-        Arc::new(Self { weights, tables: Default::default() })
+        Arc::new(Self { checksum: crc32fast::hash(&encode(&weights)), weights, tables: Default::default() })
     }
 
     /// The network inside the program.
@@ -50,33 +82,22 @@ impl Network {
     /// If the bytes are no network, are damaged, or are of a later version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Arc<Self>, Error> {
         let refuse = |cause: String| Err(Error::Network(cause));
-        let Some((&version, rest)) = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first) else {
-            return refuse("it is not a Stoneline network".into());
+        let (weights, checksum) = match bytes.strip_prefix(MAGIC).and_then(<[u8]>::first) {
+            Some(&VERSION) => decode(bytes)?,
+            Some(1) => decode::<WeightsVersion1>(bytes).map(|(old, checksum)| (old.upgraded(), checksum))?,
+            Some(version) => {
+                return refuse(format!(
+                    "its format is version {version}, and this program reads up to version {VERSION}"
+                ));
+            }
+            None => return refuse("it is not a Stoneline network".into()),
         };
-        if version != VERSION {
-            return refuse(format!(
-                "its format is version {version}, and this program reads version {VERSION}"
-            ));
-        }
-        if bytes.len() != FILE_LENGTH {
-            return refuse(format!("it is damaged: its length is not {FILE_LENGTH} bytes"));
-        }
-        let (body, checksum) = rest.split_at(size_of::<Weights>());
-        if crc32fast::hash(body).to_le_bytes() != checksum {
-            return refuse("it is damaged: its checksum is wrong".into());
-        }
-        let mut weights: Box<Weights> = bytemuck::zeroed_box();
-        let numbers: &mut [i16] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights));
-        for (number, &pair) in numbers.iter_mut().zip(body.as_chunks().0) {
-            *number = i16::from_le_bytes(pair);
-        }
-        Ok(Self::new(weights))
+        Ok(Arc::new(Self { weights, checksum, tables: Default::default() }))
     }
 
     #[cfg(feature = "cli")]
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let numbers: &[i16] = bytemuck::cast_slice(std::slice::from_ref(&*self.weights));
-        let body: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
+        let body = encode(&self.weights);
         [MAGIC, &[VERSION], &body, &crc32fast::hash(&body).to_le_bytes()].concat()
     }
 
@@ -85,10 +106,9 @@ impl Network {
         &self.weights
     }
 
-    /// Tells networks apart.
     #[cfg(feature = "cli")]
     pub(crate) fn checksum(&self) -> u32 {
-        u32::from_le_bytes(*self.to_bytes().last_chunk().expect("a file ends with its checksum"))
+        self.checksum
     }
 
     pub(super) fn tables(&self, rule: Rule) -> Arc<Tables> {

@@ -7,7 +7,7 @@ use crate::renju::Point;
 
 pub(super) struct Plain;
 
-fn sum<const N: usize>(rows: [&[i16; N]; 4]) -> [i16; N] {
+fn sum<const N: usize, const ROWS: usize>(rows: [&[i16; N]; ROWS]) -> [i16; N] {
     std::array::from_fn(|at| rows.iter().fold(0_i16, |sum, row| sum.wrapping_add(row[at])))
 }
 
@@ -16,19 +16,6 @@ fn dot(inputs: &[i16], weights: &[i16]) -> i32 {
         .iter()
         .zip(weights)
         .fold(0, |sum, (&input, &weight)| sum.wrapping_add(i32::from(input) * i32::from(weight)))
-}
-
-fn layer<const N: usize>(inputs: &[i16], weights: &[[[i16; 2]; N]], biases: &[i16; N]) -> [i16; N] {
-    let mut sums = [0_i32; N];
-    for (pair, weights) in inputs.chunks_exact(2).zip(weights) {
-        for (sum, weights) in sums.iter_mut().zip(weights) {
-            *sum = sum.wrapping_add(dot(pair, weights));
-        }
-    }
-    std::array::from_fn(|at| {
-        let narrow = (sums[at] >> LAYER_SHIFT).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-        narrow.saturating_add(biases[at]).clamp(0, LAYER_CLIP)
-    })
 }
 
 impl Kernels for Plain {
@@ -45,20 +32,32 @@ impl Kernels for Plain {
         }
     }
 
-    fn value(&self, pooled: &Pooled, head: &Head) -> i32 {
-        let mut joined = [0_i16; JOINED];
-        let (kinds, whole) = joined.split_at_mut(KINDS * REGION_OUTPUTS);
-        for (pool, kind) in pooled.iter().zip(REGION_KINDS) {
-            let outputs = layer(&pool.0, &head.region_weights[kind], &head.region_biases[kind]);
-            kinds[kind * REGION_OUTPUTS..].iter_mut().zip(outputs).for_each(|(sum, output)| *sum += output);
-            whole.iter_mut().zip(pool.0).for_each(|(sum, channel)| *sum = sum.saturating_add(channel >> 1));
+    fn layer<const PAIRS: usize, const N: usize>(
+        &self,
+        inputs: &[i16],
+        weights: &Layer<PAIRS, N>,
+        biases: &[i16; N],
+        [floor, ceiling]: [i16; 2],
+    ) -> [i16; N] {
+        let mut sums = [0_i32; N];
+        for (pair, weights) in inputs.chunks_exact(2).zip(weights) {
+            for (sum, weights) in sums.iter_mut().zip(weights) {
+                *sum = sum.wrapping_add(dot(pair, weights));
+            }
         }
-        dot(&layer(&joined, &head.hidden_weights, &head.hidden_biases), &head.output)
+        std::array::from_fn(|at| {
+            let narrow = (sums[at] >> LAYER_SHIFT).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+            narrow.saturating_add(biases[at]).clamp(floor, ceiling)
+        })
+    }
+
+    fn dot(&self, inputs: &[i16; HIDDEN], weights: &[i16; HIDDEN]) -> i32 {
+        dot(inputs, weights)
     }
 
     fn policy<'a>(
         &self,
-        rows: impl Fn(usize) -> [&'a PolicyRow; 4],
+        rows: impl Fn(usize) -> [&'a PolicyRow; 5],
         weights: &[i16; POLICY_CHANNELS],
     ) -> [i32; BATCH] {
         std::array::from_fn(|at| {

@@ -34,27 +34,6 @@ fn sum([a, b, c, d]: [&[i16]; 4], at: usize) -> i16x8 {
     (vector(a, at) + vector(b, at)) + (vector(c, at) + vector(d, at))
 }
 
-/// The outputs of a layer, in `VECTORS` vectors.
-#[inline(always)]
-fn layer<const PAIRS: usize, const N: usize, const VECTORS: usize>(
-    inputs: &[i16],
-    weights: &[[[i16; 2]; N]; PAIRS],
-    biases: &[i16; N],
-) -> [i16x8; VECTORS] {
-    let mut sums = [[i32x4::ZERO; 2]; VECTORS];
-    for (&pair, weights) in inputs[..2 * PAIRS].as_chunks::<2>().0.iter().zip(weights) {
-        let pair: i16x8 = cast(i32x4::splat(cast(pair)));
-        for (at, sum) in sums.as_flattened_mut().iter_mut().enumerate() {
-            *sum += pair.dot(vector(weights.as_flattened(), at));
-        }
-    }
-    std::array::from_fn(|at| {
-        let [low, high] = sums[at];
-        let narrow = i16x8::from_i32x8_saturate(cast([low >> LAYER_SHIFT, high >> LAYER_SHIFT]));
-        clip(narrow.saturating_add(vector(biases, at)), LAYER_CLIP)
-    })
-}
-
 impl Kernels for V128 {
     #[inline(always)]
     fn add_point(&self, pool: &mut ValueRow, [a, b, c, d]: [&ValueRow; 4], sign: i16) {
@@ -82,40 +61,51 @@ impl Kernels for V128 {
     }
 
     #[inline(always)]
-    fn value(&self, pooled: &Pooled, head: &Head) -> i32 {
-        const REGION_VECTORS: usize = REGION_OUTPUTS / LANES;
-        let mut joined = [i16x8::ZERO; JOINED / LANES];
-        let (kinds, whole) = joined.split_at_mut(KINDS * REGION_VECTORS);
-        for (pool, kind) in pooled.iter().zip(REGION_KINDS) {
-            let outputs: [i16x8; REGION_VECTORS] =
-                layer(&pool.0, &head.region_weights[kind], &head.region_biases[kind]);
-            for (at, output) in outputs.into_iter().enumerate() {
-                kinds[kind * REGION_VECTORS + at] += output;
-            }
-            for (at, channels) in whole.iter_mut().enumerate() {
-                *channels = channels.saturating_add(vector(&pool.0, at) >> 1);
+    fn layer<const PAIRS: usize, const N: usize>(
+        &self,
+        inputs: &[i16],
+        weights: &Layer<PAIRS, N>,
+        biases: &[i16; N],
+        [floor, ceiling]: [i16; 2],
+    ) -> [i16; N] {
+        let mut sums = [[i32x4::ZERO; 2]; HIDDEN / LANES];
+        let sums = &mut sums[..N / LANES];
+        for (&pair, weights) in inputs[..2 * PAIRS].as_chunks::<2>().0.iter().zip(weights) {
+            let pair: i16x8 = cast(i32x4::splat(cast(pair)));
+            for (at, sum) in sums.as_flattened_mut().iter_mut().enumerate() {
+                *sum += pair.dot(vector(weights.as_flattened(), at));
             }
         }
-        let hidden: [i16x8; HIDDEN / LANES] =
-            layer(bytemuck::cast_slice(&joined), &head.hidden_weights, &head.hidden_biases);
-        let mut output = i32x4::ZERO;
-        for (at, hidden) in hidden.into_iter().enumerate() {
-            output += hidden.dot(vector(&head.output, at));
+        let mut outputs = [0; N];
+        for (at, &[low, high]) in sums.iter().enumerate() {
+            let narrow = i16x8::from_i32x8_saturate(cast([low >> LAYER_SHIFT, high >> LAYER_SHIFT]));
+            let sum = narrow.saturating_add(vector(biases, at));
+            store(&mut outputs, at, sum.max(i16x8::splat(floor)).min(i16x8::splat(ceiling)));
         }
-        output.reduce_add()
+        outputs
+    }
+
+    #[inline(always)]
+    fn dot(&self, inputs: &[i16; HIDDEN], weights: &[i16; HIDDEN]) -> i32 {
+        let mut sums = i32x4::ZERO;
+        for at in 0..HIDDEN / LANES {
+            sums += vector(inputs, at).dot(vector(weights, at));
+        }
+        sums.reduce_add()
     }
 
     #[inline(always)]
     fn policy<'a>(
         &self,
-        rows: impl Fn(usize) -> [&'a PolicyRow; 4],
+        rows: impl Fn(usize) -> [&'a PolicyRow; 5],
         weights: &[i16; POLICY_CHANNELS],
     ) -> [i32; BATCH] {
         let mut products = [i32x4::ZERO; BATCH];
         for (place, product) in products.iter_mut().enumerate() {
-            let [a, b, c, d] = rows(place);
+            let [a, b, c, d, shift] = rows(place);
             for at in 0..POLICY_CHANNELS / LANES {
-                *product += clip(sum([&a.0, &b.0, &c.0, &d.0], at), POLICY_CLIP).dot(vector(weights, at));
+                let sum = sum([&a.0, &b.0, &c.0, &d.0], at) + vector(&shift.0, at);
+                *product += clip(sum, POLICY_CLIP).dot(vector(weights, at));
             }
         }
         // Four points share the steps that add up their lanes.

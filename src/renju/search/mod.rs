@@ -1,5 +1,6 @@
 //! The search for a move: iterative deepening, principal variation search and VCF at the leaves.
 
+mod calibration;
 mod engine;
 mod leaf;
 mod node;

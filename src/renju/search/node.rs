@@ -11,6 +11,13 @@ use crate::renju::eval::BIT;
 use crate::renju::tactics::{Menace, Verdict};
 use crate::renju::threat::Threats;
 
+const MAX_LAG: i32 = 300;
+/// Of a middlegame.
+pub(super) const USUAL_DOUBT: i32 = 150;
+const MAX_DOUBT: i32 = 400;
+/// A reduced move that passes alpha by less is searched again half a ply shallower.
+const NARROW_PASS: i32 = 10;
+
 /// What is expected of a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -32,6 +39,16 @@ pub(super) struct Node {
     pub menace: Menace,
     /// The evaluation is better than two plies ago.
     pub improving: bool,
+    pub eval: i32,
+    /// How far a search is likely to move the evaluation.
+    pub doubt: i32,
+}
+
+impl Node {
+    /// How far the evaluation lies below alpha, as far as that matters.
+    fn lag(&self) -> i32 {
+        (self.alpha - self.eval).clamp(-MAX_LAG, MAX_LAG)
+    }
 }
 
 /// The move that a node tries first, or in a test for singularity leaves out.
@@ -92,8 +109,17 @@ impl Searcher<'_, '_> {
         }
 
         let improving = ply < 2 || eval > self.frames[ply - 2].eval;
-        let mut node = Node { kind, alpha, beta, depth, menace: self.board.menace(), improving };
-        if let Some(score) = self.prune_node(&node, eval, entry) {
+        let mut node = Node {
+            kind,
+            alpha,
+            beta,
+            depth,
+            menace: self.board.menace(),
+            improving,
+            eval,
+            doubt: USUAL_DOUBT,
+        };
+        if let Some(score) = self.prune_node(&node, entry) {
             return score;
         }
         let remembered = entry.and_then(|entry| Some((entry, self.playable(entry.best)?)));
@@ -140,11 +166,11 @@ impl Searcher<'_, '_> {
     }
 
     /// Ends a node whose evaluation lies too far outside the window for its depth to matter.
-    fn prune_node(&mut self, node: &Node, eval: i32, entry: Option<Entry>) -> Option<i32> {
+    fn prune_node(&mut self, node: &Node, entry: Option<Entry>) -> Option<i32> {
         if node.kind == Kind::Principal || value::is_decided(node.beta) || node.menace == Menace::Five {
             return None;
         }
-        let params = self.params;
+        let (params, eval) = (self.params, node.eval);
         let searched =
             |entry: &Entry| !value::is_decided(entry.score) && (entry.at_least(eval) || entry.at_most(eval));
         let guess = entry.filter(searched).map_or(eval, |entry| entry.score);
@@ -198,6 +224,7 @@ impl Searcher<'_, '_> {
                 None => {
                     if self.pickers_in_use == slot {
                         self.list_moves(node.menace);
+                        node.doubt = self.evaluator.doubt(&self.board).clamp(0, MAX_DOUBT);
                     }
                     let Some((point, surprise)) = self.pickers[slot].next(&self.board) else { break };
                     // A loss is claimed only after every move has been tried.
@@ -224,6 +251,9 @@ impl Searcher<'_, '_> {
                 if score >= node.beta {
                     self.history.reward(&self.board, node.menace, point, &failed, node.depth);
                     break;
+                }
+                if node.depth > 3 * PLY && !value::is_decided(score) {
+                    node.depth -= self.params.raised_reduction;
                 }
             } else if failed.len() < failed.inline_size() {
                 failed.push(point);
@@ -255,7 +285,7 @@ impl Searcher<'_, '_> {
         self.pickers[self.pickers_in_use].fill(
             &self.board,
             menace,
-            &self.evaluator,
+            &mut self.evaluator,
             &self.history,
             self.params,
         );
@@ -265,7 +295,8 @@ impl Searcher<'_, '_> {
     fn is_too_late(&self, node: &Node, tried: i32, surprise: i32) -> bool {
         let params = self.params;
         tried >= params.move_limit_base + params.move_limit_per_ply * node.depth / (10 * PLY)
-            || surprise > params.surprise_limit_base + params.surprise_limit_per_ply * node.depth / PLY
+            || surprise + params.surprise_limit_lag * node.lag() / 100
+                > params.surprise_limit_base + params.surprise_limit_per_ply * node.depth / PLY
     }
 
     /// Searches one move: later ones first with a null window and less depth.
@@ -289,7 +320,9 @@ impl Searcher<'_, '_> {
         let mut score = -self.search(Kind::Cut, -alpha - 1, -alpha, depth - reduction);
         if score > alpha && reduction > PLY / 2 && !value::is_decided(score) {
             let kind = if node.kind == Kind::Cut { Kind::All } else { Kind::Cut };
-            score = -self.search(kind, -alpha - 1, -alpha, depth);
+            let promise =
+                i32::from(score > alpha + self.params.deeper_margin) - i32::from(score < alpha + NARROW_PASS);
+            score = -self.search(kind, -alpha - 1, -alpha, depth + promise * PLY / 2);
         }
         if score > alpha && node.kind == Kind::Principal {
             score = -self.search(Kind::Principal, -node.beta, -alpha, depth);
@@ -317,6 +350,7 @@ impl Searcher<'_, '_> {
         };
         params.reduce_base
             + (params.reduce_late * lateness / 2 + params.reduce_surprise * surprise) / BIT
+            + (params.reduce_lag * node.lag() + params.reduce_doubt * (node.doubt - USUAL_DOUBT)) / 100
             + by_kind
             + by_move
             + i32::from(!node.improving) * params.reduce_worsening

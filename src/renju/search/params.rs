@@ -19,11 +19,13 @@ macro_rules! params {
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub(crate) struct Params {
             $($(#[$doc])* pub(super) $name: i32,)*
+            /// Reports are calibrated. Training wants the network's own scale.
+            pub calibrates: bool,
         }
 
         impl Default for Params {
             fn default() -> Self {
-                Self { $($name: $value,)* }
+                Self { $($name: $value,)* calibrates: true }
             }
         }
 
@@ -50,6 +52,10 @@ params! {
     /// How far below alpha an evaluation leaves only a VCF to try.
     razor_base = 93 in -100..=2000 by 35;
     razor_per_ply = 95 in 0..=1000 by 20;
+    /// Depth taken from a node each time that a move raises alpha.
+    raised_reduction = 50 in 0..=300 by 30;
+    /// A reduced move that passes alpha by this much is searched again half a ply deeper.
+    deeper_margin = 60 in 10..=2000 by 25;
     /// Depth taken from a node that has no table move.
     unknown_reduction = 80 in 0..=300 by 30;
     /// Moves tried: a base, and tenths more for each ply.
@@ -58,17 +64,24 @@ params! {
     /// The surprise at which moves are dropped: a base, and more for each ply.
     surprise_limit_base = 416 in 0..=5000 by 90;
     surprise_limit_per_ply = 116 in 0..=1000 by 22;
+    /// Taken from that, in percent of how far the evaluation lies below alpha.
+    surprise_limit_lag = 60 in -300..=500 by 35;
+    /// The root's base.
+    root_surprise_limit = 600 in 0..=5000 by 100;
     /// A reduction is the sum of these terms.
     reduce_base = -100 in -300..=300 by 25;
     reduce_late = 43 in 0..=200 by 10;
     reduce_surprise = 35 in 0..=100 by 6;
-    reduce_cut_node = 17 in 0..=300 by 30;
-    reduce_principal = -58 in -300..=0 by 30;
+    reduce_cut_node = 40 in 0..=300 by 30;
+    reduce_principal = -85 in -300..=0 by 30;
     reduce_worsening = 8 in 0..=200 by 20;
     reduce_four = 52 in -200..=300 by 30;
     reduce_defence = 16 in -300..=200 by 30;
+    /// For each hundred points of lag, and of doubt beyond the usual.
+    reduce_lag = 20 in -100..=200 by 10;
+    reduce_doubt = -20 in -200..=200 by 15;
     /// Depth that the only block of a four costs.
-    block_cost = -28 in -60..=100 by 18;
+    block_cost = -40 in -60..=100 by 18;
     /// Depth given back to the answer to an open three.
     defence_extension = 44 in 0..=90 by 15;
     /// A table move is singular if all others fall this far short for each ply.
@@ -76,7 +89,7 @@ params! {
     singular_depth = 444 in 200..=20000 by 100;
     singular_extension = 126 in 0..=180 by 25;
     /// The most that history, and being the last refutation, add to a policy score.
-    history_weight = 269 in 0..=1000 by 50;
+    history_weight = 200 in 0..=1000 by 50;
     counter_bonus = 130 in 0..=1000 by 50;
     /// The fours in a VCF at a leaf.
     leaf_fours = 7 in 0..=30 by 2;

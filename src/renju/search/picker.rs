@@ -65,7 +65,7 @@ impl Picker {
         &mut self,
         board: &Board,
         menace: Menace,
-        evaluator: &Evaluator,
+        evaluator: &mut Evaluator,
         history: &History,
         params: &Params,
     ) {

@@ -1,7 +1,8 @@
 //! Iterative deepening over the moves at the root.
 
+use super::calibration;
 use super::engine::Scope;
-use super::node::{Kind, Node};
+use super::node::{Kind, Node, USUAL_DOUBT};
 use super::params::PLY;
 use super::searcher::Searcher;
 use crate::engine::{Line, Report, Score, value};
@@ -9,6 +10,10 @@ use crate::renju::point_set::PointSet;
 use crate::renju::tactics::{Menace, Verdict};
 use crate::renju::threat::Threats;
 use crate::renju::{Point, Position};
+
+/// Unlikely moves wait for a greater depth, except for so many, and unless the score is this bad.
+const ALWAYS_TRIED: usize = 4;
+const DESPERATE: i32 = -600;
 
 struct RootMove {
     /// Starts with the move.
@@ -105,11 +110,24 @@ impl Searcher<'_, '_> {
     }
 
     fn search_root(&mut self, moves: &mut [RootMove], alpha: i32, beta: i32, depth: i32) -> i32 {
-        let mut node =
-            Node { kind: Kind::Principal, alpha, beta, depth, menace: self.board.menace(), improving: true };
+        let mut node = Node {
+            kind: Kind::Principal,
+            alpha,
+            beta,
+            depth,
+            menace: self.board.menace(),
+            improving: true,
+            eval: alpha,
+            doubt: USUAL_DOUBT,
+        };
         let (us, mut best_score) = (self.board.to_move(), -value::INFINITE);
+        let surprise_limit =
+            self.params.root_surprise_limit + self.params.surprise_limit_per_ply * depth / PLY;
         for at in 0..moves.len() {
             let point = moves[at].line[0];
+            if at >= ALWAYS_TRIED && best_score > DESPERATE && moves[at].surprise > surprise_limit {
+                continue;
+            }
             self.frames[1].line.clear();
             let score = if self.board.threats(point, us).any(Threats::FIVE) {
                 value::win_at(1)
@@ -142,8 +160,18 @@ impl Searcher<'_, '_> {
     }
 
     fn report(&mut self, moves: &[RootMove], depth: u32) -> Report<Point> {
-        let lines =
-            moves.iter().map(|root| Line { score: Score(root.score), moves: root.line.clone() }).collect();
-        self.control.report(depth, lines)
+        let drawishness = self.evaluator.drawishness(&self.board);
+        // A network that knows no draws is of version 1, and its scores stay as they were.
+        let calibrates = self.params.calibrates && drawishness.is_some();
+        let line = |root: &RootMove| Line {
+            score: Score(if calibrates {
+                calibration::score(root.score, &self.board, self.room())
+            } else {
+                root.score
+            }),
+            moves: root.line.clone(),
+        };
+        let report = self.control.report(depth, moves.iter().map(line).collect());
+        Report { drawishness: drawishness.map(calibration::drawishness), ..report }
     }
 }

@@ -4,14 +4,13 @@ use super::params::Params;
 use super::picker::{History, Picker};
 use crate::engine::{Control, Table, value};
 use crate::renju::board::Board;
+use crate::renju::eval::features::FADE_STONES;
 use crate::renju::eval::{Evaluator, Network};
 use crate::renju::tactics::Verdict;
 use crate::renju::{Point, Size};
 
 /// No line is longer than the board has points.
 const MAX_PLY: usize = Size::MAX * Size::MAX + 1;
-/// Evaluations fade to a draw over this many stones before the limit.
-const FADE_STONES: usize = 24;
 
 /// What a node leaves for the nodes above and below it.
 #[derive(Clone, Default)]
@@ -47,7 +46,7 @@ impl<'a, 'c> Searcher<'a, 'c> {
         stone_limit: usize,
     ) -> Self {
         Self {
-            evaluator: Evaluator::new(network, &board),
+            evaluator: Evaluator::new(network, &board, stone_limit),
             history: History::new(),
             frames: vec![Frame::default(); (stone_limit - board.stones() + 2).min(MAX_PLY + 1)],
             pickers: Vec::new(),

@@ -113,7 +113,7 @@ impl<'a, 'b> Threats<'a, 'b> {
         bytes: usize,
     ) -> Self {
         Self {
-            evaluator: Evaluator::new(network, &board),
+            evaluator: Evaluator::new(network, &board, board.size().area()),
             attacker: board.to_move(),
             nodes: FxHashMap::default(),
             max_nodes: bytes / BYTES_PER_NODE,
@@ -222,7 +222,7 @@ impl<'a, 'b> Threats<'a, 'b> {
     }
 
     /// The legal ones of `points`, likeliest first, each with how much less likely it is than the first.
-    fn rank(&self, menace: Menace, points: PointSet) -> Vec<(u32, Point)> {
+    fn rank(&mut self, menace: Menace, points: PointSet) -> Vec<(u32, Point)> {
         /// The policy has never seen moves that ignore a threat or stand far from the stones.
         const STRAY: i32 = 8 * BIT;
         let sensible = self.board.replies(menace);

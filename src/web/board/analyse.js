@@ -1,7 +1,7 @@
 // @ts-check
 // The Analyse tab: a live search, and what a click on the board does.
 
-import { ask, button, card, complain, fill, h, select, smallRow } from "./dom.js";
+import { ask, button, card, complain, fill, h, percent, select, smallRow } from "./dom.js";
 import { Searcher } from "./engine.js";
 import { Files } from "./files.js";
 import { otherSide, stage, turnText } from "./stage.js";
@@ -190,7 +190,9 @@ export class Analyse {
     const effort = depth && t("analyse.effort", { depth, nodes: new Intl.NumberFormat(document.documentElement.lang, { notation: "compact" }).format(nodes ?? 0) });
     const race = Object.entries(position.race ?? {}).map(([side, line]) => `${t(`side.${side}`)} ${line?.moves ?? "–"}`).join(", ");
     const excluded = this.excluded.length && t("analyse.excluded", { moves: this.excluded.join(" ") });
-    this.effort.textContent = [effort, race && t("race", { race }), excluded].filter(Boolean).join(" · ") || t(this.searcher.isBusy ? "thinking" : "analyse.idle");
+    const drawn = lines[0]?.draw;
+    const draw = drawn !== undefined && t("analyse.draw", { chance: percent(drawn) });
+    this.effort.textContent = [effort, draw, race && t("race", { race }), excluded].filter(Boolean).join(" · ") || t(this.searcher.isBusy ? "thinking" : "analyse.idle");
     const own = this.parts?.tools.marks ?? [];
     const marks = [
       ...this.parts?.tools.bookMarks ?? [], ...studyMarks(), ...own.length ? own : lineMarks(position, lines),

@@ -52,6 +52,7 @@ interface Scored {
 }
 
 interface SearchLine extends Scored {
+  draw?: number;
   move: string;
   line: string[];
 }

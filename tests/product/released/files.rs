@@ -85,6 +85,18 @@ fn matches_go_on_from_their_first_games() {
 }
 
 #[test]
+fn a_match_grows_within_its_own_set_of_openings() {
+    let (folder, options, _) = MATCHES[0];
+    let desk = adopted_match(folder, options);
+    desk.run(&format!("match {options} --games 8 --out {folder}")).text();
+    let plan = |folder: &str| desk.read(&format!("{folder}/match.json")).parse::<Value>().unwrap();
+    assert_eq!([&plan(folder)["openings"], &plan("fresh")["openings"]], ["built-in", "built-in 2"]);
+    let first_set: Vec<&str> = include_str!("../../../src/arena/openings/1/renju-15.txt").lines().collect();
+    let openings = plan(folder)["opening-moves"].as_array().unwrap().clone();
+    assert!(openings.len() == 4 && openings.iter().all(|moves| first_set.contains(&moves.as_str().unwrap())));
+}
+
+#[test]
 fn saved_games_of_both_kinds_resume() {
     let desk = desk_with(&["saved-renju.json", "saved-dosa.json"]);
     let text = desk.feed("play --resume saved-renju.json", "g9\na1\n").text();
@@ -100,7 +112,17 @@ fn self_play_games_train_and_a_checkpoint_resumes() {
     let epochs = desk.run("train selfplay.games --shapes-only --epochs 6 --out stopped.net --json").text();
     let epochs: Vec<Value> = epochs.lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!((&epochs[0]["epoch"], epochs.len()), (&json!(3), 4));
-    assert!((0.32..0.34).contains(&epochs[0]["training"]["value"].as_f64().unwrap()), "{epochs:?}");
+    // The release printed 2.382 here.
+    assert!((2.37..2.39).contains(&epochs[0]["training"]["policy"].as_f64().unwrap()), "{epochs:?}");
+}
+
+#[test]
+fn self_play_goes_on_with_this_programs_network() {
+    let desk = desk_with(&["selfplay.games"]);
+    let before = std::fs::read(desk.path("selfplay.games")).unwrap();
+    let run = desk.run("selfplay --nodes 100 --games 14 --out selfplay.games");
+    assert_has(&run.fails(0, "was begun with another network").out, &["14 games"]);
+    assert!(std::fs::read(desk.path("selfplay.games")).unwrap().starts_with(&before));
 }
 
 /// `renju::eval` tests this network's outputs.
@@ -110,6 +132,7 @@ fn a_network_plays() {
     let score =
         |net: &str| desk.run(&format!("analyze h8 i9 j8 --depth 2 --json {net}")).json()["lines"].clone();
     assert_ne!(score("--net small.net"), score(""));
+    assert!(score("--net small.net")[0]["draw"].is_null());
 }
 
 #[test]

@@ -51,7 +51,8 @@ impl Searcher<'_, '_> {
             let follows =
                 |last: Point| last.line_to(point).is_some_and(|(_, steps)| steps.unsigned_abs() < REACH);
             let promising = (previous.is_none_or(follows)
-                && self.board.threats(point, us).any(Threats::LIVELY_FOUR))
+                && self.board.threats(point, us).any(Threats::LIVELY_FOUR)
+                && self.board.four_leads_on(point, us))
                 || (traps
                     && self.board.four_block(point, us).is_some_and(|block| self.board.is_foul(block, !us)));
             if promising && *budget > 0 && !self.board.is_foul(point, us) {

@@ -91,6 +91,8 @@ params! {
     /// The most that history, and being the last refutation, add to a policy score.
     history_weight = 200 in 0..=1000 by 50;
     counter_bonus = 130 in 0..=1000 by 50;
+    /// Added for having been the last refutation at this ply, and again for two plies earlier.
+    killer_bonus = 110 in 0..=1000 by 50;
     /// The fours in a VCF at a leaf.
     leaf_fours = 7 in 0..=30 by 2;
 }

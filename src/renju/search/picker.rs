@@ -24,11 +24,17 @@ pub(super) struct History {
     success: [[[i16; POINTS]; 2]; 2],
     /// The last refutation of a move at each point, by side.
     counters: [[Option<Point>; POINTS]; 2],
+    /// The last refutation at each ply.
+    killers: [Option<Point>; MAX_MOVES],
 }
 
 impl History {
     pub fn new() -> Box<Self> {
-        Box::new(Self { success: [[[0; POINTS]; 2]; 2], counters: [[None; POINTS]; 2] })
+        Box::new(Self {
+            success: [[[0; POINTS]; 2]; 2],
+            counters: [[None; POINTS]; 2],
+            killers: [None; MAX_MOVES],
+        })
     }
 
     /// Notes that `best` refuted the last move, after `failed` did not.
@@ -40,9 +46,24 @@ impl History {
             let entry = &mut success[point.index()];
             *entry += (bonus - i32::from(*entry) * bonus.abs() / MAX_HISTORY) as i16;
         }
+        self.killers[board.ply()] = Some(best);
         if let [Some(last), _] = board.recent() {
             self.counters[side][last.index()] = Some(best);
         }
+    }
+
+    /// The codes of the moves that refuted something like the last move, each with its bonus.
+    #[inline(always)]
+    fn favourites(&self, board: &Board, params: &Params) -> [(u16, i32); 3] {
+        let (side, ply) = (board.to_move() as usize, board.ply());
+        let counter = board.recent()[0].and_then(|last| self.counters[side][last.index()]);
+        let earlier = ply.checked_sub(2).and_then(|ply| self.killers[ply]);
+        let code = |point: Option<Point>| point.map_or(0, Point::code);
+        [
+            (code(counter), params.counter_bonus),
+            (code(self.killers[ply]), params.killer_bonus),
+            (code(earlier), params.killer_bonus),
+        ]
     }
 }
 
@@ -74,21 +95,23 @@ impl Picker {
             || {
                 let side = board.to_move() as usize;
                 let success = &history.success[side][usize::from(menace != Menace::None)];
-                let counter = board.recent()[0].and_then(|last| history.counters[side][last.index()]);
                 let count = board.replies(menace).list(board.size(), &mut self.points);
                 let batches = &self.points.as_chunks::<BATCH>().0[..count.div_ceil(BATCH)];
                 evaluator.policy(board, menace, batches, self.ranks.as_chunks_mut().0);
-                let counter = counter.map_or(0, Point::code);
+                let favourites = history.favourites(board, params);
                 for (batch, (points, ranks)) in
                     batches.iter().zip(self.ranks.as_chunks_mut::<BATCH>().0).enumerate()
                 {
                     let success = points.map(|point| success[point.index()]);
+                    let mut scores = *ranks;
+                    for (favourite, bonus) in favourites {
+                        for (score, point) in scores.iter_mut().zip(points) {
+                            *score += if point.code() == favourite { bonus } else { 0 };
+                        }
+                    }
                     *ranks = std::array::from_fn(|at| {
                         let proven = (i32::from(success[at]) * params.history_weight) >> MAX_HISTORY.ilog2();
-                        let score = ranks[at]
-                            + proven
-                            + i32::from(points[at].code() == counter) * params.counter_bonus;
-                        score * MAX_MOVES as i32 + (batch * BATCH + at) as i32
+                        (scores[at] + proven) * MAX_MOVES as i32 + (batch * BATCH + at) as i32
                     });
                 }
                 // Whole vectors, so that scans need no remainder loop.

@@ -414,13 +414,17 @@ mod tests {
         for field in fields {
             let slope = field(&mut slopes).iter().copied().enumerate();
             let (at, slope) = slope.max_by(|one, other| one.1.abs().total_cmp(&other.1.abs())).unwrap();
-            let [lower, higher] = [-1e-3, 1e-3].map(|change| {
-                let mut changed = head;
-                field(&mut changed)[at] += change;
-                loss(&changed, None)
+            // A long step can cross a clip, and a short one can drown in rounding.
+            let measured = [1e-3, 1e-4, 3e-5].map(|step: f32| {
+                let [lower, higher] = [-step, step].map(|change| {
+                    let mut changed = head;
+                    field(&mut changed)[at] += change;
+                    loss(&changed, None)
+                });
+                (higher - lower) as f32 / (2.0 * step)
             });
-            let measured = ((higher - lower) / 2e-3) as f32;
-            assert!((measured / slope - 1.0).abs() < 0.1, "{measured} and {slope}");
+            let agrees = |measured: f32| (measured / slope - 1.0).abs() < 0.05;
+            assert!(measured.into_iter().any(agrees), "{measured:?} and {slope}");
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Orders a node's moves by policy and by what has worked elsewhere in the search.
 
 use super::params::{PLY, Params};
+use super::searcher::MAX_PLY;
 use crate::renju::board::Board;
 use crate::renju::eval::{BATCH, BIT, Evaluator};
 use crate::renju::point::POINTS;
@@ -25,7 +26,7 @@ pub(super) struct History {
     /// The last refutation of a move at each point, by side.
     counters: [[Option<Point>; POINTS]; 2],
     /// The last refutation at each ply.
-    killers: [Option<Point>; MAX_MOVES],
+    killers: [Option<Point>; MAX_PLY],
 }
 
 impl History {
@@ -33,7 +34,7 @@ impl History {
         Box::new(Self {
             success: [[[0; POINTS]; 2]; 2],
             counters: [[None; POINTS]; 2],
-            killers: [None; MAX_MOVES],
+            killers: [None; MAX_PLY],
         })
     }
 

@@ -10,7 +10,7 @@ use crate::renju::tactics::Verdict;
 use crate::renju::{Point, Size};
 
 /// No line is longer than the board has points.
-const MAX_PLY: usize = Size::MAX * Size::MAX + 1;
+pub(super) const MAX_PLY: usize = Size::MAX * Size::MAX + 1;
 
 /// What a node leaves for the nodes above and below it.
 #[derive(Clone, Default)]

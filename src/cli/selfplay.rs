@@ -13,6 +13,7 @@ use crate::renju::{Engine, Rule, Size};
 use crate::train::data::Writer;
 use crate::train::misjudged::Misjudged;
 use crate::train::selfplay::Settings;
+use crate::train::side_lines::Stems;
 
 /// Play training games. Run it again to go on, or with more --games to add to the file
 #[derive(Args)]
@@ -38,6 +39,9 @@ pub(super) struct Selfplay {
     /// Start a quarter of the games near the positions of this file that the network judges worst
     #[arg(long, value_name = "GAMES")]
     revisit: Option<PathBuf>,
+    /// Play short side lines that leave the games of this file by a second-rate move, in place of whole games
+    #[arg(long, value_name = "GAMES", conflicts_with = "revisit")]
+    branch: Option<PathBuf>,
     /// Games played at once
     #[arg(long, default_value_t = 1, value_parser = count::<usize>(1024))]
     concurrency: usize,
@@ -59,11 +63,13 @@ impl Selfplay {
             self.revisit.as_deref().map(|path| Misjudged::read(path, board, &network)).transpose()?;
         let revisit = misjudged.as_ref().map(|found| format!(" revisit={:016x}", fxhash::hash64(found)));
         let misjudged = misjudged.unwrap_or_default();
-        let settings = &Settings { seed: self.seed, nodes: self.nodes, board, misjudged };
+        let stems = self.branch.as_deref().map(|path| Stems::read(path, board)).transpose()?;
+        let branch = stems.as_ref().map(|stems| format!(" branch={:016x}", fxhash::hash64(stems)));
+        let settings = &Settings { seed: self.seed, nodes: self.nodes, board, misjudged, stems };
         let board = board.map_or("mixed".into(), |(rule, size)| format!("{rule}-{size}"));
         let header =
             format!("seed={} nodes={} board={board} net={:08x}", self.seed, self.nodes, network.checksum())
-                + &revisit.unwrap_or_default();
+                + &revisit.or(branch).unwrap_or_default();
         // The networks inside the program change with its releases, and a run must outlast an upgrade.
         let may_differ = |stored: &str| {
             let is_upgrade = stored.starts_with("net=") && self.net.is_built_in();

@@ -14,7 +14,7 @@ const VERSION: &str = "1";
 const MAX_HEADER: u64 = 4096;
 
 /// One searched move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Turn {
     pub played: Point,
     pub best: Point,
@@ -23,7 +23,7 @@ pub(crate) struct Turn {
 }
 
 /// The stored form of a training game: points and scores, small enough to hold by the million.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Playout {
     pub number: u32,
     pub rule: Rule,

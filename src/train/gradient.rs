@@ -355,7 +355,7 @@ mod tests {
         let (catalogue, mut samples) = (Catalogue::new(), Samples::default());
         let (model, mut rows) = (Model::import(&Network::embedded(), &catalogue), catalogue.blank_rows());
         catalogue.compose(&model.parts, &mut rows, Isa::detect());
-        let settings = Settings { seed: 1, nodes: 100, board: None, misjudged: Vec::new() };
+        let settings = Settings { seed: 1, nodes: 100, board: None, misjudged: Vec::new(), stems: None };
         let games: Vec<Playout> = (0..12).map(|number| settings.play(&mut Engine::new(), number)).collect();
         games.iter().for_each(|game| samples.add(game, false, &catalogue, Isa::detect()));
         (model, rows, games, samples)

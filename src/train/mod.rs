@@ -10,6 +10,7 @@ mod numbers;
 mod rows;
 mod samples;
 pub(crate) mod selfplay;
+pub(crate) mod side_lines;
 pub(crate) mod trainer;
 pub(crate) mod tuner;
 

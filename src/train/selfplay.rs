@@ -5,6 +5,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::data::{Playout, Turn};
 use super::misjudged::Misjudged;
+use super::side_lines::{self, Stems};
 use crate::engine::{Isa, Limits, Random, random, value};
 use crate::renju::board::Board;
 use crate::renju::opening::Balance;
@@ -40,15 +41,20 @@ pub(crate) struct Settings {
     pub nodes: u64,
     pub board: Option<(Rule, Size)>,
     pub misjudged: Vec<Misjudged>,
+    /// With these, every game is a side line.
+    pub stems: Option<Stems>,
 }
 
 impl Settings {
     /// Game `number`, which depends on nothing but these settings and the engine's network.
     pub fn play(&self, engine: &mut Engine, number: u32) -> Playout {
         let random = &mut random(self.seed, number.into());
+        engine.params.calibrates = false;
+        if let Some(stems) = &self.stems {
+            return stems.side_line(engine, self.nodes, number, random);
+        }
         engine.set_table_bytes(TABLE_BYTES);
         engine.clear();
-        engine.params.calibrates = false;
         let mut position = self.opening(engine, random);
         let (rule, size) = (position.rule(), position.size());
         let mut game = Playout {
@@ -60,16 +66,11 @@ impl Settings {
             turns: Vec::new(),
         };
 
-        let limits = Limits {
-            target_nodes: Some(self.nodes * 3 / 4),
-            playing: true,
-            ..Limits::default().nodes(3 * self.nodes)
-        };
         let (blunders, to_the_end) =
             (BLUNDER_RATES[random.random_range(0..BLUNDER_RATES.len())], random.random_ratio(1, PLAYED_OUT));
         let mut level_plies = 0;
         while position.stones().len() < rule.stone_limit(size) {
-            let report = engine.search(&position, limits);
+            let report = engine.search(&position, limits(self.nodes));
             let (Some(best), Some(score)) = (report.best_move(), report.score()) else { break };
             let played = random
                 .random_ratio(blunders, 100)
@@ -105,13 +106,18 @@ impl Settings {
     }
 }
 
+/// For a move of about `nodes` nodes.
+pub(super) fn limits(nodes: u64) -> Limits {
+    Limits { target_nodes: Some(nodes * 3 / 4), playing: true, ..Limits::default().nodes(3 * nodes) }
+}
+
 /// How many games the result of `game` stands for: one that was played out also stands for those that
-/// were cut short, which have none.
+/// were cut short, which have none. A side line is too short to end in a draw, so its wins would mislead.
 pub(super) fn games_represented(game: &Playout) -> f32 {
     let is_level = |turn: &Turn| i32::from(turn.score).abs() <= LEVEL_SCORE;
     let has_result = game.drawn || game.turns.last().is_some_and(|turn| value::is_decided(turn.score.into()));
     let stayed_level = game.turns.split(|turn| !is_level(turn)).any(|run| run.len() >= LEVEL_PLIES);
-    match (has_result, stayed_level) {
+    match (has_result && game.turns.len() > side_lines::PLIES, stayed_level) {
         (false, _) => 0.0,
         (true, false) => 1.0,
         (true, true) => PLAYED_OUT as f32,
@@ -169,7 +175,7 @@ mod tests {
             games_represented(&Playout { number: 0, rule, size, drawn, opening, turns })
         };
         assert_eq!(represented(10, 29_995, false), 1.0);
-        assert_eq!(represented(23, 0, false), 0.0);
+        assert_eq!([represented(23, 0, false), represented(5, 29_995, false)], [0.0; 2]);
         assert_eq!([represented(40, -29_996, false), represented(190, 0, true)], [3.0; 2]);
     }
 }

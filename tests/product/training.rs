@@ -66,6 +66,24 @@ fn self_play_revisits_misjudged_positions() {
     desk.run(again).fails(1, "revisit=");
 }
 
+#[test]
+fn side_lines_resume_and_train() {
+    let desk = Desk::new();
+    let bytes = |name: &str| std::fs::read(desk.path(name)).unwrap();
+    desk.run("selfplay --rule renju --nodes 100 --games 5 --out stems").text();
+    let branch = "selfplay --nodes 100 --games 40 --branch stems --json";
+    let totals = desk.run(&format!("{branch} --out whole")).json();
+    assert!((40..=240).contains(&totals["positions"].as_u64().unwrap()), "{totals}");
+    desk.write("torn", &bytes("whole")[..bytes("whole").len() / 2]);
+    desk.run(&format!("{branch} --out torn")).json();
+    assert!(bytes("torn") == bytes("whole"));
+    desk.run("train whole --epochs 1 --out lines.net").text();
+
+    desk.run(&format!("{branch} --rule exact --out other")).fails(1, "stems holds no undecided position");
+    desk.run("selfplay --rule renju --nodes 100 --games 10 --out stems").text();
+    desk.run(&format!("{branch} --out whole")).fails(1, "made with branch=");
+}
+
 #[cfg(unix)]
 #[test]
 fn games_from_a_pipe_train_as_those_from_a_file() {

@@ -62,6 +62,10 @@ impl Engine {
         Self { table, threads: 1, isa: Isa::detect(), stone_limit: 0, network, params: Params::default() }
     }
 
+    pub(crate) fn network(&self) -> &Arc<Network> {
+        &self.network
+    }
+
     /// Sets the number of threads, from 1 to [`MAX_THREADS`].
     pub fn set_threads(&mut self, threads: usize) {
         self.threads = threads.clamp(1, MAX_THREADS);

@@ -16,7 +16,7 @@ const MAX_LAG: i32 = 300;
 pub(super) const USUAL_DOUBT: i32 = 150;
 const MAX_DOUBT: i32 = 400;
 /// A reduced move that passes alpha by less is searched again half a ply shallower.
-const NARROW_PASS: i32 = 10;
+const NARROW_PASS: i32 = 20;
 
 /// What is expected of a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -294,9 +294,14 @@ impl Searcher<'_, '_> {
 
     fn is_too_late(&self, node: &Node, tried: i32, surprise: i32) -> bool {
         let params = self.params;
+        let by_kind = match node.kind {
+            Kind::Principal => params.surprise_limit_principal,
+            Kind::Cut => params.surprise_limit_cut_node,
+            Kind::All => 0,
+        };
         tried >= params.move_limit_base + params.move_limit_per_ply * node.depth / (10 * PLY)
             || surprise + params.surprise_limit_lag * node.lag() / 100
-                > params.surprise_limit_base + params.surprise_limit_per_ply * node.depth / PLY
+                > params.surprise_limit_base + by_kind + params.surprise_limit_per_ply * node.depth / PLY
     }
 
     /// Searches one move: later ones first with a null window and less depth.

@@ -59,13 +59,16 @@ params! {
     /// Depth taken from a node that has no table move.
     unknown_reduction = 80 in 0..=300 by 30;
     /// Moves tried: a base, and tenths more for each ply.
-    move_limit_base = 6 in 1..=500 by 2;
+    move_limit_base = 5 in 1..=500 by 2;
     move_limit_per_ply = 26 in 0..=300 by 8;
     /// The surprise at which moves are dropped: a base, and more for each ply.
     surprise_limit_base = 416 in 0..=5000 by 90;
     surprise_limit_per_ply = 116 in 0..=1000 by 22;
     /// Taken from that, in percent of how far the evaluation lies below alpha.
     surprise_limit_lag = 60 in -300..=500 by 35;
+    /// Added to the limit at a principal node, and at one where some move should reach beta.
+    surprise_limit_principal = 150 in -300..=1000 by 80;
+    surprise_limit_cut_node = 60 in -300..=1000 by 60;
     /// The root's base.
     root_surprise_limit = 600 in 0..=5000 by 100;
     /// A reduction is the sum of these terms.
@@ -73,12 +76,12 @@ params! {
     reduce_late = 43 in 0..=200 by 10;
     reduce_surprise = 35 in 0..=100 by 6;
     reduce_cut_node = 40 in 0..=300 by 30;
-    reduce_principal = -85 in -300..=0 by 30;
+    reduce_principal = -50 in -300..=0 by 30;
     reduce_worsening = 8 in 0..=200 by 20;
-    reduce_four = 52 in -200..=300 by 30;
+    reduce_four = 73 in -200..=300 by 30;
     reduce_defence = 16 in -300..=200 by 30;
     /// For each hundred points of lag, and of doubt beyond the usual.
-    reduce_lag = 20 in -100..=200 by 10;
+    reduce_lag = 32 in -100..=200 by 10;
     reduce_doubt = -20 in -200..=200 by 15;
     /// Depth that the only block of a four costs.
     block_cost = -40 in -60..=100 by 18;
@@ -86,8 +89,8 @@ params! {
     defence_extension = 44 in 0..=90 by 15;
     /// A table move is singular if all others fall this far short for each ply.
     singular_margin = 10 in 1..=60 by 2;
-    singular_depth = 444 in 200..=20000 by 100;
-    singular_extension = 126 in 0..=180 by 25;
+    singular_depth = 510 in 200..=20000 by 100;
+    singular_extension = 102 in 0..=180 by 25;
     /// The most that history, and being the last refutation, add to a policy score.
     history_weight = 200 in 0..=1000 by 50;
     counter_bonus = 130 in 0..=1000 by 50;

@@ -43,7 +43,7 @@ impl History {
         let side = board.to_move() as usize;
         let bonus = (depth * 150 / PLY).min(MAX_HISTORY / 4);
         let success = &mut self.success[side][usize::from(menace != Menace::None)];
-        for (point, bonus) in failed.iter().map(|&point| (point, -bonus / 2)).chain([(best, bonus)]) {
+        for (point, bonus) in failed.iter().map(|&point| (point, -bonus * 3 / 4)).chain([(best, bonus)]) {
             let entry = &mut success[point.index()];
             *entry += (bonus - i32::from(*entry) * bonus.abs() / MAX_HISTORY) as i16;
         }

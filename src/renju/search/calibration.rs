@@ -7,7 +7,7 @@ use crate::renju::board::Board;
 use crate::renju::{Color, Rule, Size};
 
 /// The points by which black is overrated early in a renju game.
-const BLACKS_EXCESS: i32 = 75;
+const BLACKS_EXCESS: i32 = 35;
 /// The percentage of a lead that holds late in one.
 const LATE_WORTH: i32 = 70;
 /// Between these numbers of stones, early turns into late.
@@ -48,7 +48,7 @@ mod tests {
         };
         assert_eq!(
             [score(100, &board(Rule::Renju, 4), 196), score(-100, &board(Rule::Renju, 5), 195)],
-            [25, -25]
+            [65, -65]
         );
         assert_eq!([0, 100].map(|raw| score(raw, &board(Rule::Renju, 150), 50)), [0, 70]);
         assert_eq!(score(0, &board(Rule::Renju, 4), 2), 0);

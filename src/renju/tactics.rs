@@ -47,6 +47,12 @@ impl Board {
         self.has(color, kinds).then(|| self.legal_points_with(color, kinds).next())?
     }
 
+    /// Whether the opponent threatens a five.
+    #[inline(always)]
+    pub fn faces_five(&self) -> bool {
+        self.has(!self.to_move(), Threats::FIVE)
+    }
+
     /// Looks for fives, blocks and open fours: all that is decided within three plies by shape.
     #[inline(always)]
     pub fn short_verdict(&self) -> Verdict {
@@ -170,7 +176,7 @@ impl Board {
 
     /// The points that leave the opponent no five.
     #[inline(always)]
-    fn five_blocks(&self) -> PointSet {
+    pub fn five_blocks(&self) -> PointSet {
         let fives = self.points_with(!self.to_move(), Threats::FIVE);
         if self.rule().is_caro() {
             // A caro five can also be stopped by capping its far end.

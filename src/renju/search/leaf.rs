@@ -69,15 +69,35 @@ impl Searcher<'_, '_> {
         self.play(point);
         let score = match self.board.short_verdict() {
             Verdict::Forced(block) if self.room() >= 2 => {
-                self.play(block);
-                let score = self.after_block(point, fours - 1, budget);
-                self.undo();
-                score.inspect(|_| self.extend_line(block))
+                self.block_loses(block, point, fours, budget).inspect(|_| self.extend_line(block))
+            }
+            Verdict::Open if self.room() >= 2 && self.board.faces_five() => {
+                self.all_blocks_lose(point, fours, budget)
             }
             verdict => self.ending(verdict).map(|score| -score).filter(|&score| score > 0),
         };
         self.undo();
         score.inspect(|_| self.extend_line(point))
+    }
+
+    /// In caro a four can be capped as well as blocked. The line follows the answer that lasts longest.
+    fn all_blocks_lose(&mut self, four: Point, fours: i32, budget: &mut u32) -> Option<i32> {
+        let mut slowest = None;
+        for block in self.board.five_blocks().iter() {
+            let score = self.block_loses(block, four, fours, budget)?;
+            if slowest.is_none_or(|slowest| score < slowest) {
+                slowest = Some(score);
+                self.extend_line(block);
+            }
+        }
+        slowest
+    }
+
+    fn block_loses(&mut self, block: Point, four: Point, fours: i32, budget: &mut u32) -> Option<i32> {
+        self.play(block);
+        let score = self.after_block(four, fours - 1, budget);
+        self.undo();
+        score
     }
 
     fn after_block(&mut self, previous: Point, fours: i32, budget: &mut u32) -> Option<i32> {
@@ -96,5 +116,35 @@ impl Searcher<'_, '_> {
 
     fn ending(&mut self, verdict: Verdict) -> Option<i32> {
         self.decided(verdict).inspect(|_| self.frames[self.board.ply()].line.clear())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::{Limits, Score, Unwatched};
+    use crate::renju::search::engine::{Engine, Scope};
+    use crate::renju::{Color, Position, Rule, Size};
+
+    /// The score of `only` at depth 1, where black's h8 is a four-three that i8 blocks and j8 caps.
+    fn caro_score(rule: Rule, white: &str, to_move: Color, only: &str) -> Score {
+        let points = |names| Size::STANDARD.parse_points(names).unwrap();
+        let black = points("e8 f8 g8 h9 h10 j4");
+        let position = Position::from_stones(rule, Size::STANDARD, &black, &points(white), to_move).unwrap();
+        let scope = Scope { only: points(only), ..Scope::default() };
+        Engine::new()
+            .search_in(&position, &scope, Limits::default().depth(1), &mut Unwatched)
+            .score()
+            .unwrap()
+    }
+
+    #[test]
+    fn a_caro_four_wins_at_the_horizon_unless_its_cap_saves() {
+        for rule in [Rule::Caro, Rule::CaroExact] {
+            assert_eq!(caro_score(rule, "d8", Color::White, "a1").loss_in(), Some(6));
+            assert_eq!(caro_score(rule, "d8", Color::Black, "h8").win_in(), Some(5));
+            // Now j8 is a four.
+            assert_eq!(caro_score(rule, "d8 j5 j6 j7", Color::White, "a1").loss_in(), None);
+            assert_eq!(caro_score(rule, "d8 j5 j6 j7", Color::Black, "h8").win_in(), None);
+        }
     }
 }

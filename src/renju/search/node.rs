@@ -17,6 +17,8 @@ pub(super) const USUAL_DOUBT: i32 = 150;
 const MAX_DOUBT: i32 = 400;
 /// A reduced move that passes alpha by less is searched again half a ply shallower.
 const NARROW_PASS: i32 = 20;
+/// Depth given back to the answer to a four in caro, where it may be blocked or capped.
+const CARO_BLOCK_EXTENSION: i32 = 70;
 
 /// What is expected of a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,6 +93,8 @@ impl Searcher<'_, '_> {
             return score;
         }
 
+        // A caro four with several answers is no quiet position either.
+        let depth = if self.board.faces_five() { depth.max(1) } else { depth };
         let entry = self.table.probe(key, ply);
         if let Some(entry) = entry
             && kind != Kind::Principal
@@ -313,8 +317,11 @@ impl Searcher<'_, '_> {
         surprise: i32,
         extension: i32,
     ) -> i32 {
-        let defence = i32::from(node.menace == Menace::OpenFour && !self.is_four(point))
-            * self.params.defence_extension;
+        let defence = match node.menace {
+            Menace::OpenFour if !self.is_four(point) => self.params.defence_extension,
+            Menace::Five if self.board.rule().is_caro() => CARO_BLOCK_EXTENSION,
+            _ => 0,
+        };
         let (alpha, depth) = (node.alpha, node.depth - PLY + extension.max(defence));
         if tried == 0 {
             return self.child(point, node.kind.next(), alpha, node.beta, depth);

@@ -60,7 +60,7 @@ impl Board {
         if let Some(first) = self.first_legal(us, Threats::FIVE) {
             return Verdict::Win { first, plies: 1 };
         }
-        if self.has(!us, Threats::FIVE) {
+        if self.faces_five() {
             let mut blocks = self.five_blocks().iter().filter(|&point| !self.is_foul(point, us));
             return match (blocks.next(), blocks.next()) {
                 (None, _) => Verdict::Loss { plies: 2 },
@@ -150,7 +150,7 @@ impl Board {
     /// The opponent's strongest threat.
     pub fn menace(&self) -> Menace {
         let them = !self.to_move();
-        if self.has(them, Threats::FIVE) {
+        if self.faces_five() {
             Menace::Five
         } else if self.first_legal(them, Threats::OPEN_FOUR).is_some() {
             Menace::OpenFour

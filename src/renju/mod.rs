@@ -15,6 +15,7 @@ mod point_set;
 mod position;
 mod rule;
 pub(crate) mod search;
+mod sequel;
 pub(crate) mod shape;
 pub(crate) mod solve;
 pub(crate) mod tactics;

@@ -104,32 +104,6 @@ impl Board {
         self.grid().completions(point, direction, color, Shape::Five).next()
     }
 
-    /// Whether a lively four could follow the four that `color` makes at `point`, on another of its lines.
-    /// Few runs win without one, and this is far quicker than playing the four and its block.
-    #[inline(always)]
-    pub fn four_leads_on(&self, point: Point, color: Color) -> bool {
-        let grid = self.grid();
-        for line in Direction::ALL {
-            let (track, shape) = (grid.track(point, line), self.shape(point, line, color));
-            if shape.is_four() {
-                continue;
-            }
-            for steps in track.window(0).empty_steps(REACH - 1) {
-                let next = point.step(line, steps);
-                // Only a three makes new fours. A foul or a five can hide one that is there.
-                let has_four = self.threats(next, color).any(Threats::FOUR | Threats::FOUL | Threats::FIVE);
-                if shape >= Shape::Three || has_four {
-                    let raised =
-                        grid.patterns.shape(track.window(steps).with(-steps, cell::of(color)), color);
-                    if self.threats_if(next, color, line, raised).any(Threats::LIVELY_FOUR) {
-                        return true;
-                    }
-                }
-            }
-        }
-        false
-    }
-
     /// A four-three whose block makes no four, with that block.
     #[inline(always)]
     fn winning_four_three(&self, color: Color) -> Option<(Point, Point)> {
@@ -287,34 +261,6 @@ mod tests {
         let lost = wins(board, plies);
         board.undo();
         lost
-    }
-
-    #[test]
-    fn a_four_leads_on_exactly_when_playing_it_leaves_a_lively_four_in_line() {
-        let mut answers = [0; 2];
-        for (position, moves) in (0..100).map(random_game) {
-            let mut board = Board::new(&position, Isa::detect());
-            for played in moves {
-                let us = board.to_move();
-                for four in board.points_with(us, Threats::FOUR).iter() {
-                    let foreseen = board.four_leads_on(four, us);
-                    let shapes = board.grid().shapes(four, us);
-                    board.play(four);
-                    let mut lines = board
-                        .points_with(us, Threats::LIVELY_FOUR)
-                        .iter()
-                        .flat_map(|next| four.line_to(next));
-                    let found = lines.any(|(line, steps)| {
-                        steps.unsigned_abs() < REACH && !shapes[line as usize].is_four()
-                    });
-                    board.undo();
-                    assert_eq!(foreseen, found, "{position:?} {} {four:?}", board.ply());
-                    answers[usize::from(found)] += 1;
-                }
-                board.play(played);
-            }
-        }
-        assert!(answers.iter().all(|&count| count > 200), "{answers:?}");
     }
 
     #[test]

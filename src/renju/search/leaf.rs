@@ -3,7 +3,6 @@
 use super::searcher::Searcher;
 use crate::engine::{Bound, Entry, value};
 use crate::renju::Point;
-use crate::renju::shape::REACH;
 use crate::renju::tactics::Verdict;
 use crate::renju::threat::Threats;
 
@@ -26,7 +25,7 @@ impl Searcher<'_, '_> {
             }
             return eval;
         }
-        let entry = match self.fours_win(self.params.leaf_fours, None, &mut { FOURS_PER_LEAF }) {
+        let entry = match self.run_of_fours() {
             Some(score) => {
                 Entry { best: self.frames[ply].line[0].code(), score, eval, depth: 0, bound: Bound::Lower }
             }
@@ -37,25 +36,20 @@ impl Searcher<'_, '_> {
         entry.score
     }
 
-    /// Looks for a win by at most `fours` fours, each in line with the `previous` one.
+    /// A win by fours from this node, whose line it becomes.
+    pub fn run_of_fours(&mut self) -> Option<i32> {
+        self.fours_win(self.params.leaf_fours, None, &mut { FOURS_PER_LEAF })
+    }
+
+    /// Looks for a win by at most `fours` more fours, after the `previous` one.
     fn fours_win(&mut self, fours: i32, previous: Option<Point>, budget: &mut u32) -> Option<i32> {
         let us = self.board.to_move();
-        // Any four wins if its block is forbidden.
-        let traps =
-            self.board.rule().has_fouls(!us) && self.board.has(!us, Threats::FOUL | Threats::DOUBLE_THREE);
-        let kinds = if traps { Threats::FOUR } else { Threats::LIVELY_FOUR };
-        if fours <= 0 || !self.board.has(us, kinds) || self.room() < 3 {
+        if fours <= 0 || !self.board.has(us, Threats::FOUR) || self.room() < 3 {
             return None;
         }
-        for point in self.board.points_with(us, kinds).iter() {
-            let follows =
-                |last: Point| last.line_to(point).is_some_and(|(_, steps)| steps.unsigned_abs() < REACH);
-            let promising = (previous.is_none_or(follows)
-                && self.board.threats(point, us).any(Threats::LIVELY_FOUR)
-                && self.board.four_leads_on(point, us))
-                || (traps
-                    && self.board.four_block(point, us).is_some_and(|block| self.board.is_foul(block, !us)));
-            if promising && *budget > 0 && !self.board.is_foul(point, us) {
+        for point in self.board.points_with(us, Threats::FOUR).iter() {
+            if *budget > 0 && self.board.four_is_promising(point, previous) && !self.board.is_foul(point, us)
+            {
                 *budget -= 1;
                 if let Some(score) = self.four_wins(point, fours, budget) {
                     return Some(score);
@@ -125,11 +119,11 @@ mod tests {
     use crate::renju::search::engine::{Engine, Scope};
     use crate::renju::{Color, Position, Rule, Size};
 
-    /// The score of `only` at depth 1, where black's h8 is a four-three that i8 blocks and j8 caps.
-    fn caro_score(rule: Rule, white: &str, to_move: Color, only: &str) -> Score {
+    /// The score of `only` at depth 1.
+    fn score(rule: Rule, black: &str, white: &str, to_move: Color, only: &str) -> Score {
         let points = |names| Size::STANDARD.parse_points(names).unwrap();
-        let black = points("e8 f8 g8 h9 h10 j4");
-        let position = Position::from_stones(rule, Size::STANDARD, &black, &points(white), to_move).unwrap();
+        let position =
+            Position::from_stones(rule, Size::STANDARD, &points(black), &points(white), to_move).unwrap();
         let scope = Scope { only: points(only), ..Scope::default() };
         Engine::new()
             .search_in(&position, &scope, Limits::default().depth(1), &mut Unwatched)
@@ -138,7 +132,26 @@ mod tests {
     }
 
     #[test]
+    fn a_four_that_leaves_a_three_on_its_own_line_wins_at_the_horizon() {
+        // After h8 and its block at e8, i8 is a four-three. White has a four, so i8 at once is no plain win.
+        let loss_in = |white| score(Rule::Freestyle, "d8 f8 g8 i11 i10", white, Color::White, "a1").loss_in();
+        assert_eq!(loss_in("m15 n15 o15 c8"), Some(8));
+        assert_eq!(loss_in("m15 n15 o15 c8 j8"), None);
+    }
+
+    #[test]
+    fn a_four_whose_block_makes_a_foul_wins_at_the_horizon() {
+        // The block of f9 makes g8 a double three, and g8 is the block of f7.
+        let loss_in =
+            |rule| score(rule, "b9 b3 h8 i8 g10", "c9 d9 e9 c4 d5 e6", Color::Black, "o1").loss_in();
+        assert_eq!(loss_in(Rule::Renju), Some(6));
+        assert_eq!(loss_in(Rule::Exact), None);
+    }
+
+    #[test]
     fn a_caro_four_wins_at_the_horizon_unless_its_cap_saves() {
+        // Black's h8 is a four-three that i8 blocks and j8 caps.
+        let caro_score = |rule, white, to_move, only| score(rule, "e8 f8 g8 h9 h10 j4", white, to_move, only);
         for rule in [Rule::Caro, Rule::CaroExact] {
             assert_eq!(caro_score(rule, "d8", Color::White, "a1").loss_in(), Some(6));
             assert_eq!(caro_score(rule, "d8", Color::Black, "h8").win_in(), Some(5));

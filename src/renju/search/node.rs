@@ -139,7 +139,15 @@ impl Searcher<'_, '_> {
                 Lead::None
             }
         };
-        let (score, best) = self.search_moves(node, lead);
+        let (mut score, mut best) = self.search_moves(node, lead);
+        // The policy rates few fours highly, so the moves just tried may have left out a win by them.
+        if score < beta
+            && !value::is_decided(score)
+            && entry.is_none_or(|entry| entry.bound == Bound::Lower)
+            && let Some(win) = self.run_of_fours()
+        {
+            (score, best) = (win, Some(self.frames[ply].line[0]));
+        }
         if !self.control.stopped() {
             let (best, bound) = (best.map_or(0, Point::code), Bound::of(score, alpha, beta));
             self.table.store(

@@ -19,6 +19,8 @@ const BYTES_PER_DEAD_END: usize = 30;
 pub(super) enum Reach {
     /// Those that build on the last two. Most wins are like this, and far fewer orders are tried.
     Connected,
+    /// Those that a search tries at its leaves.
+    Promising,
     All,
 }
 
@@ -129,6 +131,10 @@ fn ranked_fours(
     let traps = board.rule().has_fouls(!us) && board.has(!us, Threats::FOUL | Threats::DOUBLE_THREE);
     let rank = |point: Point| {
         let threats = board.threats(point, us);
+        if reach == Reach::Promising {
+            return (threats.any(Threats::FOUR_THREE) || board.four_is_promising(point, earlier[0]))
+                .then_some(0);
+        }
         let follows = |last: Option<Point>| {
             last.is_none_or(|last| last.line_to(point).is_some_and(|(_, steps)| steps.unsigned_abs() < REACH))
         };

@@ -22,14 +22,14 @@ use threats::Threats;
 const UNLIMITED: u8 = u8::MAX;
 const DEFAULT_MEMORY: usize = 800 << 20;
 
-/// Whether the side to move has a short, connected run of fours, such as a search tries at its leaves.
+/// Whether the side to move has a short run of fours, such as a search tries at its leaves.
 #[cfg(feature = "cli")]
 pub(crate) fn has_plain_vcf(board: &Board) -> bool {
     const MOVES: u8 = 8;
     const NODES: u64 = 256;
     let mut never = |_| false;
     let mut fours = Fours::new(Budget::new(None, Some(NODES), &mut never), 1 << 16);
-    matches!(fours.find(&mut board.clone(), MOVES, Reach::Connected), Ok(Some(_)))
+    matches!(fours.find(&mut board.clone(), MOVES, Reach::Promising), Ok(Some(_)))
 }
 
 /// The moves that the attacker may use.

@@ -17,10 +17,10 @@ const BYTES_PER_DEAD_END: usize = 30;
 /// Which fours are tried.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reach {
-    /// Those that build on the last two. Most wins are like this, and far fewer orders are tried.
+    /// Promising ones that build on the last two. Most wins are like this, and far fewer orders are tried.
     Connected,
     /// Those that a search tries at its leaves.
-    Promising,
+    Leaf,
     All,
 }
 
@@ -131,7 +131,7 @@ fn ranked_fours(
     let traps = board.rule().has_fouls(!us) && board.has(!us, Threats::FOUL | Threats::DOUBLE_THREE);
     let rank = |point: Point| {
         let threats = board.threats(point, us);
-        if reach == Reach::Promising {
+        if reach == Reach::Leaf {
             return (threats.any(Threats::FOUR_THREE) || board.four_is_promising(point, earlier[0]))
                 .then_some(0);
         }
@@ -147,10 +147,10 @@ fn ranked_fours(
             return Some(0);
         }
         let lively = threats.any(Threats::LIVELY_FOUR);
-        let connected = (lively || board.rule().has_fouls(!us))
-            && distance < 2
-            && (earlier[1].is_some() || distance == 0);
-        (moves > 1 && (connected || reach == Reach::All)).then_some(1 + distance + 3 * u8::from(!lively))
+        let connected = || {
+            distance < 2 && (earlier[1].is_some() || distance == 0) && board.four_is_promising(point, None)
+        };
+        (moves > 1 && (reach == Reach::All || connected())).then_some(1 + distance + 3 * u8::from(!lively))
     };
     board.legal_points_with(us, Threats::FOUR).filter_map(|point| Some((rank(point)?, point))).collect()
 }

@@ -29,7 +29,7 @@ pub(crate) fn has_plain_vcf(board: &Board) -> bool {
     const NODES: u64 = 256;
     let mut never = |_| false;
     let mut fours = Fours::new(Budget::new(None, Some(NODES), &mut never), 1 << 16);
-    matches!(fours.find(&mut board.clone(), MOVES, Reach::Promising), Ok(Some(_)))
+    matches!(fours.find(&mut board.clone(), MOVES, Reach::Leaf), Ok(Some(_)))
 }
 
 /// The moves that the attacker may use.

@@ -12,13 +12,18 @@ const SUSPECT: Threats = Threats(Threats::FOUL.0 | Threats::DOUBLE_THREE.0);
 /// A foul or a five can hide a four that is there.
 const MAYBE_FOUR: Threats = Threats(Threats::FOUR.0 | Threats::FOUL.0 | Threats::FIVE.0);
 
+/// Whether `point` could share a five with the `previous` four, if there is one.
+#[inline(always)]
+pub(super) fn follows(previous: Option<Point>, point: Point) -> bool {
+    previous.is_none_or(|last| last.line_to(point).is_some_and(|(_, steps)| steps.unsigned_abs() < REACH))
+}
+
 impl Board {
     /// Whether the mover's four at `point` is worth playing in a run, after its `previous` one.
     #[inline(always)]
     pub fn four_is_promising(&self, point: Point, previous: Option<Point>) -> bool {
         let us = self.to_move();
-        let follows = previous
-            .is_none_or(|last| last.line_to(point).is_some_and(|(_, steps)| steps.unsigned_abs() < REACH));
+        let follows = follows(previous, point);
         follows && self.four_leads_on(point, us)
             || self.rule().has_fouls(!us)
                 && (follows && self.four_nears_a_foul(point) || self.four_traps(point))

@@ -7,7 +7,7 @@ use super::UNLIMITED;
 use crate::engine::{Budget, Exhausted, scramble};
 use crate::renju::Point;
 use crate::renju::board::Board;
-use crate::renju::shape::REACH;
+use crate::renju::sequel::follows;
 use crate::renju::tactics::Verdict;
 use crate::renju::threat::Threats;
 
@@ -135,10 +135,7 @@ fn ranked_fours(
             return (threats.any(Threats::FOUR_THREE) || board.four_is_promising(point, earlier[0]))
                 .then_some(0);
         }
-        let follows = |last: Option<Point>| {
-            last.is_none_or(|last| last.line_to(point).is_some_and(|(_, steps)| steps.unsigned_abs() < REACH))
-        };
-        let distance = earlier.into_iter().position(follows).unwrap_or(2) as u8;
+        let distance = earlier.into_iter().position(|last| follows(last, point)).unwrap_or(2) as u8;
         // White's four can also settle whether a suspected double three is a foul.
         let suspect = |block: Point| board.threats(block, !us).any(Threats::FOUL | Threats::DOUBLE_THREE);
         if threats.any(Threats::FOUR_THREE) && moves > 1

@@ -50,6 +50,7 @@ impl Tuning {
             Params::TUNABLES.iter().map(|_| if random.random() { 1.0 } else { -1.0 }).collect();
         for (engine, way) in engines.iter_mut().zip([1.0, -1.0]) {
             engine.set_table_bytes(4 << 20);
+            engine.clear();
             for (tunable, sign) in Params::TUNABLES.iter().zip(&signs) {
                 if let Some(value) = self.values.get(tunable.name) {
                     engine

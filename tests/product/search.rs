@@ -67,6 +67,20 @@ fn no_result_outlives_a_change_of_rule() {
 }
 
 #[test]
+fn an_engine_learns_from_its_searches_until_it_is_cleared() {
+    let (mut engine, position) = (Engine::new(), game(Rule::Renju, "h8 h9 j10 g9 i9 g7"));
+    let nodes = |engine: &mut Engine| engine.search(&position, Limits::default().depth(9)).nodes;
+    engine.set_table_bytes(1 << 20);
+    let fresh = nodes(&mut engine);
+    // A new size empties the table, so only the history of moves is left.
+    engine.set_table_bytes(2 << 20);
+    engine.set_table_bytes(1 << 20);
+    assert_ne!(nodes(&mut engine), fresh);
+    engine.clear();
+    assert_eq!(nodes(&mut engine), fresh);
+}
+
+#[test]
 fn a_win_beyond_the_200th_stone_is_a_draw() {
     let score = |stones: usize| {
         // Rows of pairs, with no line longer than two, above an open three.
@@ -145,7 +159,7 @@ fn the_bench_count_is_the_same_on_every_instruction_set() {
 /// A change of these counts is a change of the search, and needs a match.
 #[test]
 fn the_bench_counts_are_pinned() {
-    for (options, nodes) in [("", 1_502_856), ("--game dosa", 558_287)] {
+    for (options, nodes) in [("", 475_680), ("--game dosa", 558_287)] {
         assert_eq!(Desk::new().run(&format!("bench {options} --json")).json()["nodes"], nodes, "{options}");
     }
 }

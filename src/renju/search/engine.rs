@@ -1,7 +1,8 @@
 //! The engine: settings and memory that last from one search to the next.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::history::History;
 use super::params::Params;
 use super::searcher::Searcher;
 use crate::engine::{
@@ -36,6 +37,8 @@ pub(crate) struct Scope {
 /// ```
 pub struct Engine {
     table: Table,
+    /// By thread, from the first search on.
+    histories: Vec<Mutex<History>>,
     threads: usize,
     isa: Isa,
     /// Stored scores hold only for the stone limit that they were searched under.
@@ -59,7 +62,15 @@ impl Engine {
     /// As [`Self::new`], with `network` in place of the built-in one.
     pub fn with_network(network: Arc<Network>) -> Self {
         let table = Table::new(DEFAULT_TABLE_BYTES);
-        Self { table, threads: 1, isa: Isa::detect(), stone_limit: 0, network, params: Params::default() }
+        Self {
+            table,
+            histories: Vec::new(),
+            threads: 1,
+            isa: Isa::detect(),
+            stone_limit: 0,
+            network,
+            params: Params::default(),
+        }
     }
 
     pub(crate) fn network(&self) -> &Arc<Network> {
@@ -79,6 +90,7 @@ impl Engine {
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.histories.clear();
     }
 
     /// Searches for the side to move. A renju game on 15×15 counts as drawn at 200 stones.
@@ -111,9 +123,11 @@ impl Engine {
             self.clear();
         }
         self.table.begin_search();
+        self.histories.resize_with(self.threads, || Mutex::new(History::new()));
         run_threads(self.threads, limits, monitor, |control| {
             let board = Board::new(position, self.isa);
-            Searcher::new(board, &self.network, &self.table, &self.params, control, stone_limit)
+            let mut history = self.histories[control.thread()].lock().unwrap_or_else(PoisonError::into_inner);
+            Searcher::new(board, &self.network, &self.table, &mut history, &self.params, control, stone_limit)
                 .run(position, scope)
         })
     }

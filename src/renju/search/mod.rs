@@ -2,6 +2,7 @@
 
 mod calibration;
 mod engine;
+mod history;
 mod leaf;
 mod node;
 mod params;

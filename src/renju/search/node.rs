@@ -98,7 +98,7 @@ impl Searcher<'_, '_> {
         let entry = self.table.probe(key, ply);
         if let Some(entry) = entry
             && kind != Kind::Principal
-            && (Self::entry_depth(entry) >= depth || value::is_decided(entry.score))
+            && (self.is_deep_enough(entry, depth) || value::is_decided(entry.score))
             && (entry.at_least(beta) || entry.at_most(alpha))
         {
             return entry.score;
@@ -109,7 +109,7 @@ impl Searcher<'_, '_> {
         };
         self.frames[ply].eval = eval;
         if depth <= 0 {
-            return self.leaf(eval, entry, beta);
+            return self.leaf_or(Self::best_guess(eval, entry), eval, entry, beta);
         }
 
         let improving = ply < 2 || eval > self.frames[ply - 2].eval;
@@ -168,6 +168,25 @@ impl Searcher<'_, '_> {
         i32::from(entry.depth) * PLY / 2
     }
 
+    fn is_deep_enough(&self, entry: Entry, depth: i32) -> bool {
+        let slack = if entry.depth > 0 { self.params.table_slack } else { 0 };
+        Self::entry_depth(entry) + slack >= depth
+    }
+
+    /// The evaluation, unless a search has shown that the score lies to one side of it.
+    fn best_guess(eval: i32, entry: Option<Entry>) -> i32 {
+        entry
+            .filter(|entry| !value::is_decided(entry.score) && (entry.at_least(eval) || entry.at_most(eval)))
+            .map_or(eval, |entry| entry.score)
+    }
+
+    /// `guess`, unless the leaf is won.
+    #[inline(always)]
+    fn leaf_or(&mut self, guess: i32, eval: i32, entry: Option<Entry>, beta: i32) -> i32 {
+        let score = self.leaf(eval, entry, beta);
+        if value::is_decided(score) { score } else { guess }
+    }
+
     /// A table move, checked in case two positions share a key.
     fn playable(&self, code: u16) -> Option<Point> {
         Point::from_code(code).filter(|&point| {
@@ -183,9 +202,7 @@ impl Searcher<'_, '_> {
             return None;
         }
         let (params, eval) = (self.params, node.eval);
-        let searched =
-            |entry: &Entry| !value::is_decided(entry.score) && (entry.at_least(eval) || entry.at_most(eval));
-        let guess = entry.filter(searched).map_or(eval, |entry| entry.score);
+        let guess = Self::best_guess(eval, entry);
         let margin = params.futility_base + params.futility_per_ply * node.depth / PLY
             - i32::from(node.improving) * params.futility_improving
             + i32::from(node.menace != Menace::None) * params.futility_menace;
@@ -195,11 +212,7 @@ impl Searcher<'_, '_> {
         }
         let hopeless =
             guess + (params.razor_base + params.razor_per_ply * node.depth / PLY).max(0) <= node.alpha;
-        hopeless.then(|| {
-            Some(self.leaf(eval, entry, value::INFINITE))
-                .filter(|&score| value::is_decided(score))
-                .unwrap_or(guess)
-        })
+        hopeless.then(|| self.leaf_or(guess, eval, entry, value::INFINITE))
     }
 
     /// The extension of a table move that alone holds the score, or the node's score if another
@@ -373,6 +386,7 @@ impl Searcher<'_, '_> {
             + (params.reduce_lag * node.lag() + params.reduce_doubt * (node.doubt - USUAL_DOUBT)) / 100
             + by_kind
             + by_move
+            + i32::from(self.board.ply() == 0) * params.reduce_root
             + i32::from(!node.improving) * params.reduce_worsening
     }
 }

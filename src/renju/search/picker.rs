@@ -1,15 +1,13 @@
 //! Orders a node's moves by policy and by what has worked elsewhere in the search.
 
-use super::params::{PLY, Params};
-use super::searcher::MAX_PLY;
+use super::history::{History, MAX_MERIT};
+use super::params::Params;
 use crate::renju::board::Board;
 use crate::renju::eval::{BATCH, BIT, Evaluator};
-use crate::renju::point::POINTS;
 use crate::renju::tactics::Menace;
 use crate::renju::{Point, Size};
 
 const MAX_MOVES: usize = (Size::MAX * Size::MAX).next_power_of_two();
-const MAX_HISTORY: i32 = 1 << 13;
 const TAKEN: i32 = i32::MIN;
 
 /// The base-2 logarithm of `number` in [`BIT`]s, straight between the powers of two.
@@ -17,55 +15,6 @@ const TAKEN: i32 = i32::MIN;
 pub(super) fn log2(number: u32) -> i32 {
     let whole = number.max(1).ilog2();
     whole as i32 * BIT + ((u64::from(number) * BIT as u64) >> whole) as i32 % BIT
-}
-
-/// The moves that caused cut-offs.
-pub(super) struct History {
-    /// By side, by whether it had to defend, and by point.
-    success: [[[i16; POINTS]; 2]; 2],
-    /// The last refutation of a move at each point, by side.
-    counters: [[Option<Point>; POINTS]; 2],
-    /// The last refutation at each ply.
-    killers: [Option<Point>; MAX_PLY],
-}
-
-impl History {
-    pub fn new() -> Box<Self> {
-        Box::new(Self {
-            success: [[[0; POINTS]; 2]; 2],
-            counters: [[None; POINTS]; 2],
-            killers: [None; MAX_PLY],
-        })
-    }
-
-    /// Notes that `best` refuted the last move, after `failed` did not.
-    pub fn reward(&mut self, board: &Board, menace: Menace, best: Point, failed: &[Point], depth: i32) {
-        let side = board.to_move() as usize;
-        let bonus = (depth * 150 / PLY).min(MAX_HISTORY / 4);
-        let success = &mut self.success[side][usize::from(menace != Menace::None)];
-        for (point, bonus) in failed.iter().map(|&point| (point, -bonus * 3 / 4)).chain([(best, bonus)]) {
-            let entry = &mut success[point.index()];
-            *entry += (bonus - i32::from(*entry) * bonus.abs() / MAX_HISTORY) as i16;
-        }
-        self.killers[board.ply()] = Some(best);
-        if let [Some(last), _] = board.recent() {
-            self.counters[side][last.index()] = Some(best);
-        }
-    }
-
-    /// The codes of the moves that refuted something like the last move, each with its bonus.
-    #[inline(always)]
-    fn favourites(&self, board: &Board, params: &Params) -> [(u16, i32); 3] {
-        let (side, ply) = (board.to_move() as usize, board.ply());
-        let counter = board.recent()[0].and_then(|last| self.counters[side][last.index()]);
-        let earlier = ply.checked_sub(2).and_then(|ply| self.killers[ply]);
-        let code = |point: Option<Point>| point.map_or(0, Point::code);
-        [
-            (code(counter), params.counter_bonus),
-            (code(self.killers[ply]), params.killer_bonus),
-            (code(earlier), params.killer_bonus),
-        ]
-    }
 }
 
 /// A node's moves, handed out best first. Most nodes want few, so they are never sorted.
@@ -94,25 +43,22 @@ impl Picker {
         board.isa.run(
             #[inline(always)]
             || {
-                let side = board.to_move() as usize;
-                let success = &history.success[side][usize::from(menace != Menace::None)];
+                let record = history.of_mover(board);
                 let count = board.replies(menace).list(board.size(), &mut self.points);
                 let batches = &self.points.as_chunks::<BATCH>().0[..count.div_ceil(BATCH)];
                 evaluator.policy(board, menace, batches, self.ranks.as_chunks_mut().0);
-                let favourites = history.favourites(board, params);
+                let counter = record.counter(board).map_or(0, Point::code);
                 for (batch, (points, ranks)) in
                     batches.iter().zip(self.ranks.as_chunks_mut::<BATCH>().0).enumerate()
                 {
-                    let success = points.map(|point| success[point.index()]);
-                    let mut scores = *ranks;
-                    for (favourite, bonus) in favourites {
-                        for (score, point) in scores.iter_mut().zip(points) {
-                            *score += if point.code() == favourite { bonus } else { 0 };
-                        }
-                    }
+                    let by_point = points.map(|point| record.merit_of_point(menace, point));
+                    let by_setting = points.map(|point| record.merit_in_setting(board, point));
                     *ranks = std::array::from_fn(|at| {
-                        let proven = (i32::from(success[at]) * params.history_weight) >> MAX_HISTORY.ilog2();
-                        (scores[at] + proven) * MAX_MOVES as i32 + (batch * BATCH + at) as i32
+                        let merit = i32::from(by_point[at]) * params.history_weight
+                            + i32::from(by_setting[at]) * params.setting_weight;
+                        let bonus = if points[at].code() == counter { params.counter_bonus } else { 0 };
+                        let score = ranks[at] + (merit >> MAX_MERIT.ilog2()) + bonus;
+                        score * MAX_MOVES as i32 + (batch * BATCH + at) as i32
                     });
                 }
                 // Whole vectors, so that scans need no remainder loop.

@@ -78,10 +78,17 @@ impl Searcher<'_, '_> {
             Verdict::Win { first, .. } => Some(first),
             _ => None,
         };
-        rated.sort_by_key(|&(point, policy)| {
-            (!board.threats(point, us).any(Threats::FIVE), Some(point) != winning, -policy)
-        });
+        // The search for the last move may have found the best one here.
+        let remembered = self.table.probe(board.key(), 0).and_then(|entry| Point::from_code(entry.best));
         let best = rated.iter().map(|&(_, policy)| policy).max().unwrap_or(0);
+        rated
+            .iter_mut()
+            .filter(|(point, _)| Some(*point) == remembered)
+            .for_each(|(_, policy)| *policy = best);
+        rated.sort_by_key(|&(point, policy)| {
+            let is_five = board.threats(point, us).any(Threats::FIVE);
+            (!is_five, Some(point) != winning, Some(point) != remembered, -policy)
+        });
         rated
             .into_iter()
             .map(|(point, policy)| RootMove { line: vec![point], score: 0, surprise: best - policy })
@@ -100,6 +107,9 @@ impl Searcher<'_, '_> {
             let score = self.search_root(moves, alpha, beta, depth);
             width *= 2;
             if score <= alpha {
+                if beta < value::INFINITE {
+                    beta = (alpha + beta + 1) / 2;
+                }
                 alpha = (score - width).max(-value::INFINITE);
             } else if score >= beta {
                 beta = (score + width).min(value::INFINITE);

@@ -1,7 +1,8 @@
 //! The state of one search thread.
 
+use super::history::History;
 use super::params::Params;
-use super::picker::{History, Picker};
+use super::picker::Picker;
 use crate::engine::{Control, Table, value};
 use crate::renju::board::Board;
 use crate::renju::eval::features::FADE_STONES;
@@ -10,7 +11,7 @@ use crate::renju::tactics::Verdict;
 use crate::renju::{Point, Size};
 
 /// No line is longer than the board has points.
-pub(super) const MAX_PLY: usize = Size::MAX * Size::MAX + 1;
+const MAX_PLY: usize = Size::MAX * Size::MAX + 1;
 
 /// What a node leaves for the nodes above and below it.
 #[derive(Clone, Default)]
@@ -26,7 +27,7 @@ pub(super) struct Searcher<'a, 'c> {
     pub control: Control<'c, Point>,
     pub table: &'a Table,
     pub params: &'a Params,
-    pub history: Box<History>,
+    pub history: &'a mut History,
     /// By ply.
     pub frames: Vec<Frame>,
     /// One for each node on the current line that has listed its moves, then spare ones.
@@ -41,19 +42,20 @@ impl<'a, 'c> Searcher<'a, 'c> {
         board: Board,
         network: &Network,
         table: &'a Table,
+        history: &'a mut History,
         params: &'a Params,
         control: Control<'c, Point>,
         stone_limit: usize,
     ) -> Self {
         Self {
             evaluator: Evaluator::new(network, &board, stone_limit),
-            history: History::new(),
             frames: vec![Frame::default(); (stone_limit - board.stones() + 2).min(MAX_PLY + 1)],
             pickers: Vec::new(),
             pickers_in_use: 0,
             board,
             control,
             table,
+            history,
             params,
             stone_limit,
         }

@@ -81,6 +81,26 @@ fn an_engine_learns_from_its_searches_until_it_is_cleared() {
 }
 
 #[test]
+fn a_long_win_is_kept_when_no_time_is_left_to_find_it_again() {
+    let size = Size::square(16).unwrap();
+    let moves = "i10 j11 k10 j10 j9 i8 h11 k8 h8 g9 f9 g10 f11 g12 g11 e11 f10 f12 h12 i13 f7 f8 e7 g7 e10 h9 \
+                 d10 c10 g6 h5 j7 d11 d7 e6";
+    let mut position = Position::from_moves(Rule::Renju, size, &size.parse_points(moves).unwrap()).unwrap();
+    let (mut engine, hurried) = (Engine::new(), Limits::default().depth(1));
+    assert_eq!(engine.search(&position, hurried).score().unwrap().win_in(), None);
+    let found = engine.search(&position, Limits::default().nodes(100_000)).score().unwrap().win_in().unwrap();
+    for left in (1..=found).rev() {
+        let report = engine.search(&position, hurried);
+        let score = report.score().unwrap();
+        assert!(score.win_in().or(score.loss_in()).is_some_and(|plies| plies <= left), "{position:?}");
+        if let Some(outcome) = position.play(report.best_move().unwrap()).unwrap() {
+            return assert_eq!(outcome.winner(), Some(Color::Black));
+        }
+    }
+    panic!("the win took too long");
+}
+
+#[test]
 fn a_win_beyond_the_200th_stone_is_a_draw() {
     let score = |stones: usize| {
         // Rows of pairs, with no line longer than two, above an open three.
@@ -159,7 +179,7 @@ fn the_bench_count_is_the_same_on_every_instruction_set() {
 /// A change of these counts is a change of the search, and needs a match.
 #[test]
 fn the_bench_counts_are_pinned() {
-    for (options, nodes) in [("", 475_680), ("--game dosa", 558_287)] {
+    for (options, nodes) in [("", 476_465), ("--game dosa", 558_287)] {
         assert_eq!(Desk::new().run(&format!("bench {options} --json")).json()["nodes"], nodes, "{options}");
     }
 }

@@ -109,7 +109,9 @@ impl Searcher<'_, '_> {
         };
         self.frames[ply].eval = eval;
         if depth <= 0 {
-            return self.leaf_or(Self::best_guess(eval, entry), eval, entry, beta);
+            return self
+                .recall_proof(entry, eval)
+                .unwrap_or_else(|| self.leaf_or(Self::best_guess(eval, entry), eval, entry, beta));
         }
 
         let improving = ply < 2 || eval > self.frames[ply - 2].eval;
@@ -140,6 +142,9 @@ impl Searcher<'_, '_> {
             }
         };
         let (mut score, mut best) = self.search_moves(node, lead);
+        if let Some(proven) = self.recall_proof(entry, score) {
+            return proven;
+        }
         // The policy rates few fours highly, so the moves just tried may have left out a win by them.
         if score < beta
             && !value::is_decided(score)
@@ -185,6 +190,22 @@ impl Searcher<'_, '_> {
     fn leaf_or(&mut self, guess: i32, eval: i32, entry: Option<Entry>, beta: i32) -> i32 {
         let score = self.leaf(eval, entry, beta);
         if value::is_decided(score) { score } else { guess }
+    }
+
+    /// A stored win or loss that `score` falls short of. A shallow search must not replace it, or a
+    /// win that the last move's search found could be let go.
+    #[inline(always)]
+    fn recall_proof(&mut self, entry: Option<Entry>, score: i32) -> Option<i32> {
+        let proof = entry.filter(|entry| {
+            entry.at_least(value::PROVEN.max(score + 1)) || entry.at_most((-value::PROVEN).min(score - 1))
+        })?;
+        let best = self.playable(proof.best);
+        let line = &mut self.frames[self.board.ply()].line;
+        if line.first() != best.as_ref() {
+            line.clear();
+            line.extend(best);
+        }
+        Some(proof.score)
     }
 
     /// A table move, checked in case two positions share a key.
@@ -311,7 +332,7 @@ impl Searcher<'_, '_> {
             &self.board,
             menace,
             &mut self.evaluator,
-            &self.history,
+            self.history,
             self.params,
         );
         self.pickers_in_use += 1;

@@ -1,11 +1,11 @@
 //! The board that searches play on: every empty point's patterns and threats, kept up to date.
 
 use super::grid::Grid;
-use super::pattern::{Pattern, PatternId, cell};
+use super::pattern::{Effect, Pattern, PatternId, cell};
 use super::point::POINTS;
 use super::point_set::PointSet;
 use super::shape::{REACH, Shape};
-use super::threat::{ThreatTables, Threats};
+use super::threat::{Shapes, ThreatTables, Threats};
 use super::threat_map::ThreatMap;
 use super::{Color, Direction, Point, Position, Rule, Size};
 use crate::engine::{Isa, scramble};
@@ -28,25 +28,19 @@ const WHITE_TO_MOVE: u64 = scramble(2 * POINTS as u64);
 pub(crate) struct Cell {
     /// By direction.
     pub patterns: [PatternId; 4],
-    /// A shape for each direction, a nibble each: black's, then white's.
-    shapes: u32,
+    shapes: Shapes,
     threats: u16,
     pub point: Point,
 }
 
 impl Cell {
-    const BLANK: Self = Self { patterns: [0; 4], shapes: 0, threats: 0, point: Point::CORNER };
+    const BLANK: Self = Self { patterns: [0; 4], shapes: [0; 4], threats: 0, point: Point::CORNER };
 
     #[inline(always)]
     fn set_pattern(&mut self, direction: Direction, pattern: Pattern, tables: &ThreatTables) {
-        let shift = 4 * direction as u32;
-        let nibbles = 0x000F_000F << shift;
-        // The product holds black's shape in the low half, and white's in the high one.
-        let shapes = self.shapes & !nibbles | (u32::from(pattern.shapes) * (0x1001 << shift)) & nibbles;
         self.patterns[direction as usize] = pattern.id;
-        self.shapes = shapes;
-        self.threats =
-            u16::from(tables[0][shapes as usize & 0xFFFF]) | u16::from(tables[1][shapes as usize >> 16]) << 8;
+        self.shapes[direction as usize] = pattern.shapes as u8;
+        self.threats = tables.both(&self.shapes);
     }
 }
 
@@ -96,8 +90,8 @@ pub(crate) struct Board {
     cells: Box<[Cell; POINTS]>,
     map: ThreatMap,
     threat_tables: &'static ThreatTables,
-    /// How far along a line a stone of each colour changes patterns.
-    reach: [usize; 2],
+    /// By the colour of the stone.
+    effects: [Effect; 2],
     on_board: PointSet,
     occupied: PointSet,
     stones: usize,
@@ -118,8 +112,8 @@ impl Board {
         let mut board = Self {
             cells: Box::new([Cell::BLANK; POINTS]),
             map: ThreatMap::new(size, isa),
-            threat_tables: Threats::tables(rule.has_fouls(Color::Black)),
-            reach: Color::BOTH.map(|color| REACH - usize::from(rule.overline_wins(color) && !rule.is_caro())),
+            threat_tables: ThreatTables::of(rule.has_fouls(Color::Black)),
+            effects: Color::BOTH.map(|color| Effect::of(rule, color)),
             on_board: size.points().collect(),
             occupied: position.stones().iter().copied().collect(),
             stones: position.stones().len(),
@@ -169,14 +163,15 @@ impl Board {
                 self.stones += 1;
                 self.key ^= KEYS[point.index()][color as usize];
                 self.map.set(point, 0);
-                self.update_neighbours(point, self.reach[color as usize]);
+                self.update_neighbours(point, color);
                 self.summary = self.map.summary();
             },
         );
     }
 
     #[inline(always)]
-    fn update_neighbours(&mut self, point: Point, reach: usize) {
+    fn update_neighbours(&mut self, point: Point, color: Color) {
+        let effect = self.effects[color as usize];
         let (patterns, tables, cells, map) =
             (self.grid.patterns, self.threat_tables, &mut *self.cells, &mut self.map);
         let (step, mut count) = (&mut self.steps[self.ply - 1], 0);
@@ -184,7 +179,7 @@ impl Board {
         macro_rules! update {
             ($($direction:expr),*) => {$(
                 let track = self.grid.track(point, $direction);
-                for steps in track.window(0).empty_steps(reach) {
+                for steps in track.window(0).changed_steps(color, effect) {
                     let (neighbour, pattern) = (point.step($direction, steps), patterns.get(track.window(steps)));
                     let cell = &mut cells[neighbour.index()];
                     step.before[count % MAX_CHANGES] = *cell;
@@ -236,7 +231,8 @@ impl Board {
         let Some(filled) = step.filled else { return };
         let cells = &mut *self.cells;
         for before in &step.before[..step.count] {
-            cells[before.point.index()] = *before;
+            // As a slice it is one vector; an assignment is split into fields.
+            cells[before.point.index()..][..1].copy_from_slice(std::slice::from_ref(before));
             self.map.set(before.point, before.threats);
         }
         self.map.set(filled.point, filled.threats);
@@ -306,7 +302,7 @@ impl Board {
     /// What a stone of `color` at the empty `point` would make on one line.
     #[inline(always)]
     pub fn shape(&self, point: Point, direction: Direction, color: Color) -> Shape {
-        Shape::from_nibble(self.cell(point).shapes >> (16 * color as u32 + 4 * direction as u32))
+        Shape::from_nibble(u32::from(self.cell(point).shapes[direction as usize]) >> (4 * color as u32))
     }
 
     #[inline(always)]
@@ -317,10 +313,7 @@ impl Board {
     /// The threats left to `color` at `point` if its shape on one line became `shape`.
     #[inline(always)]
     pub fn threats_if(&self, point: Point, color: Color, direction: Direction, shape: Shape) -> Threats {
-        let shapes = self.cell(point).shapes >> (16 * color as u32);
-        let shift = 4 * direction as u32;
-        let changed = shapes & !(15 << shift) | (shape as u32) << shift;
-        Threats(self.threat_tables[color as usize][changed as usize & 0xFFFF])
+        self.threat_tables.with(&self.cell(point).shapes, color, direction, shape)
     }
 
     /// Every kind of threat that black and white have somewhere.

@@ -27,6 +27,9 @@ pub(crate) struct Window(pub(super) u32);
 
 impl Window {
     const ALL_BITS: u32 = (1 << 22) - 1;
+    /// The low bits of the two outermost cells.
+    const FIRST: u32 = 1;
+    const LAST: u32 = 1 << (4 * REACH);
     /// The low bit of every cell but the centre.
     const NEIGHBOURS: u32 = 0x15_5555 & !(1 << (2 * REACH));
 
@@ -42,12 +45,46 @@ impl Window {
     pub fn empty_steps(self, reach: usize) -> impl Iterator<Item = isize> {
         let margin = 2 * (REACH - reach);
         let within_reach = (Self::ALL_BITS << margin) & (Self::ALL_BITS >> margin);
-        let mut bits = self.0 & (self.0 >> 1) & Self::NEIGHBOURS & within_reach;
+        self.empty_steps_among(within_reach)
+    }
+
+    /// The steps to the empty cells whose patterns a stone of `color` at the centre can change.
+    #[inline(always)]
+    pub fn changed_steps(self, color: Color, effect: Effect) -> impl Iterator<Item = isize> {
+        // A cell's low bit says that no enemy stone or wall is there; then in the next one, and the next three.
+        let free = self.0 >> color as u32;
+        let free_twos = free & (free >> 2);
+        let free_fours = free_twos & (free_twos >> 4);
+        let unblocked = (free_fours >> 2) & Self::FIRST | (free_fours << 8) & Self::LAST;
+        self.empty_steps_among(effect.always | (effect.unless_blocked & unblocked))
+    }
+
+    #[inline(always)]
+    fn empty_steps_among(self, cells: u32) -> impl Iterator<Item = isize> {
+        let mut bits = self.0 & (self.0 >> 1) & Self::NEIGHBOURS & cells;
         std::iter::from_fn(move || {
             let bit = (bits != 0).then(|| bits.trailing_zeros())?;
             bits &= bits - 1;
             Some(bit as isize / 2 - REACH as isize)
         })
+    }
+}
+
+/// Which cells of a window a stone at its centre can affect.
+#[derive(Clone, Copy)]
+pub(crate) struct Effect {
+    always: u32,
+    unless_blocked: u32,
+}
+
+impl Effect {
+    /// From five cells away a stone only caps a line in caro, or spoils its own five as an overline.
+    pub fn of(rule: Rule, color: Color) -> Self {
+        let ends = Window::FIRST | Window::LAST;
+        Self {
+            always: if rule.is_caro() { !0 } else { !ends },
+            unless_blocked: if rule.overline_wins(color) { 0 } else { ends },
+        }
     }
 }
 
@@ -91,7 +128,7 @@ pub(crate) const MAX_PATTERNS: usize = 1 << 15;
 pub(crate) type PatternId = u16;
 
 /// A line as seen from an empty point.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub(crate) struct Pattern {
     pub id: PatternId,
@@ -140,15 +177,12 @@ impl Patterns {
     }
 
     fn derive(rule: Rule) -> Box<Self> {
-        let nth = |bits: usize, nth: usize| (bits >> (2 * nth)) as u32 & 3;
         let mut patterns: Box<Self> = bytemuck::zeroed_box();
-        patterns.before =
-            std::array::from_fn(|bits| (ARMS * arm_number((0..REACH).rev().map(|at| nth(bits, at)))) as u32);
-        patterns.after = std::array::from_fn(|bits| arm_number((0..REACH).map(|at| nth(bits, at))) as u32);
         let arms = arms(REACH);
         let [black, white] = Color::BOTH.map(|color| ArmShapes::derive(rule, color, &arms));
         let sight: Vec<usize> = arms.iter().map(|arm| arm_number(arm.iter().copied().take(SIGHT))).collect();
         let mut known = FxHashMap::<(u16, u16), PatternId>::default();
+        let mut pairs = vec![[Pattern::zeroed(); ARMS]; ARMS];
         for one in 0..ARMS {
             for other in 0..=one {
                 let layout = pair_number(sight[one], sight[other]) as u16;
@@ -158,11 +192,32 @@ impl Patterns {
                     patterns.count += 1;
                     (patterns.count - 1) as PatternId
                 });
-                patterns.by_arms[one * ARMS + other] = Pattern { id, shapes };
-                patterns.by_arms[other * ARMS + one] = Pattern { id, shapes };
+                pairs[one][other] = Pattern { id, shapes };
+                pairs[other][one] = Pattern { id, shapes };
             }
         }
+        patterns.index(&pairs);
         patterns
+    }
+
+    /// Fills the tables from the pattern of each pair of arms. The fifth cell seldom matters, and
+    /// merging the arms that act alike keeps the tables in the cache.
+    fn index(&mut self, pairs: &[[Pattern; ARMS]]) {
+        let (mut distinct, mut class_of_arm) = (Vec::new(), Vec::new());
+        for (arm, row) in pairs.iter().enumerate() {
+            class_of_arm.push(distinct.iter().position(|&known| pairs[known] == *row).unwrap_or_else(|| {
+                distinct.push(arm);
+                distinct.len() - 1
+            }));
+        }
+        for (row, &one) in self.by_arms.chunks_exact_mut(distinct.len()).zip(&distinct) {
+            row.iter_mut().zip(&distinct).for_each(|(pattern, &other)| *pattern = pairs[one][other]);
+        }
+        for bits in 0..self.before.len() {
+            let cells = (0..REACH).map(|at| (bits >> (2 * at)) as u32 & 3);
+            self.before[bits] = (class_of_arm[arm_number(cells.clone().rev())] * distinct.len()) as u32;
+            self.after[bits] = class_of_arm[arm_number(cells)] as u32;
+        }
     }
 }
 

@@ -187,7 +187,7 @@ impl Evaluator {
     ) {
         const SHIFT: u32 = ROW_ONE.ilog2() + LAYER_SHIFT as u32 - BIT.ilog2();
         self.look_out(board);
-        let (table, head) = (&*self.tables.policy[board.to_move() as usize], self.head(board));
+        let (table, side, head) = (&*self.tables.policy, board.to_move() as usize, self.head(board));
         let (working, offsets) = (&self.plies[board.ply()], &head.core.offsets[context(menace)]);
         with_kernels!(board.isa, kernels => {
             let steering = working.overview.steering(&kernels, &working.outlook, head, context(menace));
@@ -196,7 +196,8 @@ impl Evaluator {
                     #[inline(always)]
                     |at| {
                         let [a, b, c, d] = rows(table, board.cell(points[at]));
-                        [a, b, c, d, &steering.shifts[region_of(&self.regions, points[at])]]
+                        let shift = &steering.shifts[region_of(&self.regions, points[at])];
+                        [&a.0[side], &b.0[side], &c.0[side], &d.0[side], shift]
                     },
                     &steering.weights,
                 );

@@ -40,9 +40,13 @@ impl Overview {
     /// The log-odds of the expected result, with twice `LAYER_SHIFT` fraction bits.
     #[inline(always)]
     pub fn value(&self, kernels: &impl Kernels, Head { core, outlook }: &Head) -> i32 {
-        let biases =
-            kernels.layer(&self.inputs[JOINED..], &outlook.fact_weights, &core.hidden_biases, LINEAR);
-        kernels.dot(&kernels.layer(&self.inputs, &core.hidden_weights, &biases, CLIPPED), &core.output)
+        // As the biases of the longer layer, the facts' weights would be copied to the stack.
+        let mut hidden = kernels.layer(&self.inputs, &core.hidden_weights, &[0; HIDDEN], LINEAR);
+        let facts = kernels.layer(&self.inputs[JOINED..], &outlook.fact_weights, &core.hidden_biases, LINEAR);
+        for (sum, fact) in hidden.iter_mut().zip(facts) {
+            *sum = sum.saturating_add(fact).clamp(0, LAYER_CLIP);
+        }
+        kernels.dot(&hidden, &core.output)
     }
 
     /// The second hidden layer.

@@ -5,9 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use bytemuck::Pod;
 
 use super::features::{family, stoneless_layouts};
-use super::weights::{
-    CHANNELS, Head, POLICY_CHANNELS, PolicyRow, VALUE_CHANNELS, ValueRow, Weights, WeightsVersion1,
-};
+use super::weights::{CHANNELS, Head, PolicyRows, VALUE_CHANNELS, ValueRow, Weights, WeightsVersion1};
 use crate::renju::pattern::{MAX_PATTERNS, Patterns};
 use crate::renju::{Error, Rule};
 
@@ -46,8 +44,7 @@ fn encode(weights: &Weights) -> Vec<u8> {
 /// The rows of one rule, by pattern.
 pub(super) struct Tables {
     pub value: Box<[ValueRow; MAX_PATTERNS]>,
-    /// For each side to move.
-    pub policy: [Box<[PolicyRow; MAX_PATTERNS]>; 2],
+    pub policy: Box<[PolicyRows; MAX_PATTERNS]>,
     pub heads: Box<[Head; 2]>,
 }
 
@@ -123,7 +120,7 @@ impl Network {
     fn lay_out(&self, rule: Rule) -> Tables {
         let mut tables = Tables {
             value: bytemuck::zeroed_box(),
-            policy: [bytemuck::zeroed_box(), bytemuck::zeroed_box()],
+            policy: bytemuck::zeroed_box(),
             heads: Box::new(self.weights.heads[family(rule)]),
         };
         let stoneless = stoneless_layouts();
@@ -133,10 +130,7 @@ impl Network {
             let row: [i16; CHANNELS] = std::array::from_fn(|at| parts[0][at].wrapping_add(parts[1][at]));
             let ceiling = if stoneless[layout] { 0 } else { i16::MAX };
             tables.value[id] = ValueRow(std::array::from_fn(|at| row[at].min(ceiling)));
-            for (side, rows) in tables.policy.iter_mut().enumerate() {
-                rows[id] =
-                    PolicyRow(std::array::from_fn(|at| row[VALUE_CHANNELS + side * POLICY_CHANNELS + at]));
-            }
+            bytemuck::cast_slice_mut(&mut tables.policy[id].0).copy_from_slice(&row[VALUE_CHANNELS..]);
         }
         tables
     }

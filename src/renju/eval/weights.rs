@@ -131,5 +131,10 @@ pub struct ValueRow(pub [i16; VALUE_CHANNELS]);
 #[repr(C, align(32))]
 pub struct PolicyRow(pub [i16; POLICY_CHANNELS]);
 
+/// One pattern's rows for each side to move: a cache line.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct PolicyRows(pub [PolicyRow; 2]);
+
 /// The clipped sums of the empty points, added up by region.
 pub type Pooled = [ValueRow; REGIONS];

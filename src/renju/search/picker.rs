@@ -43,6 +43,7 @@ impl Picker {
         board.isa.run(
             #[inline(always)]
             || {
+                let &Params { history_weight, setting_weight, counter_bonus, .. } = params;
                 let record = history.of_mover(board);
                 let count = board.replies(menace).list(board.size(), &mut self.points);
                 let batches = &self.points.as_chunks::<BATCH>().0[..count.div_ceil(BATCH)];
@@ -51,15 +52,19 @@ impl Picker {
                 for (batch, (points, ranks)) in
                     batches.iter().zip(self.ranks.as_chunks_mut::<BATCH>().0).enumerate()
                 {
-                    let by_point = points.map(|point| record.merit_of_point(menace, point));
-                    let by_setting = points.map(|point| record.merit_in_setting(board, point));
-                    *ranks = std::array::from_fn(|at| {
-                        let merit = i32::from(by_point[at]) * params.history_weight
-                            + i32::from(by_setting[at]) * params.setting_weight;
-                        let bonus = if points[at].code() == counter { params.counter_bonus } else { 0 };
+                    // Loops, since `map` and `from_fn` may not be inlined, and then miss the vectors.
+                    let (mut by_point, mut by_setting) = ([0; BATCH], [0; BATCH]);
+                    for at in 0..BATCH {
+                        by_point[at] = record.merit_of_point(menace, points[at]);
+                        by_setting[at] = record.merit_in_setting(board, points[at]);
+                    }
+                    for at in 0..BATCH {
+                        let merit = i32::from(by_point[at]) * history_weight
+                            + i32::from(by_setting[at]) * setting_weight;
+                        let bonus = i32::from(points[at].code() == counter) * counter_bonus;
                         let score = ranks[at] + (merit >> MAX_MERIT.ilog2()) + bonus;
-                        score * MAX_MOVES as i32 + (batch * BATCH + at) as i32
-                    });
+                        ranks[at] = score * MAX_MOVES as i32 + (batch * BATCH + at) as i32;
+                    }
                 }
                 // Whole vectors, so that scans need no remainder loop.
                 self.count = count.next_multiple_of(16);

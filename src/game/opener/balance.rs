@@ -8,6 +8,8 @@ use crate::engine::Score;
 use crate::game::{Choices, Game, Move};
 
 const LEAST_NODES: u64 = 600;
+/// Scores drift as the searches deepen, so the last round needs several to choose from.
+const FINALISTS: usize = 6;
 /// How far from the stones each move of a pair may lie.
 const PAIR_REACH: u32 = 3;
 
@@ -46,11 +48,12 @@ impl Thinker<'_> {
             let identity = |moves: &[Move]| Some(game.after(moves)?.renju()?.identity());
             candidates.retain(|moves| seen.insert(identity(moves)));
         }
-        let found = self.sift(candidates, (keep, LEAST_NODES), share, |thinker, moves, share| {
-            let score = thinker.search(&game.after(moves)?, &Choices::ALL, 1, share).score()?;
-            let score = if count == 1 { -score } else { score };
-            Some((score, ((score.win_chance() - target.win_chance()).abs() * 1e6) as i32))
-        });
+        let found =
+            self.sift(candidates, (keep.max(FINALISTS), LEAST_NODES), share, |thinker, moves, share| {
+                let score = thinker.search(&game.after(moves)?, &Choices::ALL, 1, share).score()?;
+                let score = if count == 1 { -score } else { score };
+                Some((score, ((score.win_chance() - target.win_chance()).abs() * 1e6) as i32))
+            });
         found.into_iter().take(keep).map(|(moves, score)| Balanced { moves, score }).collect()
     }
 }

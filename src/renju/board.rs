@@ -344,6 +344,13 @@ impl Board {
         self.occupied.surroundings() & self.empty_points()
     }
 
+    /// The candidates that touch a stone, or where either side makes a four or an open three.
+    #[inline(always)]
+    pub fn near_candidates(&self) -> PointSet {
+        self.occupied.widened() & self.empty_points()
+            | self.map.points_of_either(Threats::FOUR | Threats::OPEN_THREE)
+    }
+
     /// Whether the empty `point` is forbidden to `color`.
     #[inline(always)]
     pub fn is_foul(&self, point: Point, color: Color) -> bool {
@@ -363,7 +370,14 @@ mod tests {
         let fresh = Board::new(position, board.isa);
         assert!(board.map == fresh.map, "{position:?}");
         assert_eq!((board.key, board.summary, board.recent), (fresh.key, fresh.summary, fresh.recent));
+        let (near, all) = (board.near_candidates(), board.candidates());
+        assert_eq!(near & all, near);
         for point in fresh.empty_points().iter() {
+            let touches =
+                |stone: &Point| stone.x().abs_diff(point.x()) < 2 && stone.y().abs_diff(point.y()) < 2;
+            let threatens = |color| board.threats(point, color).any(Threats::FOUR | Threats::OPEN_THREE);
+            let is_near = position.stones().iter().any(touches) || Color::BOTH.into_iter().any(threatens);
+            assert_eq!(near.contains(point), is_near);
             assert_eq!(board.cell(point), fresh.cell(point), "{position:?}");
             assert_eq!(board.is_foul(point, Color::Black), position.foul(point).is_some());
         }

@@ -73,6 +73,16 @@ impl PointSet {
         count
     }
 
+    /// The set and the points that touch it.
+    #[inline(always)]
+    pub fn widened(&self) -> Self {
+        let mut wide = [0; ROWS + 2];
+        for (y, &row) in self.0.iter().enumerate() {
+            wide[y + 1] = row | row << 1 | row >> 1;
+        }
+        Self(std::array::from_fn(|y| wide[y] | wide[y + 1] | wide[y + 2]))
+    }
+
     /// The points within two of the set, and those three away along a line.
     #[inline(always)]
     pub fn surroundings(&self) -> Self {

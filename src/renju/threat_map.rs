@@ -61,7 +61,18 @@ impl ThreatMap {
     /// The points where `color` has any of `kinds`.
     #[inline(always)]
     pub fn points(&self, color: Color, kinds: Threats) -> PointSet {
-        let (rows, wanted) = (&self.rows[..self.height], u16::from(kinds.0) << (8 * color as u32));
+        self.having(u16::from(kinds.0) << (8 * color as u32))
+    }
+
+    /// The points where either colour has any of `kinds`.
+    #[inline(always)]
+    pub fn points_of_either(&self, kinds: Threats) -> PointSet {
+        self.having(u16::from_le_bytes([kinds.0; 2]))
+    }
+
+    #[inline(always)]
+    fn having(&self, wanted: u16) -> PointSet {
+        let rows = &self.rows[..self.height];
         #[cfg(target_arch = "x86_64")]
         if self.isa.has_avx2() {
             // SAFETY: `Isa` has AVX2 only if the processor does.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::params::PLY;
-use super::picker::{Picker, log2};
+use super::picker::{Breadth, Picker, log2};
 use super::searcher::Searcher;
 use crate::engine::{Bound, Entry, value};
 use crate::renju::Point;
@@ -263,18 +263,25 @@ impl Searcher<'_, '_> {
             Lead::Without(point) => (None, Some(point)),
         };
         let mut failed = SmallVec::<[Point; 16]>::new();
-        let mut tried = 0;
+        let (mut tried, mut breadth) = (0, self.breadth(&node));
         loop {
             let (point, surprise, extension) = match first.take() {
                 Some((point, extension)) => (point, 0, extension),
                 None => {
                     if self.pickers_in_use == slot {
-                        self.list_moves(node.menace);
+                        self.list_moves(node.menace, breadth);
                         node.doubt = self.evaluator.doubt(&self.board).clamp(0, MAX_DOUBT);
                     }
-                    let Some((point, surprise)) = self.pickers[slot].next(&self.board) else { break };
                     // A loss is claimed only after every move has been tried.
-                    if best_score > -value::PROVEN && self.is_too_late(&node, tried, surprise) {
+                    let is_lost = best_score <= -value::PROVEN;
+                    let Some((point, surprise)) = self.pickers[slot].next(&self.board) else {
+                        if is_lost && breadth == Breadth::Near {
+                            (breadth, self.pickers_in_use) = (Breadth::Far, slot);
+                            continue;
+                        }
+                        break;
+                    };
+                    if !is_lost && self.is_too_late(&node, tried, surprise) {
                         break;
                     }
                     if Some(point) == skipped || self.board.is_foul(point, us) {
@@ -324,13 +331,19 @@ impl Searcher<'_, '_> {
         if plies <= self.room() { value::loss_at(board.ply() + plies) } else { 0 }
     }
 
-    pub fn list_moves(&mut self, menace: Menace) {
+    fn breadth(&self, node: &Node) -> Breadth {
+        let is_minor = node.kind != Kind::Principal && node.depth < self.params.near_depth;
+        if is_minor && node.menace == Menace::None { Breadth::Near } else { Breadth::Full }
+    }
+
+    fn list_moves(&mut self, menace: Menace, breadth: Breadth) {
         if self.pickers.len() == self.pickers_in_use {
             self.pickers.push(Picker::new());
         }
         self.pickers[self.pickers_in_use].fill(
             &self.board,
             menace,
+            breadth,
             &mut self.evaluator,
             self.history,
             self.params,

@@ -60,11 +60,13 @@ params! {
     unknown_reduction = 90 in 0..=300 by 30;
     /// How much too shallow a stored search may be, and still end a node.
     table_slack = 40 in 0..=200 by 25;
+    /// Below this depth, a quiet node rates only the moves near its stones.
+    near_depth = 300 in 0..=2000 by 100;
     /// Moves tried: a base, and tenths more for each ply.
     move_limit_base = 5 in 1..=500 by 2;
     move_limit_per_ply = 32 in 0..=300 by 8;
     /// The surprise at which moves are dropped: a base, and more for each ply.
-    surprise_limit_base = 360 in 0..=5000 by 90;
+    surprise_limit_base = 330 in 0..=5000 by 90;
     surprise_limit_per_ply = 115 in 0..=1000 by 22;
     /// Taken from that, in percent of how far the evaluation lies below alpha.
     surprise_limit_lag = 60 in -300..=500 by 35;
@@ -87,7 +89,7 @@ params! {
     reduce_lag = 23 in -100..=200 by 10;
     reduce_doubt = -33 in -200..=200 by 15;
     /// Depth that the only block of a four costs.
-    block_cost = -35 in -60..=100 by 18;
+    block_cost = -50 in -60..=100 by 18;
     /// Depth given back to the answer to an open three.
     defence_extension = 45 in 0..=90 by 15;
     /// A table move is singular if all others fall this far short for each ply.
@@ -99,7 +101,7 @@ params! {
     setting_weight = 270 in 0..=1000 by 50;
     counter_bonus = 60 in 0..=1000 by 50;
     /// The fours in a VCF at a leaf.
-    leaf_fours = 7 in 0..=30 by 2;
+    leaf_fours = 10 in 0..=30 by 2;
 }
 
 impl Params {

@@ -17,6 +17,16 @@ pub(super) fn log2(number: u32) -> i32 {
     whole as i32 * BIT + ((u64::from(number) * BIT as u64) >> whole) as i32 % BIT
 }
 
+/// Which of a node's moves are listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Breadth {
+    Full,
+    /// In a quiet position, the candidates among which nearly all good moves are.
+    Near,
+    /// The others, once the near ones have all lost.
+    Far,
+}
+
 /// A node's moves, handed out best first. Most nodes want few, so they are never sorted.
 pub(super) struct Picker {
     points: [Point; MAX_MOVES],
@@ -36,6 +46,7 @@ impl Picker {
         &mut self,
         board: &Board,
         menace: Menace,
+        breadth: Breadth,
         evaluator: &mut Evaluator,
         history: &History,
         params: &Params,
@@ -45,7 +56,12 @@ impl Picker {
             || {
                 let &Params { history_weight, setting_weight, counter_bonus, .. } = params;
                 let record = history.of_mover(board);
-                let count = board.replies(menace).list(board.size(), &mut self.points);
+                let points = match breadth {
+                    Breadth::Full => board.replies(menace),
+                    Breadth::Near => board.near_candidates(),
+                    Breadth::Far => board.candidates().without(&board.near_candidates()),
+                };
+                let count = points.list(board.size(), &mut self.points);
                 let batches = &self.points.as_chunks::<BATCH>().0[..count.div_ceil(BATCH)];
                 evaluator.policy(board, menace, batches, self.ranks.as_chunks_mut().0);
                 let counter = record.counter(board).map_or(0, Point::code);
@@ -69,7 +85,10 @@ impl Picker {
                 // Whole vectors, so that scans need no remainder loop.
                 self.count = count.next_multiple_of(16);
                 self.ranks[count..self.count].fill(TAKEN);
-                self.certainty = self.log_sum();
+                // Far moves are as surprising as they would have been among the near ones.
+                if breadth != Breadth::Far {
+                    self.certainty = self.log_sum();
+                }
             },
         );
     }

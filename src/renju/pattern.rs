@@ -203,15 +203,9 @@ impl Patterns {
     /// Fills the tables from the pattern of each pair of arms. The fifth cell seldom matters, and
     /// merging the arms that act alike keeps the tables in the cache.
     fn index(&mut self, pairs: &[[Pattern; ARMS]]) {
-        let (mut distinct, mut class_of_arm) = (Vec::new(), Vec::new());
-        for (arm, row) in pairs.iter().enumerate() {
-            class_of_arm.push(distinct.iter().position(|&known| pairs[known] == *row).unwrap_or_else(|| {
-                distinct.push(arm);
-                distinct.len() - 1
-            }));
-        }
-        for (row, &one) in self.by_arms.chunks_exact_mut(distinct.len()).zip(&distinct) {
-            row.iter_mut().zip(&distinct).for_each(|(pattern, &other)| *pattern = pairs[one][other]);
+        let (distinct, class_of_arm) = number_distinct(pairs.iter());
+        for (merged, row) in self.by_arms.chunks_exact_mut(distinct.len()).zip(&distinct) {
+            class_of_arm.iter().zip(*row).for_each(|(&class, &pattern)| merged[class] = pattern);
         }
         for bits in 0..self.before.len() {
             let cells = (0..REACH).map(|at| (bits >> (2 * at)) as u32 & 3);
@@ -219,6 +213,18 @@ impl Patterns {
             self.after[bits] = class_of_arm[arm_number(cells)] as u32;
         }
     }
+}
+
+/// The different `items` in order of appearance, and each item's place among those.
+fn number_distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> (Vec<T>, Vec<usize>) {
+    let (mut distinct, mut places) = (Vec::new(), Vec::new());
+    for item in items {
+        places.push(distinct.iter().position(|known| *known == item).unwrap_or_else(|| {
+            distinct.push(item);
+            distinct.len() - 1
+        }));
+    }
+    (distinct, places)
 }
 
 /// One colour's shape for every pair of arms. A colour sees an arm only as far as the first enemy
@@ -230,16 +236,10 @@ struct ArmShapes {
 
 impl ArmShapes {
     fn derive(rule: Rule, color: Color, arms: &[Arm]) -> Self {
-        let mut views: Vec<&[u32]> = Vec::new();
-        let mut view_of_arm = Vec::new();
-        for arm in arms {
+        let (views, view_of_arm) = number_distinct(arms.iter().map(|arm| {
             let enemy = arm.iter().position(|&code| code == cell::of(!color));
-            let view = &arm[..enemy.map_or(arm.len(), |at| at + usize::from(rule.is_caro()))];
-            view_of_arm.push(views.iter().position(|&known| known == view).unwrap_or_else(|| {
-                views.push(view);
-                views.len() - 1
-            }));
-        }
+            &arm[..enemy.map_or(arm.len(), |at| at + usize::from(rule.is_caro()))]
+        }));
         let mut classifier = Classifier::new(rule, color);
         let mut shape_of_pair = Vec::new();
         for (at, before) in views.iter().enumerate() {

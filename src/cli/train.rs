@@ -9,6 +9,7 @@ use serde_json::json;
 use super::options::count;
 use super::output::{progress_bar, say};
 use crate::store::{self, Kind, Output};
+use crate::train::blend;
 use crate::train::gradient::Loss;
 use crate::train::trainer::{Settings, Trainer};
 
@@ -26,6 +27,9 @@ pub(super) struct Train {
     /// Start from this network, not from nothing
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// At the end, move the value back towards that of --from by this share, from 0 to 1
+    #[arg(long, value_name = "SHARE", requires = "from", value_parser = share)]
+    keep_value: Option<f32>,
     /// Passes over the games
     #[arg(long, default_value_t = 2, value_parser = count::<u32>(10_000))]
     epochs: u32,
@@ -51,6 +55,10 @@ fn rate(text: &str) -> Result<f32, &'static str> {
         .ok()
         .filter(|&rate| rate > 0.0 && rate <= 0.1)
         .ok_or("write a number above 0 and at most 0.1")
+}
+
+fn share(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("write a number from 0 to 1")
 }
 
 impl Train {
@@ -84,7 +92,11 @@ impl Train {
                 bar.suspend(|| self.print_epoch(epoch, training, held_out))?;
             }
         }
-        output.write(&trainer.network().to_bytes())?;
+        let mut network = trainer.network();
+        if let Some((start, share)) = start.zip(self.keep_value) {
+            network = blend::keep_value(&network, &start, share);
+        }
+        output.write(&network.to_bytes())?;
         Ok(std::fs::remove_file(checkpoint)?)
     }
 

@@ -3,7 +3,7 @@
 use super::model::{Head, LAYER_ONE};
 use super::numbers::*;
 use super::rows::PaddedRow;
-use super::samples::{Lines, Sample, Samples};
+use super::samples::{Candidate, Lines, Sample, Samples};
 use crate::renju::eval::weights::*;
 
 /// The integer layers read a pooled sum as this fraction of its worth in rows.
@@ -18,6 +18,9 @@ const DRAW_WEIGHT: f32 = 0.3;
 const DOUBT_WEIGHT: f32 = 0.3;
 /// In log-odds. A proof would otherwise count as an endless correction.
 const LARGEST_CORRECTION: f32 = 3.0;
+/// In log-odds: how far below and above a node's value a search commonly sets the score to beat.
+const LOWEST_BAR: f32 = -1.25;
+const HIGHEST_BAR: f32 = 1.5;
 
 /// Sums over samples.
 #[derive(Clone, Copy, Default)]
@@ -36,7 +39,7 @@ impl Loss {
         self.value / self.valued.max(1.0)
     }
 
-    /// The mean cross-entropy of the policy.
+    /// The mean cross-entropy of the policy, with all moves counted alike.
     pub fn policy(&self) -> f64 {
         self.policy / self.samples.max(1.0)
     }
@@ -79,6 +82,14 @@ struct Overview {
     outlook: [f32; HIDDEN],
 }
 
+/// What the policy is to learn from a sample.
+struct Choice<'a> {
+    candidates: &'a [Candidate],
+    /// The searched move's place among them.
+    best: usize,
+    weight: f32,
+}
+
 /// The gradients that flow back from the outputs, and the head's own.
 struct Slopes<'a> {
     head: &'a mut Head,
@@ -111,6 +122,15 @@ fn logistic(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
+/// How much the policy learns from a move that gains so much on the value, in log-odds.
+///
+/// A search needs a move only if it beats the node's bar, so the weight follows the share of bars
+/// that it beats. The best of several losing moves teaches nothing.
+#[inline(always)]
+fn move_weight(gain: f32) -> f32 {
+    1.0 - gain.clamp(LOWEST_BAR, HIGHEST_BAR) / LOWEST_BAR
+}
+
 impl Pass {
     pub fn new(row_gradients: Vec<PaddedRow>) -> Self {
         Self {
@@ -141,7 +161,11 @@ impl Pass {
             outlook: [0.0; HIDDEN],
         });
         let logit = self.value(sample, head, &overview, slopes.as_mut());
-        self.policy(rows, samples, sample, head, &overview, slopes.as_mut());
+        if let Some(best) = sample.best {
+            let candidates = &samples.candidates[sample.candidates.clone()];
+            let choice = Choice { candidates, best, weight: move_weight(sample.searched - logit) };
+            self.policy(rows, choice, sample, head, &overview, slopes.as_mut());
+        }
         if let Some(mut slopes) = slopes {
             learn_prospects(sample, head, &overview, logit, &mut slopes);
             self.pass_back(samples, sample, head, &overview, slopes);
@@ -207,7 +231,7 @@ impl Pass {
     fn policy(
         &mut self,
         rows: &[PaddedRow],
-        samples: &Samples,
+        Choice { candidates, best, weight }: Choice,
         sample: &Sample,
         Head { core, outlook }: &Head,
         overview: &Overview,
@@ -215,9 +239,7 @@ impl Pass {
     ) {
         /// A move this unlikely has no gradient worth its time.
         const NEGLIGIBLE: f32 = 1e-4;
-        let Some(best) = sample.best else { return };
-        let (candidates, first) =
-            (&samples.candidates[sample.candidates.clone()], VALUE_CHANNELS + sample.side * POLICY_CHANNELS);
+        let first = VALUE_CHANNELS + sample.side * POLICY_CHANNELS;
         let biases = bytemuck::cast([[0.0; POLICY_CHANNELS], core.policy[sample.context]]);
         let [shift, weights]: [[f32; POLICY_CHANNELS]; 2] =
             bytemuck::cast(forward(&overview.outlook, &outlook.steering, &biases));
@@ -247,7 +269,7 @@ impl Pass {
         let Some(slopes) = slopes else { return };
         let (mut by_weight, mut by_shift) = ([0.0; POLICY_CHANNELS], [[0.0; POLICY_CHANNELS]; REGIONS]);
         for (at, (candidate, sum)) in candidates.iter().zip(&self.policy_sums).enumerate() {
-            let error = self.odds[at] / total - f32::from(at == best);
+            let error = weight * (self.odds[at] / total - f32::from(at == best));
             if error.abs() > NEGLIGIBLE {
                 add(&mut by_weight, &scaled(&clipped(sum, POLICY_CEILING), error));
                 for (table, offset) in
@@ -392,15 +414,32 @@ mod tests {
     }
 
     #[test]
+    fn the_policy_learns_most_from_a_win_and_nothing_from_a_loss() {
+        let (model, rows, _, mut samples) = lesson();
+        let mut sample = samples.list.swap_remove(0);
+        let (head, mut pass) = (&model.heads[sample.family][sample.side], Pass::new(rows.clone()));
+        let logit = pass.run(&rows, &samples, &sample, head, None);
+        let [lost, held, won] = [-150.0, logit, 150.0].map(|searched| {
+            let mut slopes: Head = bytemuck::Zeroable::zeroed();
+            sample.searched = searched;
+            pass.run(&rows, &samples, &sample, head, Some(&mut slopes));
+            slopes.core.policy.as_flattened().iter().map(|slope| slope.abs()).sum::<f32>()
+        });
+        assert!(lost == 0.0 && (won / held - 2.2).abs() < 0.05, "{lost}, {held} and {won}");
+    }
+
+    #[test]
     fn gradients_are_the_slopes_of_the_loss() {
-        let (model, rows, _, samples) = lesson();
+        let (model, rows, _, mut samples) = lesson();
+        // So every move has the same weight, whatever the value.
+        samples.list.iter_mut().for_each(|sample| sample.searched = 150.0);
         let mut pass = Pass::new(rows.clone());
         let mut loss = |head: &Head, mut slopes: Option<&mut Head>| {
             for sample in samples.list.iter().filter(|sample| (sample.family, sample.side) == (0, 0)) {
                 pass.run(&rows, &samples, sample, head, slopes.as_deref_mut());
             }
             let loss = std::mem::take(&mut pass.loss);
-            loss.value + loss.policy
+            loss.value + f64::from(move_weight(HIGHEST_BAR)) * loss.policy
         };
         let (head, mut slopes) = (model.heads[0][0], bytemuck::Zeroable::zeroed());
         loss(&head, Some(&mut slopes));

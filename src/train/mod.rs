@@ -1,5 +1,6 @@
 //! The learning loop: self-play, the trainer, and tuning of the search.
 
+pub(crate) mod blend;
 mod checkpoint;
 mod corpus;
 pub(crate) mod data;

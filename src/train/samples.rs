@@ -14,7 +14,7 @@ use crate::renju::tactics::Verdict;
 use crate::renju::{Color, Point, Position, Rule};
 
 /// How much of a position's target comes from what happened next, and not from its own search.
-const HINDSIGHT: f32 = 0.7;
+const HINDSIGHT: f32 = 0.85;
 
 /// The catalogue numbers of a point's four patterns.
 pub(super) type Lines = [u16; 4];

@@ -248,7 +248,8 @@ fn balance_search_comes_near_the_chance_that_is_asked() {
     let game = follow("none", "h8 h9 i9 g7").unwrap();
     let mut analyst = Analyst::new();
     for (two_moves, chance) in [(false, 0.5), (false, 0.25), (true, 0.5), (true, 0.9)] {
-        let mut request = BalanceRequest::new(Limits::default().nodes(400_000));
+        // Enough to search each finalist as deeply as the check below does.
+        let mut request = BalanceRequest::new(Limits::default().nodes(1_000_000));
         (request.two_moves, request.chance) = (two_moves, chance);
         let best = analyst.balance(&game, &request, &mut Silent).unwrap().remove(0);
         assert_eq!(best.moves.len(), 1 + usize::from(two_moves));

@@ -130,7 +130,7 @@ fn a_players_missed_wins_become_puzzles() {
 
     #[cfg(unix)]
     {
-        desk.run("match --engine stoneline name=Pupil info=level=2 --engine stoneline info=level=2 --games 10 --out m").text();
+        desk.run("match --engine stoneline name=Pupil info=level=2 --engine stoneline info=level=2 --games 40 --out m").text();
         let rows = made(&desk, "--from m --player Pupil --count 3");
         assert!(rows.iter().all(|row| row["source"].starts_with("from m, game ")));
     }

@@ -78,6 +78,12 @@ fn side_lines_resume_and_train() {
     desk.run(&format!("{branch} --out torn")).json();
     assert!(bytes("torn") == bytes("whole"));
     desk.run("train whole --epochs 1 --out lines.net").text();
+    let further = "train whole --epochs 1 --rate 0.1 --from lines.net";
+    desk.run(&format!("{further} --out all.net")).text();
+    desk.run(&format!("{further} --keep-value 0.5 --out half.net")).text();
+    assert!(bytes("half.net") != bytes("all.net") && bytes("half.net") != bytes("lines.net"));
+    desk.run(&format!("{further} --keep-value 50 --out x.net")).fails(2, "from 0 to 1");
+    desk.run("train whole --keep-value 0.5 --out x.net").fails(2, "--from");
 
     desk.run(&format!("{branch} --rule exact --out other")).fails(1, "stems holds no undecided position");
     desk.run("selfplay --rule renju --nodes 100 --games 10 --out stems").text();

@@ -11,7 +11,7 @@ use super::output::{progress_bar, say};
 use crate::store::{self, Kind, Output};
 use crate::train::blend;
 use crate::train::gradient::Loss;
-use crate::train::trainer::{Settings, Trainer};
+use crate::train::trainer::{Settings, Trainer, USUAL_HINDSIGHT};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
 
@@ -30,6 +30,9 @@ pub(super) struct Train {
     /// At the end, move the value back towards that of --from by this share, from 0 to 1
     #[arg(long, value_name = "SHARE", requires = "from", value_parser = share)]
     keep_value: Option<f32>,
+    /// The share of the value's target that comes from the next position's. At 1 it learns results
+    #[arg(long, value_name = "SHARE", default_value_t = USUAL_HINDSIGHT, value_parser = share)]
+    hindsight: f32,
     /// Passes over the games
     #[arg(long, default_value_t = 2, value_parser = count::<u32>(10_000))]
     epochs: u32,
@@ -39,6 +42,9 @@ pub(super) struct Train {
     /// Learn one row for each pair of line shapes only, which needs few games
     #[arg(long)]
     shapes_only: bool,
+    /// Learn the value only, and keep all other weights of --from
+    #[arg(long, requires = "from")]
+    value_only: bool,
     /// Decides the first weights and the order of the games
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -69,8 +75,8 @@ impl Train {
         Output::new(&checkpoint, Kind::Checkpoint, inputs())?;
         let start = self.from.as_deref().map(store::read_network).transpose()?;
         rayon::ThreadPoolBuilder::new().num_threads(self.concurrency.unwrap_or(0)).build_global()?;
-        let settings =
-            Settings { epochs: self.epochs, rate: self.rate, seed: self.seed, shapes_only: self.shapes_only };
+        let Self { epochs, rate, seed, shapes_only, value_only, hindsight, .. } = self;
+        let settings = Settings { epochs, rate, seed, shapes_only, value_only, hindsight };
         let mut trainer = Trainer::new(settings, start.as_deref(), &self.data)?;
         if checkpoint.exists() {
             trainer.resume(&checkpoint)?;
@@ -93,8 +99,12 @@ impl Train {
             }
         }
         let mut network = trainer.network();
-        if let Some((start, share)) = start.zip(self.keep_value) {
-            network = blend::keep_value(&network, &start, share);
+        if let Some(start) = start {
+            network = blend::keep_value(&network, &start, self.keep_value.unwrap_or(0.0));
+            if value_only {
+                // The other weights had no gradients, but they have decayed.
+                network = blend::keep_value(&start, &network, 1.0);
+            }
         }
         output.write(&network.to_bytes())?;
         Ok(std::fs::remove_file(checkpoint)?)

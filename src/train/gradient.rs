@@ -68,6 +68,8 @@ impl std::ops::Add for Loss {
 pub(super) struct Pass {
     pub row_gradients: Vec<PaddedRow>,
     pub loss: Loss,
+    /// The other outputs add to the loss, but not to the gradients.
+    pub value_only: bool,
     value_sums: Vec<[f32; VALUE_CHANNELS]>,
     policy_sums: Vec<[f32; POLICY_CHANNELS]>,
     odds: Vec<f32>,
@@ -136,6 +138,7 @@ impl Pass {
         Self {
             row_gradients,
             loss: Loss::default(),
+            value_only: false,
             value_sums: Vec::new(),
             policy_sums: Vec::new(),
             odds: Vec::new(),
@@ -164,10 +167,13 @@ impl Pass {
         if let Some(best) = sample.best {
             let candidates = &samples.candidates[sample.candidates.clone()];
             let choice = Choice { candidates, best, weight: move_weight(sample.searched - logit) };
-            self.policy(rows, choice, sample, head, &overview, slopes.as_mut());
+            let slopes = slopes.as_mut().filter(|_| !self.value_only);
+            self.policy(rows, choice, sample, head, &overview, slopes);
         }
         if let Some(mut slopes) = slopes {
-            learn_prospects(sample, head, &overview, logit, &mut slopes);
+            if !self.value_only {
+                learn_prospects(sample, head, &overview, logit, &mut slopes);
+            }
             self.pass_back(samples, sample, head, &overview, slopes);
         }
         logit
@@ -379,7 +385,7 @@ mod tests {
         catalogue.compose(&model.parts, &mut rows, Isa::detect());
         let settings = Settings { seed: 1, nodes: 100, board: None, misjudged: Vec::new(), stems: None };
         let games: Vec<Playout> = (0..12).map(|number| settings.play(&mut Engine::new(), number)).collect();
-        games.iter().for_each(|game| samples.add(game, false, &catalogue, Isa::detect()));
+        games.iter().for_each(|game| samples.add(game, false, 0.5, &catalogue, Isa::detect()));
         (model, rows, games, samples)
     }
 

@@ -13,9 +13,6 @@ use crate::renju::solve::has_plain_vcf;
 use crate::renju::tactics::Verdict;
 use crate::renju::{Color, Point, Position, Rule};
 
-/// How much of a position's target comes from what happened next, and not from its own search.
-const HINDSIGHT: f32 = 0.85;
-
 /// The catalogue numbers of a point's four patterns.
 pub(super) type Lines = [u16; 4];
 
@@ -79,8 +76,8 @@ impl Samples {
     }
 
     /// Adds the positions of `game` that a search would evaluate. Without fouls the colours are
-    /// alike, and `swap` exchanges them.
-    pub fn add(&mut self, game: &Playout, swap: bool, catalogue: &Catalogue, isa: Isa) {
+    /// alike, and `swap` exchanges them. The share `hindsight` of each target comes from the next one.
+    pub fn add(&mut self, game: &Playout, swap: bool, hindsight: f32, catalogue: &Catalogue, isa: Isa) {
         let mut start = Position::new(game.rule, game.size);
         if swap && game.rule != Rule::Renju {
             start.set_to_move(Color::White);
@@ -110,7 +107,7 @@ impl Samples {
                 match later.filter(|_| turn.played == turn.best && !value::is_decided(turn.score.into())) {
                     // An only move gets hardly any search of its own.
                     Some(later) if place.is_none() => 1.0 - later,
-                    Some(later) => searched + HINDSIGHT * (1.0 - later - searched),
+                    Some(later) => searched + hindsight * (1.0 - later - searched),
                     None => searched,
                 };
             later = Some(target);
@@ -168,5 +165,29 @@ impl Samples {
             candidates: first..self.candidates.len(),
             best: replies.iter().position(|point| point == turn.best),
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::renju::Size;
+
+    #[test]
+    fn hindsight_carries_a_result_back_as_far_as_the_last_random_move() {
+        let (rule, size, catalogue) = (Rule::Freestyle, Size::STANDARD, Catalogue::new());
+        let moves = size.parse_points("h8 h9 i10 g7 g9 i7").unwrap();
+        let turn = |(&best, score): (&Point, i16)| Turn { played: best, best, score };
+        let mut turns: Vec<Turn> = moves[2..].iter().zip([0, 0, 0, -29_000]).map(turn).collect();
+        turns[0].best = Point::CORNER;
+        let game = Playout { number: 0, rule, size, drawn: false, opening: moves[..2].to_vec(), turns };
+        let percentages = |hindsight: f32| {
+            let mut samples = Samples::default();
+            samples.add(&game, false, hindsight, &catalogue, Isa::detect());
+            samples.list.iter().map(|sample| (100.0 * sample.target.unwrap()).round()).collect::<Vec<_>>()
+        };
+        assert_eq!(percentages(0.0), [50.0, 50.0, 50.0, 0.0]);
+        assert_eq!(percentages(0.8), [50.0, 18.0, 90.0, 0.0]);
+        assert_eq!(percentages(1.0), [50.0, 0.0, 100.0, 0.0]);
     }
 }

@@ -33,14 +33,31 @@ const OWN_DECAY: f32 = 0.3;
 const SHARED_DECAY: f32 = 0.02;
 /// Every position teaches a head, so its gradient is the least noisy.
 const HEAD_HASTE: f32 = 2.0;
+pub(crate) const USUAL_HINDSIGHT: f32 = 0.85;
 
-#[derive(Debug)]
 pub(crate) struct Settings {
     pub epochs: u32,
     pub rate: f32,
     pub seed: u64,
     /// Learn rows for pairs of shapes only: few weights, for little data.
     pub shapes_only: bool,
+    pub value_only: bool,
+    /// How much of a position's target comes from what happened next, and not from its own search.
+    pub hindsight: f32,
+}
+
+impl Settings {
+    /// Stored checkpoints hold a hash of this text, so later settings show only when they are changed.
+    fn signature(&self) -> String {
+        let Self { epochs, rate, seed, shapes_only, value_only, hindsight } = self;
+        let later = match (value_only, *hindsight) {
+            (false, USUAL_HINDSIGHT) => String::new(),
+            changed => format!("{changed:?}"),
+        };
+        format!(
+            "Settings {{ epochs: {epochs}, rate: {rate:?}, seed: {seed}, shapes_only: {shapes_only} }}{later}"
+        )
+    }
 }
 
 /// One thread's share of a round.
@@ -66,13 +83,13 @@ impl Trainer {
     pub fn new(settings: Settings, start: Option<&Network>, files: &[PathBuf]) -> anyhow::Result<Self> {
         let catalogue = Catalogue::new();
         let corpus =
-            Corpus::open(files, fxhash::hash64(&(format!("{settings:?}"), start.map(Network::checksum))))?;
+            Corpus::open(files, fxhash::hash64(&(settings.signature(), start.map(Network::checksum))))?;
         let model = start
             .map_or_else(|| Model::untrained(settings.seed), |network| Model::import(network, &catalogue));
-        let worker = || Worker {
-            samples: Samples::default(),
-            pass: Pass::new(catalogue.blank_rows()),
-            gradients: bytemuck::zeroed_box(),
+        let worker = || {
+            let mut pass = Pass::new(catalogue.blank_rows());
+            pass.value_only = settings.value_only;
+            Worker { samples: Samples::default(), pass, gradients: bytemuck::zeroed_box() }
         };
         Ok(Self {
             workers: std::iter::repeat_with(worker).take(rayon::current_num_threads()).collect(),
@@ -119,7 +136,7 @@ impl Trainer {
             let random = &mut random(seed.wrapping_add(hand as u64), stream);
             samples.clear();
             for game in games.iter().skip(hand).step_by(hands) {
-                samples.add(game, random.random(), &self.catalogue, self.isa);
+                samples.add(game, random.random(), self.settings.hindsight, &self.catalogue, self.isa);
             }
             samples.list.shuffle(random);
         });

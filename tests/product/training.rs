@@ -49,6 +49,7 @@ fn self_play_and_training_resume_to_the_same_files() {
     let mut trainer = desk.command("train whole --epochs 40 --out broken.net").spawn().unwrap();
     std::io::BufRead::lines(std::io::BufReader::new(trainer.stdout.as_mut().unwrap())).next();
     trainer.kill().and_then(|()| trainer.wait()).unwrap();
+    desk.run("train whole --epochs 40 --hindsight 1 --out broken.net").fails(1, "other games or settings");
     let resumed = desk.run("train whole --epochs 40 --out broken.net").text();
     assert!(!resumed.contains("epoch 1:") && resumed.contains("epoch 40:"), "{resumed}");
     assert!(bytes("broken.net") == bytes("unbroken.net"));
@@ -82,8 +83,15 @@ fn side_lines_resume_and_train() {
     desk.run(&format!("{further} --out all.net")).text();
     desk.run(&format!("{further} --keep-value 0.5 --out half.net")).text();
     assert!(bytes("half.net") != bytes("all.net") && bytes("half.net") != bytes("lines.net"));
+    desk.run(&format!("{further} --hindsight 0 --out scores.net")).text();
+    assert!(bytes("scores.net") != bytes("all.net"));
+    desk.run(&format!("{further} --value-only --out value.net")).text();
+    assert!(bytes("value.net") != bytes("all.net") && bytes("value.net") != bytes("lines.net"));
+    desk.run(&format!("{further} --value-only --keep-value 1 --out same.net")).text();
+    assert!(bytes("same.net") == bytes("lines.net"));
     desk.run(&format!("{further} --keep-value 50 --out x.net")).fails(2, "from 0 to 1");
     desk.run("train whole --keep-value 0.5 --out x.net").fails(2, "--from");
+    desk.run("train whole --value-only --out x.net").fails(2, "--from");
 
     desk.run(&format!("{branch} --rule exact --out other")).fails(1, "stems holds no undecided position");
     desk.run("selfplay --rule renju --nodes 100 --games 10 --out stems").text();

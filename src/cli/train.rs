@@ -98,14 +98,13 @@ impl Train {
                 bar.suspend(|| self.print_epoch(epoch, training, held_out))?;
             }
         }
-        let mut network = trainer.network();
-        if let Some(start) = start {
-            network = blend::keep_value(&network, &start, self.keep_value.unwrap_or(0.0));
-            if value_only {
-                // The other weights had no gradients, but they have decayed.
-                network = blend::keep_value(&start, &network, 1.0);
-            }
-        }
+        let (trained, kept) = (trainer.network(), self.keep_value.unwrap_or(0.0));
+        let network = match start {
+            // The other weights had no gradients, but they have decayed.
+            Some(start) if value_only => blend::keep_value(&start, &trained, 1.0 - kept),
+            Some(start) if kept > 0.0 => blend::keep_value(&trained, &start, kept),
+            _ => trained,
+        };
         output.write(&network.to_bytes())?;
         Ok(std::fs::remove_file(checkpoint)?)
     }

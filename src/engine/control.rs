@@ -94,6 +94,11 @@ impl<'a, M: Copy + PartialEq> Control<'a, M> {
     /// Reports a completed depth, and tells whether to search the next. `choices` counts the root
     /// moves.
     pub fn finish_depth(&mut self, report: &Report<M>, choices: usize) -> bool {
+        self.finish_calibrated_depth(report, report.score().map_or(0, |score| score.0), choices)
+    }
+
+    /// The same for a report whose best score was `raw` before calibration, which must not sway the clock.
+    pub fn finish_calibrated_depth(&mut self, report: &Report<M>, raw: i32, choices: usize) -> bool {
         let Some(best) = report.lines.first() else { return false };
         if self.thread != 0 {
             return report.depth < MAX_DEPTH;
@@ -103,7 +108,7 @@ impl<'a, M: Copy + PartialEq> Control<'a, M> {
         let settled = |line: &Line<M>| {
             value::is_decided(line.score.0) && report.depth as i32 >= value::WIN - line.score.0.abs() + 6
         };
-        let on_schedule = self.on_schedule(best);
+        let on_schedule = self.on_schedule((best.moves[0], raw));
         on_schedule
             && report.depth < self.limits.depth.map_or(MAX_DEPTH, |depth| depth.min(MAX_DEPTH))
             && !report.lines.iter().all(settled)
@@ -128,8 +133,7 @@ impl<'a, M: Copy + PartialEq> Control<'a, M> {
     }
 
     /// A steady best move saves time for moves that change or whose score falls.
-    fn on_schedule(&mut self, best: &Line<M>) -> bool {
-        let now = (best.moves[0], best.score.0);
+    fn on_schedule(&mut self, now: (M, i32)) -> bool {
         let before = self.previous.replace(now).unwrap_or(now);
         self.unrest = self.unrest * 0.6 + if now.0 == before.0 { 0.0 } else { 1.0 };
         let fall = f64::from((before.1 - now.1).clamp(0, 100)) / 100.0;

@@ -1,23 +1,22 @@
 //! Turns a search's scores into those that long games bear out. docs/training.md has the method.
 //!
-//! A network learns from quick games, in which attack is easier than defence and draws are rare.
+//! A network learns from quick games, in which a lead is often given away and draws are rare.
 
 use crate::engine::value;
 use crate::renju::board::Board;
-use crate::renju::{Color, Rule, Size};
+use crate::renju::{Rule, Size};
 
-/// The points by which black is overrated early in a renju game.
-const BLACKS_EXCESS: i32 = 25;
-/// The same for the side to move: the best of many noisy scores is too high.
-const MOVERS_EXCESS: i32 = 15;
-/// The percentage of a lead that holds late in a game.
-const LATE_WORTH: i32 = 60;
+/// The percentages of a lead that count early in a renju game and late in one.
+const EARLY_WORTH: i32 = 130;
+const LATE_WORTH: i32 = 30;
+/// The points by which the side to move is overrated early: the best of many noisy scores is too high.
+const MOVERS_EXCESS: i32 = 12;
 /// A lead beyond this is seldom given away.
 const CLEAR_LEAD: i32 = 150;
 /// The percentage that is added to the part beyond it.
-const CLEAR_BONUS: i32 = 60;
+const CLEAR_BONUS: i32 = 70;
 /// Between these numbers of stones, early turns into late.
-const TURNING: [i32; 2] = [40, 80];
+const TURNING: [i32; 2] = [20, 60];
 /// Added to the log-odds of a draw, as points.
 const DRAWS_LACK: i32 = 200;
 
@@ -26,8 +25,7 @@ pub(super) fn score(score: i32, board: &Board, room: usize) -> i32 {
     if board.rule() != Rule::Renju || value::is_decided(score) {
         return score;
     }
-    let colours_excess = if board.to_move() == Color::Black { BLACKS_EXCESS } else { -BLACKS_EXCESS };
-    let early = score - colours_excess - MOVERS_EXCESS;
+    let early = (score - MOVERS_EXCESS) * EARLY_WORTH / 100;
     let late = score * LATE_WORTH / 100;
     let [first, last] = TURNING;
     // With a lower limit or a smaller board, it gets late sooner.
@@ -45,7 +43,7 @@ pub(super) fn drawishness(drawishness: i32) -> i32 {
 mod tests {
     use super::*;
     use crate::engine::Isa;
-    use crate::renju::Position;
+    use crate::renju::{Color, Position};
 
     fn calibrated(raw: i32, rule: Rule, stones: usize, room: usize) -> i32 {
         let mut position = Position::new(rule, Size::STANDARD);
@@ -56,14 +54,14 @@ mod tests {
 
     #[test]
     fn both_colours_agree_once_each_has_overrated_itself() {
-        assert_eq!(calibrated(100 + MOVERS_EXCESS, Rule::Renju, 4, 196), 75);
-        assert_eq!(calibrated(-100 + MOVERS_EXCESS, Rule::Renju, 5, 195), -75);
+        assert_eq!(calibrated(100 + MOVERS_EXCESS, Rule::Renju, 4, 196), 130);
+        assert_eq!(calibrated(-100 + MOVERS_EXCESS, Rule::Renju, 5, 195), -130);
     }
 
     #[test]
     fn a_small_late_lead_shrinks_and_a_clear_one_holds() {
         let late = [-450, 0, 100, 450].map(|raw| calibrated(raw, Rule::Renju, 150, 50));
-        assert_eq!(late, [-450, 0, 60, 450]);
+        assert_eq!(late, [-345, 0, 30, 345]);
         assert_eq!(calibrated(0, Rule::Renju, 4, 2), 0);
     }
 

@@ -39,7 +39,7 @@ impl Searcher<'_, '_> {
                 return self.report(&moves[..wanted], depth - 1);
             }
             let report = self.report(&moves[..wanted], depth);
-            if !self.control.finish_depth(&report, moves.len()) {
+            if !self.control.finish_calibrated_depth(&report, moves[0].score, moves.len()) {
                 return report;
             }
         }

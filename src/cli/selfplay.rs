@@ -33,6 +33,9 @@ pub(super) struct Selfplay {
     /// The board for --rule [default: 15]
     #[arg(long, requires = "rule")]
     size: Option<Size>,
+    /// Cut every game short at so many stones, which gives more early positions in the same time
+    #[arg(long, value_parser = count::<usize>(484), conflicts_with = "branch")]
+    stones: Option<usize>,
     /// Decides every game; give each file its own
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -65,10 +68,12 @@ impl Selfplay {
         let misjudged = misjudged.unwrap_or_default();
         let stems = self.branch.as_deref().map(|path| Stems::read(path, board)).transpose()?;
         let branch = stems.as_ref().map(|stems| format!(" branch={:016x}", fxhash::hash64(stems)));
-        let settings = &Settings { seed: self.seed, nodes: self.nodes, board, misjudged, stems };
+        let settings =
+            &Settings { seed: self.seed, nodes: self.nodes, board, stones: self.stones, misjudged, stems };
         let board = board.map_or("mixed".into(), |(rule, size)| format!("{rule}-{size}"));
         let header =
             format!("seed={} nodes={} board={board} net={:08x}", self.seed, self.nodes, network.checksum())
+                + &self.stones.map(|stones| format!(" stones={stones}")).unwrap_or_default()
                 + &revisit.or(branch).unwrap_or_default();
         // The networks inside the program change with its releases, and a run must outlast an upgrade.
         let may_differ = |stored: &str| {

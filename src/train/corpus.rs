@@ -132,7 +132,9 @@ mod tests {
             for number in numbers {
                 let (opening, turns) = (vec![Point::at(7, 7)], Vec::new());
                 let (rule, size) = (Rule::Renju, Size::STANDARD);
-                writer.append(&Playout { number, rule, size, drawn: false, opening, turns }).unwrap();
+                writer
+                    .append(&Playout { number, rule, size, finish: data::Finish::Scored, opening, turns })
+                    .unwrap();
             }
             path
         });

@@ -10,7 +10,9 @@ use anyhow::{Context, bail, ensure};
 use crate::renju::{Point, Position, Rule, Size};
 use crate::store::{self, SELF_PLAY_MAGIC as MAGIC};
 
-const VERSION: &str = "1";
+const VERSION: &str = "2";
+/// Its games are those of version 2, but none is [`Finish::Truncated`].
+const FIRST_VERSION: &str = "1";
 const MAX_HEADER: u64 = 4096;
 
 /// One searched move.
@@ -22,14 +24,24 @@ pub(crate) struct Turn {
     pub score: i16,
 }
 
+/// What a game's end says of its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Finish {
+    /// Its last score tells how it stood.
+    Scored = 0,
+    /// It ran to the stone limit.
+    Drawn = 1,
+    /// As `Scored`, but all long games of its run were cut short, so it says nothing of draws.
+    Truncated = 2,
+}
+
 /// The stored form of a training game: points and scores, small enough to hold by the million.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Playout {
     pub number: u32,
     pub rule: Rule,
     pub size: Size,
-    /// It ran to the stone limit. Otherwise its last score tells how it stood.
-    pub drawn: bool,
+    pub finish: Finish,
     pub opening: Vec<Point>,
     pub turns: Vec<Turn>,
 }
@@ -39,7 +51,7 @@ impl Playout {
         let point = |point: Point| [point.x() as u8, point.y() as u8];
         let mut body = self.number.to_le_bytes().to_vec();
         body.extend([self.rule.code(), self.size.width() as u8, self.size.height() as u8]);
-        body.extend([u8::from(self.drawn), self.opening.len() as u8]);
+        body.extend([self.finish as u8, self.opening.len() as u8]);
         body.extend(self.opening.iter().flat_map(|&stone| point(stone)));
         body.extend(
             self.turns
@@ -51,7 +63,7 @@ impl Playout {
     }
 
     fn decode(body: &[u8]) -> Option<Self> {
-        let (&[a, b, c, d, rule, width, height, drawn, stones], rest) = body.split_first_chunk()?;
+        let (&[a, b, c, d, rule, width, height, finish, stones], rest) = body.split_first_chunk()?;
         let (opening, turns) = rest.split_at_checked(2 * usize::from(stones))?;
         let (rule, size) = (Rule::from_code(rule)?, Size::new(width.into(), height.into()).ok()?);
         let point = |x: u8, y: u8| size.point(x.into(), y.into());
@@ -67,7 +79,8 @@ impl Playout {
         let turns: Vec<Turn> = turns.as_chunks().0.iter().map(turn).collect::<Option<_>>()?;
         let mut position = Position::from_moves(rule, size, &opening).ok()?;
         turns.iter().try_for_each(|turn| position.place(turn.played, None)).ok()?;
-        Some(Self { number: u32::from_le_bytes([a, b, c, d]), rule, size, drawn: drawn != 0, opening, turns })
+        let finish = *[Finish::Scored, Finish::Drawn, Finish::Truncated].get(usize::from(finish))?;
+        Some(Self { number: u32::from_le_bytes([a, b, c, d]), rule, size, finish, opening, turns })
     }
 }
 
@@ -81,7 +94,10 @@ fn scan(file: &File, visit: impl FnMut(Playout, Range<u64>)) -> anyhow::Result<(
         .ok()
         .and_then(|text| text.strip_prefix(MAGIC)?.strip_suffix('\n')?.split_once(' '));
     let (version, settings) = text.context("it is not Stoneline self-play data")?;
-    ensure!(version == VERSION, "its format is version {version}, and this program reads version {VERSION}");
+    ensure!(
+        [FIRST_VERSION, VERSION].contains(&version),
+        "its format is version {version}, and this program reads up to version {VERSION}"
+    );
     Ok((settings.to_owned(), scan_games(reader, header.len() as u64, visit)?))
 }
 
@@ -188,7 +204,7 @@ mod tests {
             number,
             rule: Rule::CaroExact,
             size: Size::new(20, 9).unwrap(),
-            drawn: true,
+            finish: Finish::Drawn,
             opening: vec![Point::at(7, 8)],
             turns,
         }

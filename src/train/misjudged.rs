@@ -76,7 +76,7 @@ mod tests {
         };
         let turn = |at: usize| Turn { played: moves[at], best: moves[at], score: value(at) as i16 };
         let (opening, turns) = (moves[..2].to_vec(), (2..5).map(turn).collect());
-        let mut game = Playout { number: 0, rule, size, drawn: false, opening, turns };
+        let mut game = Playout { number: 0, rule, size, finish: data::Finish::Scored, opening, turns };
         assert!(Misjudged::worst_of(&game, &network).is_none());
         game.turns[1].score = if value(3) > 0 { -3000 } else { 3000 };
         assert_eq!(Misjudged::worst_of(&game, &network).unwrap().moves, moves[..3]);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::data::{Playout, Turn};
+use super::data::{Finish, Playout, Turn};
 use super::rows::Catalogue;
 use super::selfplay::games_represented;
 use crate::engine::{Isa, Score, value};
@@ -96,7 +96,8 @@ impl Samples {
             board.play(turn.played);
         }
 
-        let mut later = game.drawn.then_some(0.5);
+        let is_drawn = game.finish == Finish::Drawn;
+        let mut later = is_drawn.then_some(0.5);
         let mut result_weight = games_represented(game);
         for (turn, place) in game.turns.iter().zip(places).rev() {
             if turn.played != turn.best {
@@ -114,7 +115,7 @@ impl Samples {
             if let Some(place) = place {
                 let sample = &mut self.list[place];
                 sample.target = sample.target.and(Some(target));
-                (sample.drawn, sample.result_weight) = (game.drawn, result_weight);
+                (sample.drawn, sample.result_weight) = (is_drawn, result_weight);
             }
         }
     }
@@ -180,7 +181,8 @@ mod tests {
         let turn = |(&best, score): (&Point, i16)| Turn { played: best, best, score };
         let mut turns: Vec<Turn> = moves[2..].iter().zip([0, 0, 0, -29_000]).map(turn).collect();
         turns[0].best = Point::CORNER;
-        let game = Playout { number: 0, rule, size, drawn: false, opening: moves[..2].to_vec(), turns };
+        let game =
+            Playout { number: 0, rule, size, finish: Finish::Scored, opening: moves[..2].to_vec(), turns };
         let percentages = |hindsight: f32| {
             let mut samples = Samples::default();
             samples.add(&game, false, hindsight, &catalogue, Isa::detect());

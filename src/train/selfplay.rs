@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::data::{Playout, Turn};
+use super::data::{Finish, Playout, Turn};
 use super::misjudged::Misjudged;
 use super::side_lines::{self, Stems};
 use crate::engine::{Isa, Limits, Random, random, value};
@@ -40,6 +40,8 @@ pub(crate) struct Settings {
     /// About how many nodes a move gets.
     pub nodes: u64,
     pub board: Option<(Rule, Size)>,
+    /// Every game is cut short at so many stones.
+    pub stones: Option<usize>,
     pub misjudged: Vec<Misjudged>,
     /// With these, every game is a side line.
     pub stems: Option<Stems>,
@@ -61,7 +63,7 @@ impl Settings {
             number,
             rule,
             size,
-            drawn: false,
+            finish: if self.stones.is_some() { Finish::Truncated } else { Finish::Scored },
             opening: position.stones().to_vec(),
             turns: Vec::new(),
         };
@@ -81,6 +83,7 @@ impl Settings {
             level_plies = if score.points().abs() <= LEVEL_SCORE { level_plies + 1 } else { 0 };
             if score.win_in().or(score.loss_in()).is_some_and(|plies| plies <= PLAIN_WIN)
                 || (level_plies >= LEVEL_PLIES && !to_the_end)
+                || self.stones.is_some_and(|stones| position.stones().len() + 1 >= stones)
                 || position
                     .play(played)
                     .is_ok_and(|outcome| outcome.is_some_and(|end| end.winner().is_some()))
@@ -88,7 +91,7 @@ impl Settings {
                 return game;
             }
         }
-        Playout { drawn: true, ..game }
+        Playout { finish: Finish::Drawn, ..game }
     }
 
     fn opening(&self, engine: &mut Engine, random: &mut Random) -> Position {
@@ -115,7 +118,11 @@ pub(super) fn limits(nodes: u64) -> Limits {
 /// were cut short, which have none. A side line is too short to end in a draw, so its wins would mislead.
 pub(super) fn games_represented(game: &Playout) -> f32 {
     let is_level = |turn: &Turn| i32::from(turn.score).abs() <= LEVEL_SCORE;
-    let has_result = game.drawn || game.turns.last().is_some_and(|turn| value::is_decided(turn.score.into()));
+    let has_result = match game.finish {
+        Finish::Scored => game.turns.last().is_some_and(|turn| value::is_decided(turn.score.into())),
+        Finish::Drawn => true,
+        Finish::Truncated => false,
+    };
     let stayed_level = game.turns.split(|turn| !is_level(turn)).any(|run| run.len() >= LEVEL_PLIES);
     match (has_result && game.turns.len() > side_lines::PLIES, stayed_level) {
         (false, _) => 0.0,
@@ -167,15 +174,32 @@ mod tests {
     }
 
     #[test]
+    fn a_limit_of_stones_cuts_every_game_short() {
+        let settings = Settings {
+            seed: 1,
+            nodes: 50,
+            board: None,
+            stones: Some(14),
+            misjudged: Vec::new(),
+            stems: None,
+        };
+        let games = (0..8).map(|number| settings.play(&mut Engine::new(), number));
+        let ends: Vec<_> = games.map(|game| (game.opening.len() + game.turns.len(), game.finish)).collect();
+        assert!(ends.iter().all(|&(stones, finish)| stones <= 14 && finish == Finish::Truncated), "{ends:?}");
+        assert!(ends.contains(&(14, Finish::Truncated)));
+    }
+
+    #[test]
     fn a_game_that_was_played_out_stands_for_those_that_were_cut() {
-        let represented = |level: usize, last: i16, drawn: bool| {
+        let represented = |level: usize, last: i16, finish: Finish| {
             let turn = |score| Turn { played: Point::CORNER, best: Point::CORNER, score };
             let turns = std::iter::repeat_n(0, level).chain([last]).map(turn).collect();
             let (rule, size, opening) = (Rule::Renju, Size::STANDARD, Vec::new());
-            games_represented(&Playout { number: 0, rule, size, drawn, opening, turns })
+            games_represented(&Playout { number: 0, rule, size, finish, opening, turns })
         };
-        assert_eq!(represented(10, 29_995, false), 1.0);
-        assert_eq!([represented(23, 0, false), represented(5, 29_995, false)], [0.0; 2]);
-        assert_eq!([represented(40, -29_996, false), represented(190, 0, true)], [3.0; 2]);
+        assert_eq!(represented(10, 29_995, Finish::Scored), 1.0);
+        assert_eq!([represented(23, 0, Finish::Scored), represented(5, 29_995, Finish::Scored)], [0.0; 2]);
+        assert_eq!([represented(40, -29_996, Finish::Scored), represented(190, 0, Finish::Drawn)], [3.0; 2]);
+        assert_eq!(represented(10, 29_995, Finish::Truncated), 0.0);
     }
 }

@@ -93,7 +93,8 @@ impl Stems {
         let (network, (game, fork)) = (engine.network().clone(), self.fork(random));
         let (rule, size, mut opening) = (game.rule, game.size, game.opening.clone());
         opening.extend(game.turns[..fork].iter().map(|turn| turn.played));
-        let mut line = Playout { number, rule, size, drawn: false, opening, turns: Vec::new() };
+        let mut line =
+            Playout { number, rule, size, finish: data::Finish::Scored, opening, turns: Vec::new() };
         let Ok(mut position) = Position::from_moves(rule, size, &line.opening) else { return line };
         let best = game.turns[fork].best;
         let mut played = stray(&position, best, &network, random).unwrap_or(best);
@@ -145,7 +146,14 @@ mod tests {
         let moves = size.parse_points("h8 h9 i10 g7 g9 i7").unwrap();
         let turn = |(&best, score): (&Point, i16)| Turn { played: best, best, score };
         let turns = moves[2..].iter().zip([0, 900, 100, -29_000]).map(turn).collect();
-        let game = Playout { number: 0, rule, size, drawn: false, opening: moves[..2].to_vec(), turns };
+        let game = Playout {
+            number: 0,
+            rule,
+            size,
+            finish: data::Finish::Scored,
+            opening: moves[..2].to_vec(),
+            turns,
+        };
         let (stems, mut engine) = (Stems(vec![Stem::of(game).unwrap()]), Engine::new());
         let (mut forks, mut strays) = (std::collections::BTreeSet::new(), 0);
         for number in 0..30 {

@@ -16,3 +16,8 @@ pub(crate) fn excerpt(text: &str, letters: usize) -> String {
 pub(crate) fn one_line(text: &str) -> String {
     text.replace(breaks_a_line, " ").trim().to_owned()
 }
+
+/// `bytes` without the byte order mark that some editors put first.
+pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}

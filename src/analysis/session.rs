@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Analyst, ChoiceRequest, Error, Hint, Observer, Project, ensure_unfinished};
 use crate::engine::{Level, Limits, random};
-use crate::game::{Action, BySide, Choices, Game, Move, Setup, Side, Variant};
-use crate::record::journal::{Cause, Outcome};
+use crate::game::{Action, BySide, Cause, Choices, Game, Move, ResultCode, Setup, Side, Variant};
 use crate::record::saved::{StoredGame, VERSION, from_versioned_json};
 
 const PERSON: &str = "person";
@@ -79,7 +78,7 @@ impl Session {
         let game = record.replay(record.end())?.game;
         let result = record.result.filter(|_| game.ending().is_none());
         let concession = result
-            .map(|result| result.winner.map_or(Concession::Drawn, |winner| Concession::Resigned(!winner)));
+            .map(|result| result.winner().map_or(Concession::Drawn, |winner| Concession::Resigned(!winner)));
         Ok(Self { game, seats, level, seed: saved.seed, concession })
     }
 
@@ -88,8 +87,8 @@ impl Session {
         let name = |side: Side| if self.seats[side] == Seat::Engine { ENGINE } else { PERSON }.to_owned();
         let mut game = StoredGame::of(&self.game, BySide::from_fn(name));
         let result = |concession: Concession| match concession {
-            Concession::Resigned(side) => (Outcome::won_by(Some(!side)), Cause::Resignation),
-            Concession::Drawn => (Outcome::won_by(None), Cause::Agreement),
+            Concession::Resigned(side) => (ResultCode::won_by(Some(!side)), Cause::Resignation),
+            Concession::Drawn => (ResultCode::won_by(None), Cause::Agreement),
         };
         (game.result, game.cause) = self.concession.map(result).unzip();
         let saved = Saved { game, level: self.level.number(), seed: self.seed };

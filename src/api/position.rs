@@ -8,7 +8,6 @@ use super::results;
 use crate::analysis::{Lane, Project};
 use crate::dosa;
 use crate::game::{Action, Due, Game, MoveLimit, OpeningRule, Setup, Side, Variant};
-use crate::record::journal::Cause;
 use crate::record::{self, GameRecord, NodeId, Note, ReadOptions, Reader};
 use crate::renju::{Rule, Size};
 
@@ -173,14 +172,14 @@ fn due(game: &Game, due: Due) -> Value {
 /// The result of `position`.
 pub(super) fn describe(game: &Game, mut result: Value) -> Value {
     let setup = game.setup();
-    let stone = |(spot, side, number)| json!({ "at": game.spot_name(spot), "side": setup.side_name(side), "number": number });
+    let stone = |crate::game::Stone { spot, side, number }| json!({ "at": game.spot_name(spot), "side": setup.side_name(side), "number": number });
     let moves = game.moves();
     result["stones"] = game.stones().into_iter().map(stone).collect();
     result["moves"] = moves.len().into();
     result["last"] = moves.last().map(|&turn| game.name(turn)).into();
     result["end"] = game
         .ending()
-        .map(|ending| json!({ "cause": Cause::from(ending), "winner": ending.winner().map(|side| setup.side_name(side)) }))
+        .map(|ending| json!({ "cause": ending.cause(), "winner": ending.winner().map(|side| setup.side_name(side)) }))
         .into();
     if setup.is_dosa() {
         result["legal"] = game.names(&game.legal_moves()).into();
@@ -205,11 +204,11 @@ pub(super) fn describe(game: &Game, mut result: Value) -> Value {
 /// The words that set up `game`'s stones.
 pub(super) fn words(game: &Game) -> String {
     let of_side = |side: Side| {
-        let stones = game.stones().into_iter().filter(|stone| stone.1 == side);
+        let stones = game.stones().into_iter().filter(|stone| stone.side == side);
         format!(
             "{}:{}",
             game.setup().side_name(side),
-            stones.map(|stone| game.spot_name(stone.0)).collect::<Vec<_>>().join(",")
+            stones.map(|stone| game.spot_name(stone.spot)).collect::<Vec<_>>().join(",")
         )
     };
     game.notation().unwrap_or_else(|| {

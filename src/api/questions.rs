@@ -12,9 +12,8 @@ use crate::analysis::{
     ProofRequest, PuzzleKind, PuzzleRequest, Reason, ReviewRequest, WinRequest,
 };
 use crate::engine::{Level, Limits, MAX_THREADS};
-use crate::game::{Action, Game, Move};
-use crate::record::journal::Outcome;
-use crate::record::{GameRecord, GameResult};
+use crate::game::{Action, Ending, Game, Move, ResultCode};
+use crate::record::GameRecord;
 use crate::renju::{Answer, Method};
 
 const OPS: &str = "about, position, lines, move, hint, defences, solve, balance, opening, book, review, puzzle, read, write or cancel";
@@ -233,7 +232,7 @@ fn review(asked: &mut Question) -> anyhow::Result<Value> {
     let threshold = asked.fields.number("threshold", 1..=100)?.unwrap_or(20) as f64 / 100.0;
     asked.record.imposed = asked.fields.take("imposed")?.unwrap_or(0);
     asked.record.result =
-        asked.fields.take::<Outcome>("result")?.map(|outcome| GameResult::new(outcome.winner()));
+        asked.fields.take::<ResultCode>("result")?.map(|outcome| Ending::unstated(outcome.winner()));
     asked.fields.finish()?;
     let request = ReviewRequest { threshold, ..ReviewRequest::new(asked.limits) };
     Ok(results::review(&asked.record, &asked.analyst.review(&asked.record, &request, asked.observer)?))

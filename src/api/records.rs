@@ -8,11 +8,8 @@ use serde_json::{Value, json};
 
 use super::fields::Fields;
 use super::position::{add_steps, board, board_fields};
-use crate::game::Side;
-use crate::record::journal::Outcome;
-use crate::record::{
-    self, Encoding, Event, Format, GameRecord, GameResult, Loss, NodeId, Note, ReadOptions, Reader,
-};
+use crate::game::{Ending, ResultCode, Side};
+use crate::record::{self, Encoding, Event, Format, GameRecord, Loss, NodeId, Note, ReadOptions, Reader};
 
 /// A page holds its whole tree. A larger library belongs in a book.
 const MAX_NODES: usize = 500_000;
@@ -83,8 +80,8 @@ fn tree(record: &GameRecord) -> anyhow::Result<Value> {
     let Event { name, round, date, title, remark } = &record.event;
     Ok(json!({
         "board": board_fields(record), "players": record.players, "imposed": record.imposed, "times": record.times,
-        "result": record.result.as_ref().map(|result| Outcome::won_by(result.winner)),
-        "how": record.result.as_ref().map(|result| &result.how),
+        "result": record.result.as_ref().map(|result| ResultCode::won_by(result.winner())),
+        "how": record.result.map(|_| &record.result_note),
         "event": name, "round": round, "date": date, "title": title, "remark": remark, "nodes": nodes,
     }))
 }
@@ -136,9 +133,8 @@ fn record_of(fields: &mut Fields) -> anyhow::Result<GameRecord> {
     record.players = fields.take("players")?.unwrap_or_default();
     record.imposed = fields.take("imposed")?.unwrap_or(0);
     record.times = fields.take("times")?.unwrap_or_default();
-    let how = fields.take("how")?.unwrap_or_default();
-    record.result =
-        fields.take::<Outcome>("result")?.map(|outcome| GameResult { winner: outcome.winner(), how });
+    record.result_note = fields.take("how")?.unwrap_or_default();
+    record.result = fields.take::<ResultCode>("result")?.map(Ending::from);
     let mut text = |name: &str| fields.take(name).map(Option::unwrap_or_default);
     record.event = Event {
         name: text("event")?,

@@ -8,9 +8,8 @@ use crate::analysis::{
     Project, Review, Silent, Tilt,
 };
 use crate::engine::{Line, Report, Score};
-use crate::game::{Game, Move, NamedOpening, Side};
+use crate::game::{Game, Move, NamedOpening, ResultCode, Side};
 use crate::record::GameRecord;
-use crate::record::journal::Outcome;
 use crate::renju::{Answer, Method, Position, Proof, Rule, Size};
 
 /// Adds the fields of `more` to `result`.
@@ -256,7 +255,7 @@ fn judgement(review: &Review, judged: &Judgement) -> Value {
 }
 
 pub(crate) fn review(record: &GameRecord, review: &Review) -> Value {
-    let result = review.result.as_ref().map(|result| Outcome::won_by(result.winner));
+    let result = review.result.as_ref().map(|result| ResultCode::won_by(result.winner()));
     json!({
         "title": record.setup.title(), "rule_assumed": record.rule_assumed, "players": record.players,
         "result": result, "verdict": review.verdict(), "notes": review.cautions,

@@ -7,10 +7,9 @@ use super::process::{Log, MAX_OUTPUT, Process};
 use super::watchdog::{Reason, Watchdog, lock};
 use crate::dosa;
 use crate::engine::value;
-use crate::game::{Game, Side, Variant};
+use crate::game::{Cause, Game, Side, Variant};
 use crate::protocol::command::Command;
 use crate::protocol::reply::Reply;
-use crate::record::journal::Cause;
 use crate::text::excerpt;
 
 const START_TIME: Duration = Duration::from_secs(20);

@@ -9,11 +9,11 @@ use super::process::Log;
 use super::schedule::Fixture;
 use crate::dosa;
 use crate::engine::scramble;
-use crate::game::{Action, BySide, Game, Illegal, OpeningRule, Position, Side};
+use crate::game::{Action, BySide, Cause, Game, Illegal, OpeningRule, Position, ResultCode, Side, Stone};
 use crate::protocol::command::{Block, Command, Row};
 use crate::protocol::reply::Reply;
 use crate::protocol::swap2;
-use crate::record::journal::{Cause, Entry, Outcome};
+use crate::record::journal::Entry;
 use crate::record::saved::{self, VERSION};
 use crate::text::excerpt;
 
@@ -78,7 +78,7 @@ pub(super) fn play<'a>(
     if let Some(process) = culprit.filter(|_| game.ending().is_none() || cause == Cause::Memory) {
         process.stop(Duration::ZERO);
     }
-    let result = Outcome::won_by(winner);
+    let result = ResultCode::won_by(winner);
     log.note("referee", "=", &format!("{result} {cause} {detail}"));
     Ok(Entry {
         version: VERSION,
@@ -115,7 +115,7 @@ impl Referee<'_, '_> {
         }
         loop {
             if let Some(ending) = self.game.ending() {
-                return Err(Ruling { winner: ending.winner(), cause: ending.into(), detail: String::new() });
+                return Err(Ruling { winner: ending.winner(), cause: ending.cause(), detail: String::new() });
             }
             match self.game.due() {
                 Some(_) => self.ask_for_opening()?,
@@ -245,12 +245,16 @@ pub(super) fn rows(game: &Game) -> Vec<Row> {
     let field = |side: Side| if side == mover { 1 } else { 2 };
     let mut stones = game.stones();
     match game.position() {
-        Position::Renju(_) => stones.into_iter().map(|((x, y), side, _)| vec![x, y, field(side)]).collect(),
+        Position::Renju(_) => {
+            stones.into_iter().map(|Stone { spot: (x, y), side, .. }| vec![x, y, field(side)]).collect()
+        }
         Position::Dosa(_) => {
-            stones.sort_by_key(|&(_, side, _)| field(side));
+            stones.sort_by_key(|stone| field(stone.side));
             stones
                 .into_iter()
-                .map(|((x, y), side, number)| vec![x, y, field(side), number.unwrap_or(0) as u32])
+                .map(|Stone { spot: (x, y), side, number }| {
+                    vec![x, y, field(side), number.unwrap_or(0) as u32]
+                })
                 .collect()
         }
     }

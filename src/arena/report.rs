@@ -10,8 +10,8 @@ use super::plan::Plan;
 use super::statistics::elo;
 use super::summary::{Summary, rate};
 use super::tally::Tally;
-use crate::game::Game;
-use crate::record::journal::{Cause, Entry, Outcome};
+use crate::game::{Cause, Game, ResultCode};
+use crate::record::journal::Entry;
 use crate::store::Draft;
 use crate::store::match_files::REPORT;
 use crate::web;
@@ -25,7 +25,7 @@ const GAMES_PER_CHUNK: usize = 500;
 
 /// What the page filters a game by: its number, engines, result and cause.
 #[derive(Serialize)]
-struct Row(u64, [u8; 2], Outcome, Cause);
+struct Row(u64, [u8; 2], ResultCode, Cause);
 
 /// The same figures as the summary's, as they were after each number of games.
 struct Graph {

@@ -10,9 +10,8 @@ use super::ratings::{Meeting, Rating, ratings};
 use super::schedule::{Schedule, pairings};
 use super::statistics::{Hypothesis, Pairs, Sprt, elo};
 use super::tally::{Conduct, Results, Showing, Tally};
-use crate::game::{Setup, Side};
+use crate::game::{Cause, Setup, Side};
 use crate::jobs::Shard;
-use crate::record::journal::Cause;
 
 /// Beyond this many runs of missing games, or this many games past the last one played, the rest of
 /// the schedule is listed as one run.

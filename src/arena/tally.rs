@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::plan::Plan;
 use super::statistics::{Hypothesis, Pairs, Sprt};
-use crate::game::{BySide, Side};
-use crate::record::journal::{Cause, Entry};
+use crate::game::{BySide, Cause, Side};
+use crate::record::journal::Entry;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct Results {

@@ -116,7 +116,8 @@ fn advance(record: &GameRecord, node: NodeId, before: &Stones) -> Option<(Stones
 fn outcome(record: &GameRecord) -> Option<u8> {
     let on_board =
         || record.replay(record.end()).ok()?.game.ending().filter(|_| record.branches().nth(1).is_none());
-    let winner = record.result.as_ref().map(|result| result.winner).or_else(|| Some(on_board()?.winner()))?;
+    let winner =
+        record.result.as_ref().map(|result| result.winner()).or_else(|| Some(on_board()?.winner()))?;
     Some(winner.map_or(1, |side| 2 * side as u8))
 }
 

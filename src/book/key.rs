@@ -90,7 +90,7 @@ impl Stones {
         let (rule, size) =
             game.setup().rule_and_size().context("a book holds renju and gomoku, and no DOSA")?;
         let mut stones = Self { to_move: game.to_move(), ..Self::empty(rule, size) };
-        for (spot, side, _) in game.stones() {
+        for crate::game::Stone { spot, side, .. } in game.stones() {
             stones.places[side].push(place(spot));
         }
         Ok(stones)

@@ -45,7 +45,7 @@ impl Writing<'_> {
     pub fn link(&mut self, game: &Game) -> anyhow::Result<Stones> {
         let end = Stones::of(game)?;
         let moves = game.renju().map(|_| game.position().history()).unwrap_or_default();
-        let is_in_turn = game.stones().iter().enumerate().all(|(at, stone)| stone.1 == Side::after(at));
+        let is_in_turn = game.stones().iter().enumerate().all(|(at, stone)| stone.side == Side::after(at));
         let mut stones = Stones::empty(end.rule, end.size);
         for turn in moves.into_iter().filter(|_| is_in_turn) {
             self.update(&stones, |key, entry| entry.add_move(key, turn))?;

@@ -17,9 +17,9 @@ pub(super) fn draw(game: &Game, marked: &[(Spot, char)]) -> String {
     let letters = format!("   {}", style(letters.trim_end()).dim());
     let cell = |spot: Spot| {
         let paper = Style::new().on_color256(WOOD[usize::from(room > 1 && (spot.0 + spot.1) % 2 == 1)]);
-        let stone = stones.iter().find(|stone| stone.0 == spot);
+        let stone = stones.iter().find(|stone| stone.spot == spot);
         let (text, ink) = match (stone, marked.iter().find(|mark| mark.0 == spot)) {
-            (Some(&(_, side, number)), _) => face(game, side, number),
+            (Some(stone), _) => face(game, stone.side, stone.number),
             (None, Some((_, sign))) => (sign.to_string(), paper.clone().color256(19).bold()),
             _ if forbidden.contains(&spot) => ("#".into(), paper.clone().color256(160).bold()),
             _ => (".".into(), paper.clone().color256(94)),

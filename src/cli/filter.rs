@@ -2,9 +2,8 @@
 
 use clap::{ArgGroup, Args, ValueEnum};
 
-use crate::game::Side;
+use crate::game::{Cause, Side};
 use crate::record::GameRecord;
-use crate::record::journal::Cause;
 use crate::store::Listed;
 
 #[derive(Args, Default)]
@@ -67,7 +66,7 @@ impl Filter {
     }
 
     fn passes_ending(&self, refereed: Option<Cause>, record: &GameRecord) -> bool {
-        let cause = || refereed.or_else(|| on_board(record).map(Cause::from));
+        let cause = || refereed.or_else(|| on_board(record).map(|ending| ending.cause()));
         match self.ending {
             None => true,
             Some(Ending::Forfeit) => cause().is_some_and(Cause::is_forfeit),
@@ -84,7 +83,7 @@ fn fate(record: &GameRecord, side: Side) -> Option<Fate> {
     let winner = record
         .result
         .as_ref()
-        .map(|result| result.winner)
+        .map(|result| result.winner())
         .or_else(|| on_board(record).map(|ending| ending.winner()))?;
     Some(match winner {
         None => Fate::Draw,

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use crate::analysis::{Lane, Project};
-use crate::game::{Game, Move, Side, Spot};
+use crate::game::{Game, Move, Side, Spot, Stone};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Language {
@@ -63,8 +63,8 @@ impl Language {
         let Move::Step(from, _) = turn else {
             return if turn == Move::Pass { either!(self, "pass", "pas") } else { name };
         };
-        match game.stones().into_iter().find(|stone| stone.0 == from) {
-            Some((_, _, Some(number))) => {
+        match game.stones().into_iter().find(|stone| stone.spot == from) {
+            Some(Stone { number: Some(number), .. }) => {
                 either!(self, "{name} (stone {number})", "{name} ({number} numaralı taş)")
             }
             _ => name,

@@ -96,9 +96,9 @@ impl Collection {
 /// In DOSA in the order of their numbers.
 fn cells(game: &Game, side: Side) -> String {
     let mut stones = game.stones();
-    stones.retain(|stone| stone.1 == side);
-    stones.sort_by_key(|&(spot, _, number)| (number, spot));
-    stones.iter().map(|stone| game.spot_name(stone.0)).collect::<Vec<_>>().join(" ")
+    stones.retain(|stone| stone.side == side);
+    stones.sort_by_key(|stone| (stone.number, stone.spot));
+    stones.iter().map(|stone| game.spot_name(stone.spot)).collect::<Vec<_>>().join(" ")
 }
 
 impl Puzzles {

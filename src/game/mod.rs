@@ -15,6 +15,7 @@
 mod action;
 mod ending;
 mod error;
+mod named;
 mod names;
 mod notation;
 pub(crate) mod opener;
@@ -29,9 +30,10 @@ mod steps;
 
 pub use action::{Action, Move, Spot};
 pub(crate) use action::{cell, spot_of_cell, spot_of_point};
-pub use ending::Ending;
+pub use ending::{Cause, Ending, ResultCode};
 pub use error::Error;
 pub(crate) use error::Illegal;
+pub use named::{Named, spaced};
 pub use notation::Arrangement;
 pub use opening::OpeningRule;
 pub(crate) use player::{Choices, Player, Strength};
@@ -39,7 +41,7 @@ pub use position::Position;
 pub use setup::{MoveLimit, Setup, Variant};
 pub use shapes::NamedOpening;
 pub use side::{BySide, Side};
-pub use state::Game;
+pub use state::{Game, Stone};
 pub use steps::Due;
 
 pub use crate::engine::Level;

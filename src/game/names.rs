@@ -1,36 +1,22 @@
 //! Moves as people write them: `h8`, and in DOSA `c1-e2`. Rows count from the bottom.
 
-use super::{Action, Error, Game, Move, Setup, Spot, spot_of_point};
+use super::{Action, Error, Game, Move, Named, Setup, Spot, spot_of_point};
 use crate::renju::Size;
 
 impl Setup {
     /// Such as `h8`.
-    pub fn spot_name(&self, (x, y): Spot) -> String {
-        let column = char::from(b'a' + x.min(25) as u8);
-        let row = i64::from(self.extent().1) - i64::from(y);
-        format!("{column}{row}")
+    pub fn spot_name(&self, spot: Spot) -> String {
+        self.named(spot).to_string()
     }
 
     /// Such as `h8`, `c1-e2` or `pass`.
     pub fn name(&self, turn: Move) -> String {
-        match turn {
-            Move::Place(spot) => self.spot_name(spot),
-            Move::Step(from, to) => format!("{}-{}", self.spot_name(from), self.spot_name(to)),
-            Move::Pass => "pass".into(),
-        }
+        self.named(turn).to_string()
     }
 
     /// A move's name, or one of `swap`, `stay`, `defer`, `declare:3` and `offer:h9`.
     pub fn action_name(&self, action: Action) -> String {
-        match action {
-            Action::Move(turn) => self.name(turn),
-            Action::Choose(spot) => self.spot_name(spot),
-            Action::Swap => "swap".into(),
-            Action::Stay => "stay".into(),
-            Action::Defer => "defer".into(),
-            Action::Declare(number) => format!("declare:{number}"),
-            Action::Offer(spot) => format!("offer:{}", self.spot_name(spot)),
-        }
+        self.named(action).to_string()
     }
 
     /// Reads moves, and among them the decisions that [`Self::action_name`] gives.
@@ -113,6 +99,16 @@ impl Setup {
 }
 
 impl Game {
+    /// See [`Setup::named`].
+    pub fn named<T>(&self, value: T) -> Named<T> {
+        self.setup().named(value)
+    }
+
+    /// Each of `values`, [named](Setup::named).
+    pub fn all_named<T: Copy>(&self, values: &[T]) -> Vec<Named<T>> {
+        values.iter().map(|&value| self.named(value)).collect()
+    }
+
     /// See [`Setup::spot_name`].
     pub fn spot_name(&self, spot: Spot) -> String {
         self.setup().spot_name(spot)

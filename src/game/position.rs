@@ -41,8 +41,8 @@ impl Position {
     pub(super) fn evident_ending(&self) -> Option<Ending> {
         match self {
             Self::Renju(position) => match position.five() {
-                Some(color) => Some(Ending::Five(color.into())),
-                None => position.is_full().then_some(Ending::FullBoard),
+                Some(color) => Some(renju::Outcome::Five(color).into()),
+                None => position.is_full().then_some(renju::Outcome::Full.into()),
             },
             Self::Dosa(position) => position.outcome().map(Ending::from),
         }

@@ -1,6 +1,6 @@
 //! All that is agreed before the first move.
 
-use super::{Arrangement, Error, Move, OpeningRule, Position, Side, cell};
+use super::{Arrangement, Error, Move, Named, OpeningRule, Position, Side, cell};
 use crate::{dosa, renju};
 
 /// The game, with its rule and board.
@@ -133,13 +133,14 @@ impl Setup {
         }
     }
 
+    /// A move, an action, a point or a side in the form that prints as its name on this board.
+    pub fn named<T>(&self, value: T) -> Named<T> {
+        Named { value, rows: self.extent().1, is_dosa: self.is_dosa() }
+    }
+
     /// `black`, `red` or `white`.
     pub fn side_name(&self, side: Side) -> &'static str {
-        match side {
-            Side::First if self.is_dosa() => "red",
-            Side::First => "black",
-            Side::Second => "white",
-        }
+        self.named(side).as_str()
     }
 
     /// The rule or the game, and the board, such as `renju 15x15`.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Game, Move, Setup, Side, Spot};
+use super::{Game, Move, Setup, Side, Spot, Stone};
 
 type Offset = (i32, i32);
 
@@ -121,8 +121,7 @@ impl Game {
     pub fn twins(&self, spot: Spot) -> Vec<Spot> {
         let signed = |(x, y): Spot| (x as i32, y as i32);
         let shape = |symmetry: usize| {
-            let stone =
-                |(spot, side, _): (Spot, Side, _)| (turned(signed(spot), symmetry), side == Side::First);
+            let stone = |Stone { spot, side, .. }| (turned(signed(spot), symmetry), side == Side::First);
             let mut stones: Vec<(Offset, bool)> = self.stones().into_iter().map(stone).collect();
             stones.sort_unstable();
             stones

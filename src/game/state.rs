@@ -1,10 +1,21 @@
 //! A game in progress.
 
 use super::{
-    Action, Arrangement, Ending, Error, Illegal, Move, MoveLimit, Position, Setup, Side, Spot, spot_of_cell,
-    spot_of_point,
+    Action, Arrangement, Cause, Ending, Error, Illegal, Move, MoveLimit, Position, Setup, Side, Spot,
+    spot_of_cell, spot_of_point,
 };
 use crate::{dosa, renju};
+
+/// A stone on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stone {
+    /// Where it stands.
+    pub spot: Spot,
+    /// Whose it is.
+    pub side: Side,
+    /// In DOSA its own number, and in renju that of its move if it had one.
+    pub number: Option<usize>,
+}
 
 /// A set-up, the actions taken, and the position that they give. Its first ending is final.
 #[derive(Clone, Debug)]
@@ -45,7 +56,7 @@ impl Game {
 
     fn end_at_limit(&mut self) {
         if self.ending.is_none() && self.stones_left() == Some(0) {
-            self.ending = Some(Ending::MoveLimit);
+            self.ending = Some(Ending::new(None, Cause::MoveLimit));
         }
     }
 
@@ -171,23 +182,24 @@ impl Game {
         }
     }
 
-    /// Each stone with its side and its number: in DOSA its own, in renju that of its move if it had one.
-    pub fn stones(&self) -> Vec<(Spot, Side, Option<usize>)> {
+    /// Every stone on the board.
+    pub fn stones(&self) -> Vec<Stone> {
         let mut stones = Vec::new();
         match &self.position {
             Position::Renju(position) => {
                 let moves = self.moves();
                 for &point in position.stones() {
                     let number = moves.iter().rposition(|&turn| turn == point.into()).map(|made| made + 1);
-                    stones.extend(
-                        position.stone(point).map(|color| (spot_of_point(point), color.into(), number)),
-                    );
+                    if let Some(color) = position.stone(point) {
+                        stones.push(Stone { spot: spot_of_point(point), side: color.into(), number });
+                    }
                 }
             }
             Position::Dosa(position) => {
                 for side in Side::BOTH {
-                    let numbered = position.stones(side.into()).iter().zip(1..);
-                    stones.extend(numbered.map(|(&cell, number)| (spot_of_cell(cell), side, Some(number))));
+                    for (&cell, number) in position.stones(side.into()).iter().zip(1..) {
+                        stones.push(Stone { spot: spot_of_cell(cell), side, number: Some(number) });
+                    }
                 }
             }
         }

@@ -1,6 +1,5 @@
 //! `games.jsonl`: a match's finished games, one a line. docs/matches.md gives the format.
 
-use std::fmt;
 use std::io::{BufRead, Read};
 use std::marker::PhantomData;
 
@@ -10,116 +9,10 @@ use serde_with::{DisplayFromStr, serde_as};
 
 use super::saved::{Decision, JsonError, StoredGame, StoredSetup, VERSION, from_versioned_json};
 use super::{Error, GameRecord};
-use crate::game::{BySide, Ending, OpeningRule, Side};
-use crate::renju::Foul;
+use crate::game::{BySide, Cause, OpeningRule, ResultCode};
 
 /// Far more than the longest game needs.
 pub(super) const MAX_LINE: usize = 16 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Cause {
-    Five,
-    Line,
-    FullBoard,
-    MoveLimit,
-    Repetition,
-    Adjudication,
-    Resignation,
-    Agreement,
-    // From here on, the loser is at fault.
-    Overline,
-    DoubleFour,
-    DoubleThree,
-    Occupied,
-    OffBoard,
-    IllegalMove,
-    Time,
-    Memory,
-    Crash,
-    Hang,
-    Flood,
-    Rubbish,
-    Error,
-}
-
-impl Cause {
-    pub fn is_forfeit(self) -> bool {
-        self >= Self::Overline
-    }
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
-
-impl std::str::FromStr for Cause {
-    type Err = serde::de::value::Error;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        Self::deserialize(serde::de::value::StrDeserializer::new(name))
-    }
-}
-
-impl From<Ending> for Cause {
-    fn from(ending: Ending) -> Self {
-        match ending {
-            Ending::Five(_) => Self::Five,
-            Ending::Foul(Foul::Overline) => Self::Overline,
-            Ending::Foul(Foul::DoubleFour) => Self::DoubleFour,
-            Ending::Foul(Foul::DoubleThree) => Self::DoubleThree,
-            Ending::FullBoard => Self::FullBoard,
-            Ending::Line(_) => Self::Line,
-            Ending::Repetition => Self::Repetition,
-            Ending::MoveLimit => Self::MoveLimit,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Outcome {
-    #[serde(rename = "1-0")]
-    FirstWon,
-    #[serde(rename = "1/2-1/2")]
-    Drawn,
-    #[serde(rename = "0-1")]
-    SecondWon,
-}
-
-impl Outcome {
-    pub fn won_by(winner: Option<Side>) -> Self {
-        match winner {
-            Some(Side::First) => Self::FirstWon,
-            Some(Side::Second) => Self::SecondWon,
-            None => Self::Drawn,
-        }
-    }
-
-    pub fn winner(self) -> Option<Side> {
-        match self {
-            Self::FirstWon => Some(Side::First),
-            Self::SecondWon => Some(Side::Second),
-            Self::Drawn => None,
-        }
-    }
-
-    /// 2 for a win, 1 for a draw.
-    pub fn half_points(self, side: Side) -> usize {
-        match self.winner() {
-            Some(winner) if winner == side => 2,
-            Some(_) => 0,
-            None => 1,
-        }
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
 
 /// One finished game. Lists are by move, the opening included.
 #[serde_as]
@@ -131,7 +24,7 @@ pub(crate) struct Entry {
     pub players: BySide<String>,
     /// Places in the plan's list, from 0.
     pub engines: BySide<usize>,
-    pub result: Outcome,
+    pub result: ResultCode,
     pub cause: Cause,
     /// How many of the moves were the opening.
     pub opening: usize,

@@ -44,7 +44,7 @@ pub(crate) use link::is_link;
 pub use reader::{ReadOptions, Reader};
 pub use renju_view::{Record, read};
 pub use replay::Replay;
-pub use tree::{Event, GameRecord, GameResult, NodeId, Note};
+pub use tree::{Event, GameRecord, NodeId, Note};
 pub use writer::{Format, Loss, WriteOptions, Written, write, write_with};
 
 /// The largest file that is read. RenjuNet's whole database is a fraction of it.

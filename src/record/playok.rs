@@ -1,7 +1,7 @@
 //! PlayOK's text: tags such as `[Black "name"]`, then numbered moves.
 
-use super::{Error, GameRecord, GameResult, MAX_DEPTH, NodeId, Note, ensure_short, filled_lines};
-use crate::game::{Action, OpeningRule, Side};
+use super::{Error, GameRecord, MAX_DEPTH, NodeId, Note, ensure_short, filled_lines};
+use crate::game::{Action, Ending, OpeningRule, ResultCode, Side};
 use crate::renju::{Rule, Size};
 use crate::text::excerpt;
 
@@ -50,7 +50,7 @@ fn read_game(tags: &[Line], moves: &[Line]) -> Result<GameRecord, Error> {
     for &(number, line) in moves {
         let parent = last;
         for word in line.split_whitespace() {
-            if let Some(result) = GameResult::from_points(word) {
+            if let Some(result) = word.parse::<ResultCode>().ok().map(Ending::from) {
                 record.result = Some(result);
                 continue;
             }
@@ -80,9 +80,7 @@ fn read_game(tags: &[Line], moves: &[Line]) -> Result<GameRecord, Error> {
     }
     if is_swapped {
         record.players.swap();
-        if let Some(GameResult { winner: Some(side), .. }) = &mut record.result {
-            *side = !*side;
-        }
+        record.result = record.result.map(|ending| Ending::unstated(ending.winner().map(|side| !side)));
     }
     Ok(record)
 }
@@ -109,7 +107,7 @@ fn read_tags(lines: &[Line]) -> Result<GameRecord, Error> {
             "event" => record.event.name = value.into(),
             "round" => record.event.round = value.into(),
             "date" => record.event.date = value.into(),
-            "result" => record.result = GameResult::from_points(value),
+            "result" => record.result = value.parse::<ResultCode>().ok().map(Ending::from),
             _ => record.add_note(NodeId::ROOT, Note::Property("PLAYOK".into(), format!("{name}={value}"))),
         }
         record.ensure_room().map_err(|cause| Error::at(number, cause))?;

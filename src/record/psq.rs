@@ -1,8 +1,8 @@
 //! Piskvork's .psq, and its older .rec.
 
 use super::writer::plain_main_line;
-use super::{Error, Format, GameRecord, GameResult, NodeId, ensure_short, filled_lines};
-use crate::game::{BySide, Move, OpeningRule, Side, Spot, spot_of_point};
+use super::{Error, Format, GameRecord, NodeId, ensure_short, filled_lines};
+use crate::game::{BySide, Ending, Move, OpeningRule, Side, Spot, spot_of_point};
 use crate::renju::{Rule, Size};
 use crate::text::{excerpt, one_line};
 
@@ -169,8 +169,8 @@ fn read_ending(record: &mut GameRecord, lines: &[Line]) {
     league_rule(league).inspect(|&rule| record.set_rule(rule));
     record.setup.opening_rule = Some(OpeningRule::Free);
     record.result = match result.trim_matches([' ', '"']) {
-        "0" => Some(GameResult::new(None)),
-        "1" | "2" => Some(GameResult::new(Some(winner(record)))),
+        "0" => Some(Ending::unstated(None)),
+        "1" | "2" => Some(Ending::unstated(Some(winner(record)))),
         _ => None,
     };
 }
@@ -194,7 +194,7 @@ pub(super) fn league_line(record: &GameRecord) -> Option<String> {
     {
         return None;
     }
-    let number = match record.result.as_ref()?.winner {
+    let number = match record.result.as_ref()?.winner() {
         None => 0,
         Some(side) if side != winner(record) => return None,
         Some(side) if side == Side::after(record.imposed) => 1,

@@ -4,8 +4,8 @@ use fxhash::FxHashMap;
 use quick_xml::events::{BytesStart, Event};
 
 use super::small::opening_actions;
-use super::{Encoding, Error, GameRecord, GameResult, MAX_DEPTH, MAX_GAMES, NodeId, Note, ensure_short};
-use crate::game::{BySide, OpeningRule, Side};
+use super::{Encoding, Error, GameRecord, MAX_DEPTH, MAX_GAMES, NodeId, Note, ensure_short};
+use crate::game::{BySide, Ending, OpeningRule, Side};
 use crate::renju::{Rule, Size};
 
 const MAX_ATTRIBUTES: usize = 100;
@@ -192,9 +192,9 @@ impl Tables {
             record.event.title = format!("RenjuNet game {id}");
         }
         match field("bresult").as_str() {
-            "1" => record.result = Some(GameResult::new(Some(Side::First))),
-            "0" => record.result = Some(GameResult::new(Some(Side::Second))),
-            "0.5" | "0,5" => record.result = Some(GameResult::new(None)),
+            "1" => record.result = Some(Ending::unstated(Some(Side::First))),
+            "0" => record.result = Some(Ending::unstated(Some(Side::Second))),
+            "0.5" | "0,5" => record.result = Some(Ending::unstated(None)),
             other => carried.push(("bresult".into(), other.into())),
         }
 

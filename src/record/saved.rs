@@ -4,9 +4,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 
-use super::journal::{self, Cause, Outcome};
-use super::{Error, GameRecord, GameResult, NodeId};
-use crate::game::{Action, Arrangement, BySide, Game, MoveLimit, OpeningRule, Setup, Variant};
+use super::journal;
+use super::{Error, GameRecord, NodeId};
+use crate::game::{
+    Action, Arrangement, BySide, Cause, Ending, Game, MoveLimit, OpeningRule, ResultCode, Setup, Variant,
+};
 use crate::{dosa, renju};
 
 /// Of the journal and of saved games.
@@ -27,7 +29,7 @@ pub(crate) fn from_versioned_json<T: DeserializeOwned>(bytes: &[u8], version: u3
     struct Versioned {
         version: u32,
     }
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let bytes = crate::text::without_bom(bytes);
     // What this program wrote starts like this, and need not be parsed twice.
     if !bytes.starts_with(format!("{{\"version\":{version},").as_bytes()) {
         let found = serde_json::from_slice::<Versioned>(bytes)?.version;
@@ -153,7 +155,7 @@ pub(crate) struct StoredGame {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub decisions: Vec<Decision>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub result: Option<Outcome>,
+    pub result: Option<ResultCode>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
     #[serde(default, skip_serializing)]
@@ -199,7 +201,8 @@ impl StoredGame {
         }
         record.add_actions(NodeId::ROOT, record.setup.first_side(), actions.into_iter());
         record.players = self.players;
-        record.result = self.result.map(|outcome| GameResult::new(outcome.winner()));
+        record.result =
+            self.result.map(|code| Ending::new(code.winner(), self.cause.unwrap_or(Cause::Unstated)));
         // Under renju's rules the players make the opening themselves.
         record.imposed =
             if self.opening_rule.is_some_and(OpeningRule::has_offers) { 0 } else { self.opening };

@@ -1,7 +1,7 @@
 //! Small formats of other programs: RenLib's .pos and .bdt, and Yixin-Board's .sav.
 
-use super::{Error, GameRecord, GameResult, NodeId, Note, ensure_short, filled_lines};
-use crate::game::{Action, BySide, Move, Side, Spot, spot_of_point};
+use super::{Error, GameRecord, NodeId, Note, ensure_short, filled_lines};
+use crate::game::{Action, BySide, Ending, Move, Side, Spot, spot_of_point};
 use crate::renju::Size;
 use crate::text::excerpt;
 
@@ -86,9 +86,9 @@ fn bdt_game(line: &str) -> Result<GameRecord, String> {
     record.event.name = event.trim_matches([',', ' ']).into();
     record.players = BySide([black.into(), white.into()]);
     record.result = match result {
-        "+" => Some(GameResult::new(Some(Side::First))),
-        "-" => Some(GameResult::new(Some(Side::Second))),
-        "=" => Some(GameResult::new(None)),
+        "+" => Some(Ending::unstated(Some(Side::First))),
+        "-" => Some(Ending::unstated(Some(Side::Second))),
+        "=" => Some(Ending::unstated(None)),
         "" | "?" => None,
         _ => return Err(format!("the result {:?} is not +, - or =", excerpt(result, 20))),
     };

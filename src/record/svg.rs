@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Error, GameRecord};
-use crate::game::{Game, Move, Side};
+use crate::game::{Game, Move, Side, Stone};
 use crate::text::one_line;
 
 const STEP: u32 = 36;
@@ -81,7 +81,7 @@ fn draw_stones(svg: &mut String, game: &Game) -> std::fmt::Result {
         Some(&(Move::Place(spot) | Move::Step(_, spot))) => Some(spot),
         _ => None,
     };
-    for (spot, side, number) in game.stones() {
+    for Stone { spot, side, number } in game.stones() {
         let (fill, ink) = match (side, last == Some(spot)) {
             (Side::First, true) if game.setup().is_dosa() => ("#c2321d", "#ffe680"),
             (Side::First, false) if game.setup().is_dosa() => ("#c2321d", "#fff"),

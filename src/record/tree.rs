@@ -1,7 +1,7 @@
 //! A record, whatever its format: a tree of actions with notes.
 
 use super::{Error, MAX_NODES, MAX_NOTE_BYTES, MAX_NOTES, MAX_NOTES_PER_NODE};
-use crate::game::{Action, BySide, Game, Move, Setup, Side, Spot, Variant, spot_of_point};
+use crate::game::{Action, BySide, Ending, Game, Move, Setup, Side, Spot, Variant, spot_of_point};
 use crate::renju::{Rule, Size};
 
 /// A node of one record's tree.
@@ -27,33 +27,6 @@ pub enum Note {
     ToMove(Side),
     /// An SGF property that is only carried along: its name and one value.
     Property(String, String),
-}
-
-/// The result that a record states.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct GameResult {
-    /// `None` is a draw.
-    pub winner: Option<Side>,
-    /// How it was won, in the record's own words, such as `R` or `Time`.
-    pub how: String,
-}
-
-impl GameResult {
-    /// A win for `winner`, or a draw.
-    pub fn new(winner: Option<Side>) -> Self {
-        Self { winner, how: String::new() }
-    }
-
-    /// Reads black's and white's points, as in `1-0`.
-    pub(super) fn from_points(text: &str) -> Option<Self> {
-        match text.trim().replace(':', "-").as_str() {
-            "1-0" => Some(Self::new(Some(Side::First))),
-            "0-1" => Some(Self::new(Some(Side::Second))),
-            "1/2-1/2" | "½-½" | "0.5-0.5" => Some(Self::new(None)),
-            _ => None,
-        }
-    }
 }
 
 /// Where a game was played. What a record does not state is empty.
@@ -116,7 +89,9 @@ pub struct GameRecord {
     /// By the colours that they held after any swap; empty if the file has no names.
     pub players: BySide<String>,
     /// The result as recorded, which the moves need not show.
-    pub result: Option<GameResult>,
+    pub result: Option<Ending>,
+    /// How the game was won, in the record's own words, such as `R` or `Time`.
+    pub result_note: String,
     /// Where it was played.
     pub event: Event,
     /// How many of the first moves were laid down for the players.
@@ -140,6 +115,7 @@ impl GameRecord {
             rule_assumed: false,
             players: BySide::default(),
             result: None,
+            result_note: String::new(),
             event: Event::default(),
             imposed: 0,
             times: Vec::new(),
@@ -388,7 +364,8 @@ impl GameRecord {
             ..Self::new(self.setup.clone())
         };
         if node == self.end() {
-            branch.result.clone_from(&self.result);
+            branch.result = self.result;
+            branch.result_note.clone_from(&self.result_note);
             branch.times.clone_from(&self.times);
             branch.illegal_move = self.illegal_move;
         }
@@ -449,7 +426,8 @@ impl PartialEq for GameRecord {
         self.setup == other.setup
             && self.rule_assumed == other.rule_assumed
             && self.players == other.players
-            && self.result == other.result
+            && self.result.map(Ending::winner) == other.result.map(Ending::winner)
+            && self.result_note == other.result_note
             && self.event == other.event
             && self.imposed == other.imposed
             && self.times == other.times

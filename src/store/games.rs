@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 
 use super::guard::{JOURNAL_START, match_files};
 use super::load;
-use crate::record::journal::{self, Cause};
+use crate::game::Cause;
+use crate::record::journal;
 use crate::record::saved::{StoredGame, from_versioned_json};
 use crate::record::{self, Decoded, Encoding, GameRecord, ReadOptions, Reader};
 

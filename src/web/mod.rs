@@ -7,7 +7,7 @@ pub(crate) mod worksheet;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::game::{Game, Side};
+use crate::game::{Game, Side, Stone};
 
 const STYLE: &str = include_str!("style.css");
 /// The one component that draws a board, in every page.
@@ -60,7 +60,7 @@ pub(crate) fn review(games: &[Value]) -> serde_json::Result<String> {
 
 /// Each stone's name, side and number, as the viewer takes them.
 pub(crate) fn stones(game: &Game) -> Vec<Value> {
-    let stone = |(spot, side, number): (_, Side, Option<usize>)| {
+    let stone = |Stone { spot, side, number }| {
         json!([game.spot_name(spot), side as usize, number.map_or(json!(""), |number| json!(number))])
     };
     game.stones().into_iter().map(stone).collect()

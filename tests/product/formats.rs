@@ -73,7 +73,7 @@ fn set_up_stones_apply_at_their_own_node() {
     let record = one("(;SZ[9](;AB[aa][bb]AW[cc])(;AB[dd];W[ee];AE[dd]AW[ff]PL[W]))");
     let stones = |branch: usize| {
         let game = record.replay(record.branches().nth(branch).unwrap()).unwrap().game;
-        let names: Vec<String> = game.stones().into_iter().map(|(spot, ..)| game.spot_name(spot)).collect();
+        let names: Vec<String> = game.stones().into_iter().map(|stone| game.spot_name(stone.spot)).collect();
         (names.join(" "), game.to_move())
     };
     assert_eq!([stones(0), stones(1)], [("a9 b8 c7".into(), Side::Second), ("e5 f4".into(), Side::Second)]);

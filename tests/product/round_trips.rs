@@ -4,8 +4,8 @@ use std::path::Path;
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use stoneline::game::{Action, Game, Move, MoveLimit, OpeningRule, Setup, Side, Spot};
-use stoneline::record::{Format, GameRecord, GameResult, Loss, NodeId, Note, ReadOptions, Reader, write};
+use stoneline::game::{Action, Ending, Game, Move, MoveLimit, OpeningRule, Setup, Side, Spot};
+use stoneline::record::{Format, GameRecord, Loss, NodeId, Note, ReadOptions, Reader, write};
 use stoneline::renju::{Rule, Size};
 
 use crate::formats::one;
@@ -75,7 +75,7 @@ fn random_tree(seed: u64, rich: bool) -> GameRecord {
     if rich {
         record.players.0 = [text(random), text(random)];
         record.result =
-            [None, Some(None), Some(Some(Side::Second))].choose(random).unwrap().map(GameResult::new);
+            [None, Some(None), Some(Some(Side::Second))].choose(random).unwrap().map(Ending::unstated);
         record.event.name = text(random);
         record.event.date = text(random);
         record.setup.limit =

@@ -61,7 +61,7 @@ impl Review {
 
     /// The result in words.
     pub fn verdict(&self) -> String {
-        match (self.end().ending(), self.result.as_ref().map(|result| result.winner)) {
+        match (self.end().ending(), self.result.as_ref().map(|result| result.winner())) {
             (Some(ending), _) => ending.to_string(),
             (None, Some(Some(winner))) => format!("{} won", self.end().setup().side_name(winner)),
             (None, Some(None)) => "a draw".into(),

@@ -9,7 +9,7 @@ use crate::analysis::lines::Effort;
 use crate::analysis::{Analyst, Error, Observer, Progress, ProofRequest};
 use crate::engine::{Limits, Line, Score, value};
 use crate::game::{Choices, Game, Move, Side};
-use crate::record::{GameRecord, GameResult, NodeId};
+use crate::record::{GameRecord, NodeId};
 use crate::renju::{Answer, Method};
 
 /// Every position of a game is kept while it is reviewed.
@@ -63,10 +63,10 @@ impl Analyst {
                     .into(),
             );
         }
-        let recorded = record.result.clone().filter(|_| last == record.end());
-        let on_board = replay.game.ending().map(|ending| GameResult::new(ending.winner()));
+        let recorded = record.result.filter(|_| last == record.end());
+        let on_board = replay.game.ending();
         if let Some(recorded) = &recorded
-            && on_board.as_ref().is_some_and(|on_board| on_board.winner != recorded.winner)
+            && on_board.as_ref().is_some_and(|on_board| on_board.winner() != recorded.winner())
         {
             cautions.push("the record states another result than the board shows under this rule".into());
         }
@@ -304,7 +304,7 @@ fn misses_win(judged: &Judgement) -> bool {
 /// Nothing, if the loser was never lost on the board, as after a forfeit.
 fn losing_move(review: &Review) -> Option<usize> {
     let loser = match &review.result {
-        Some(result) => !result.winner?,
+        Some(result) => !result.winner()?,
         // A game that just stops has a loser only by a proof.
         None => match review.moves.last()? {
             last if last.score.loss_in().is_some() => last.side,

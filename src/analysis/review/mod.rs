@@ -9,8 +9,8 @@ mod opening;
 pub use freedom::Freedom;
 
 use crate::engine::{Limits, Line, Score};
-use crate::game::{Game, Move, Side, Spot};
-use crate::record::{GameResult, NodeId};
+use crate::game::{Ending, Game, Move, Side, Spot};
+use crate::record::NodeId;
 use crate::renju::{Method, Proof};
 
 /// Asks where a game was lost.
@@ -107,7 +107,7 @@ pub struct Review {
     /// A judgement for each move.
     pub moves: Vec<Judgement>,
     /// What the board shows, or else the record says. It is never an evaluation.
-    pub result: Option<GameResult>,
+    pub result: Option<Ending>,
     /// The number of the move with which the loser gave the game away, if one did.
     pub losing_move: Option<usize>,
     /// What was assumed or left out.

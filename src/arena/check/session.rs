@@ -10,7 +10,7 @@ use crate::arena::engine::{rule_lines, usual_settle};
 use crate::arena::process::{Log, Process};
 use crate::arena::referee::rows;
 use crate::arena::watchdog::{Reason, lock};
-use crate::game::{Action, Ending, Game, Move};
+use crate::game::{Action, Game, Move};
 use crate::protocol::command::{Block, Command};
 use crate::protocol::reply::Reply;
 use crate::text::excerpt;
@@ -206,8 +206,8 @@ impl<'a> Session<'a> {
             .and_then(|()| self.game.try_act(action))
             .map_err(|cause| illegal(&cause))?;
         std::thread::sleep(self.settle);
-        match ending {
-            Some(Ending::Foul(foul)) => {
+        match ending.and_then(|ending| ending.cause().foul()) {
+            Some(foul) => {
                 Err(illegal(&format!("that is a foul, a {foul}").replace("a overline", "an overline")))
             }
             _ => Ok(()),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::arena::summary::{Standing, State, Summary, Test};
 use crate::arena::tally::Results;
-use crate::record::journal::Cause;
+use crate::game::Cause;
 
 /// More engines than this would make the cross table wider than a terminal.
 const MAX_CROSSED: usize = 12;

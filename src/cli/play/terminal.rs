@@ -11,7 +11,7 @@ use crate::cli::diagram;
 use crate::cli::language::{Language, either, sentence};
 use crate::cli::output::{printable, stream, stream_bytes};
 use crate::engine::{Level, Limits};
-use crate::game::{Due, Game, Move, Side, Spot};
+use crate::game::{Due, Game, Move, Side, Spot, Stone};
 use crate::protocol::lines::Lines;
 use crate::store::{Kind, Output};
 
@@ -295,24 +295,23 @@ impl Terminal {
         if digits.is_empty() || !game.setup().is_dosa() {
             return Ok(text.to_owned());
         }
-        let is_meant = |&(_, side, number): &(Spot, Side, Option<usize>)| {
-            side == game.to_move() && number == digits.parse().ok()
-        };
+        let is_meant =
+            |&Stone { side, number, .. }: &Stone| side == game.to_move() && number == digits.parse().ok();
         let last = game.setup().extent().0;
         let unknown = either!(
             self.language,
             "your stones are numbered from 1 to {last}",
             "taşlarının numaraları 1 ile {last} arasında"
         );
-        let (spot, ..) = game.stones().into_iter().find(is_meant).context(unknown)?;
+        let Stone { spot, .. } = game.stones().into_iter().find(is_meant).context(unknown)?;
         Ok(format!("{} {rest}", game.spot_name(spot)))
     }
 }
 
 fn targets(game: &Game, from: Spot, language: Language) -> anyhow::Result<String> {
     let cell = game.spot_name(from);
-    let stone = game.stones().into_iter().find(|&(spot, side, _)| spot == from && side == game.to_move());
-    let number = stone.and_then(|stone| stone.2).context(either!(
+    let stone = game.stones().into_iter().find(|stone| stone.spot == from && stone.side == game.to_move());
+    let number = stone.and_then(|stone| stone.number).context(either!(
         language,
         "you have no stone on {cell}",
         "{cell} karesinde taşın yok"

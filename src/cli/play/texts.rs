@@ -3,7 +3,7 @@
 use crate::analysis::{Concession, Reason, Threat};
 use crate::cli::language::{Language, either, some_names};
 use crate::dosa;
-use crate::game::{Ending, Game, Move, spot_of_cell};
+use crate::game::{Cause, Ending, Game, Move, spot_of_cell};
 use crate::renju::Rule;
 
 /// What a player can type, other than a move.
@@ -161,11 +161,11 @@ impl Language {
 
     pub(super) fn ending(self, game: &Game, ending: Ending) -> String {
         let winner = ending.winner().map_or("", |side| self.side(game, side));
-        match ending {
-            Ending::Line(_) => {
+        match ending.cause() {
+            Cause::Line => {
                 either!(self, "Game over: {ending}.", "Oyun bitti: {winner} sırasını tamamladı ve kazandı.")
             }
-            Ending::Repetition => {
+            Cause::Repetition => {
                 either!(self, "Game over: {ending}.", "Oyun bitti: aynı konum üç kez oluştu, berabere.")
             }
             _ => either!(self, "Game over: {ending}.", "Oyun bitti: hamle sınırı doldu, berabere."),

@@ -110,7 +110,7 @@ impl Game {
     pub(super) fn points_near(&self, reach: u32) -> Vec<Spot> {
         let stones = self.stones();
         let gap = |&(x, y): &Spot| {
-            let gaps = stones.iter().map(|stone| stone.0.0.abs_diff(x).max(stone.0.1.abs_diff(y)));
+            let gaps = stones.iter().map(|stone| stone.spot.0.abs_diff(x).max(stone.spot.1.abs_diff(y)));
             gaps.min().unwrap_or_else(|| self.setup().off_centre((x, y)))
         };
         let mut spots: Vec<Spot> = self.legal_moves().into_iter().filter_map(Move::spot).collect();

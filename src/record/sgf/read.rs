@@ -2,8 +2,8 @@
 
 use super::scanner::{Properties, Scanner};
 use super::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, OPENING_RULE, SWAP, TIMES};
-use crate::game::{Action, Move, MoveLimit, OpeningRule, Side, Spot, spot_of_point};
-use crate::record::{Error, GameRecord, GameResult, MAX_DEPTH, NodeId, Note};
+use crate::game::{Action, Ending, Move, MoveLimit, OpeningRule, ResultCode, Side, Spot, spot_of_point};
+use crate::record::{Error, GameRecord, MAX_DEPTH, NodeId, Note};
 use crate::renju::{Rule, Size};
 use crate::text::excerpt;
 
@@ -262,7 +262,11 @@ fn set_header(record: &mut GameRecord, name: &str, value: &str) -> Option<()> {
         "DT" => record.event.date = value.into(),
         "GN" => record.event.title = value.into(),
         "GC" => record.event.remark = value.into(),
-        "RE" => record.result = Some(result(value)?),
+        "RE" => {
+            let (ending, note) = result(value)?;
+            record.result = Some(ending);
+            record.result_note = note.to_owned();
+        }
         "RU" => match value.parse::<OpeningRule>() {
             Ok(opening_rule) if opening_rule.has_offers() => {
                 record.set_rule(Rule::Renju);
@@ -281,15 +285,17 @@ fn set_header(record: &mut GameRecord, name: &str, value: &str) -> Option<()> {
     Some(())
 }
 
-fn result(text: &str) -> Option<GameResult> {
+fn result(text: &str) -> Option<(Ending, &str)> {
     let is_draw =
         |word: &str| ["0", "=", "draw", "jigo"].iter().any(|draw| word.trim().eq_ignore_ascii_case(draw));
     let (side, how) = text.split_once('+').unwrap_or((text, ""));
     let winner = match side.trim().to_ascii_uppercase().as_str() {
-        _ if is_draw(text) || how.trim().eq_ignore_ascii_case("draw") => return Some(GameResult::new(None)),
+        _ if is_draw(text) || how.trim().eq_ignore_ascii_case("draw") => {
+            return Some((Ending::unstated(None), ""));
+        }
         "B" => Side::First,
         "W" => Side::Second,
-        _ => return GameResult::from_points(text),
+        _ => return Some((text.parse::<ResultCode>().ok()?.into(), "")),
     };
-    Some(GameResult { winner: Some(winner), how: how.trim().to_owned() })
+    Some((Ending::unstated(Some(winner)), how.trim()))
 }

@@ -2,7 +2,7 @@
 
 use super::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, OPENING_RULE, SWAP, TIMES};
 use crate::game::{Action, Move, MoveLimit, Side, Spot};
-use crate::record::{GameRecord, GameResult, NodeId, Note};
+use crate::record::{GameRecord, NodeId, Note};
 
 type Property<'a> = (&'a str, String);
 
@@ -101,8 +101,8 @@ fn header(record: &GameRecord) -> Vec<Property<'static>> {
     let (width, height) = setup.extent();
     let rule =
         setup.rule_and_size().filter(|_| !record.rule_assumed).map(|(rule, _)| rule.code().to_string());
-    let result = record.result.as_ref().map(|GameResult { winner, how }| match winner {
-        Some(side) => format!("{}+{how}", letter(*side)),
+    let result = record.result.map(|ending| match ending.winner() {
+        Some(side) => format!("{}+{}", letter(side), record.result_note),
         None => "0".into(),
     });
     let limit = (setup.limit != MoveLimit::Unstated).then(|| setup.planned_limit().to_string());

@@ -2,7 +2,6 @@
 //!
 //! The release's own programs wrote everything in `stored/v1`. Those files never change.
 
-mod api;
 mod commands;
 #[cfg(unix)]
 pub mod files;

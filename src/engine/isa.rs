@@ -36,10 +36,9 @@ impl Isa {
 
     /// The path that `STONELINE_ISA` names, or else the fastest one here.
     pub fn chosen() -> Result<Self, String> {
-        let setting = |name: &str| std::env::var_os(name).unwrap_or_default().to_ascii_lowercase();
-        let name = setting("STONELINE_ISA");
+        let name = std::env::var_os("STONELINE_ISA").unwrap_or_default().to_ascii_lowercase();
         if name.is_empty() {
-            return Ok(if setting("STONELINE_PLAIN") == "1" { Self::PLAIN } else { Self::best() });
+            return Ok(Self::best());
         }
         match NAMES.into_iter().find(|known| name == known.0) {
             Some((_, width)) if width <= Self::best().0 => Ok(Self(width)),

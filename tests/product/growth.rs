@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::matches::essence;
-use crate::released::files::{MATCHES, adopted_match};
+use crate::stored::{MATCHES, adopted_match};
 use crate::support::*;
 
 const TWO: &str =

@@ -24,7 +24,6 @@ mod puzzles;
 mod records;
 #[cfg(unix)]
 mod referee;
-mod released;
 mod reviews;
 mod round_trips;
 mod rules;
@@ -33,6 +32,7 @@ mod safety;
 mod search;
 mod serve;
 mod solver;
+mod stored;
 mod support;
 mod training;
 mod transcripts;

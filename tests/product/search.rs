@@ -172,7 +172,6 @@ fn the_bench_count_is_the_same_on_every_instruction_set() {
     let bench =
         |name: &str, value: &str| Run::of(desk.command("bench --depth 1").env(name, value).spawn().unwrap());
     assert_has(&bench("STONELINE_ISA", "V128").text(), &["v128"]);
-    assert_has(&bench("STONELINE_PLAIN", "1").text(), &["plain"]);
     bench("STONELINE_ISA", "sse9").fails(2, "use plain, v128 or avx2");
 }
 

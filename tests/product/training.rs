@@ -12,10 +12,10 @@ fn a_network_learned_from_nothing_beats_the_untrained_one() {
     let epochs = desk.run("train games --shapes-only --epochs 6 --rate 0.02 --out first.net --json").text();
     let held_out: Vec<Value> =
         epochs.lines().map(|line| line.parse::<Value>().unwrap()["held_out"].clone()).collect();
-    assert!(
-        ["value", "policy"].iter().all(|loss| held_out[5][loss].as_f64() < held_out[0][loss].as_f64()),
-        "{epochs}"
-    );
+    for loss in ["value", "policy"] {
+        let [first, last] = [0, 5].map(|epoch| held_out[epoch][loss].as_f64().unwrap());
+        assert!(0.0 < last && last < first, "{epochs}");
+    }
     desk.run("train games --from first.net --epochs 1 --out second.net").text();
 
     // A rate this small leaves the weights as they began.
@@ -67,6 +67,33 @@ fn self_play_revisits_misjudged_positions() {
     desk.run(again).fails(1, "revisit=");
 }
 
+/// The numbers between a network's version byte and its checksum.
+fn weights(network: &[u8]) -> Vec<i32> {
+    let numbers = network["stoneline-net".len() + 1..network.len() - 4].as_chunks().0;
+    numbers.iter().map(|&bytes| i16::from_le_bytes(bytes).into()).collect()
+}
+
+#[test]
+fn hindsight_moves_the_target_from_the_scores_to_the_results() {
+    let desk = Desk::new();
+    desk.write("shipped.net", std::fs::read("nets/stoneline.net").unwrap());
+    desk.run("selfplay --rule renju --nodes 100 --games 12 --out games").text();
+    // A rate this small only measures the network.
+    let loss = |network: &str, hindsight: f32| {
+        let line = format!("train games --from {network} --hindsight {hindsight} --rate 1e-12 --epochs 1");
+        desk.run(&format!("{line} --out same.net --json")).json()["training"]["value"].as_f64().unwrap()
+    };
+    // The shipped network's own searches gave the scores, and it cannot foresee the results.
+    let losses = [0.0, 1.0].map(|hindsight| loss("shipped.net", hindsight));
+    assert!(2.0 * losses[0] < losses[1], "{losses:?}");
+
+    let further = "train games --from shipped.net --value-only --epochs 20 --rate 0.002";
+    desk.run(&format!("{further} --hindsight 0 --out scores.net")).text();
+    desk.run(&format!("{further} --hindsight 1 --out results.net")).text();
+    assert!(loss("scores.net", 0.0) < loss("results.net", 0.0));
+    assert!(loss("results.net", 1.0) < loss("scores.net", 1.0));
+}
+
 #[test]
 fn side_lines_resume_and_train() {
     let desk = Desk::new();
@@ -79,12 +106,13 @@ fn side_lines_resume_and_train() {
     desk.run(&format!("{branch} --out torn")).json();
     assert!(bytes("torn") == bytes("whole"));
     desk.run("train whole --epochs 1 --out lines.net").text();
-    let further = "train whole --epochs 1 --rate 0.1 --from lines.net";
+    let further = "train whole --epochs 4 --rate 0.1 --from lines.net";
     desk.run(&format!("{further} --out all.net")).text();
     desk.run(&format!("{further} --keep-value 0.5 --out half.net")).text();
-    assert!(bytes("half.net") != bytes("all.net") && bytes("half.net") != bytes("lines.net"));
-    desk.run(&format!("{further} --hindsight 0 --out scores.net")).text();
-    assert!(bytes("scores.net") != bytes("all.net"));
+    desk.run(&format!("{further} --keep-value 1 --out kept.net")).text();
+    let [all, half, kept] = ["all.net", "half.net", "kept.net"].map(|name| weights(&bytes(name)));
+    assert!(all.iter().zip(&kept).any(|(all, kept)| (all - kept).abs() > 2));
+    assert!((0..half.len()).all(|at| (all[at] + kept[at] - 2 * half[at]).abs() <= 1));
     desk.run(&format!("{further} --value-only --out value.net")).text();
     assert!(bytes("value.net") != bytes("all.net") && bytes("value.net") != bytes("lines.net"));
     desk.run(&format!("{further} --value-only --keep-value 1 --out same.net")).text();

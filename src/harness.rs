@@ -1,4 +1,4 @@
-//! Ways into private code for `benches/` and `fuzz/`. None of this is public API.
+//! Ways into private code for `benches/`, `fuzz/` and `tests/`. None of this is public API.
 
 use std::hint::black_box;
 use std::io::Read;
@@ -11,6 +11,15 @@ use crate::renju::board::Board;
 use crate::renju::eval::{BATCH, Evaluator, Network};
 use crate::renju::{Point, Position, Rule, Size};
 use crate::{dosa, protocol};
+
+/// Says why `stoneline` would refuse these arguments before it starts to work.
+pub fn parse_command(arguments: &[&str]) -> Result<(), String> {
+    match crate::cli::parse(arguments) {
+        // The others are the answers to `--help` and `--version`.
+        Err(error) if error.use_stderr() => Err(error.to_string()),
+        _ => Ok(()),
+    }
+}
 
 fn board_and_moves(position: &Position, plain: bool) -> (Board, Vec<Point>) {
     let board = Board::new(position, if plain { Isa::PLAIN } else { Isa::detect() });

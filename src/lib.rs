@@ -54,3 +54,8 @@ mod train;
 mod web;
 
 pub use engine::{Limits, Line, MAX_THREADS, Monitor, Report, Score};
+
+/// The Rust examples of the manual run as doctests. Each page that has one is included here.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}

@@ -80,6 +80,11 @@ enum Command {
     },
 }
 
+/// Checks a command line, and does not run it.
+pub(crate) fn parse(words: &[&str]) -> Result<(), clap::Error> {
+    Arguments::try_parse_from(["stoneline"].iter().chain(words)).map(drop)
+}
+
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     let usual = std::panic::take_hook();

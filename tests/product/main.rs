@@ -14,6 +14,8 @@ mod fuzz;
 mod growth;
 mod layers;
 #[cfg(unix)]
+mod manual;
+#[cfg(unix)]
 mod matches;
 mod opening_rules;
 #[cfg(unix)]

@@ -37,7 +37,7 @@ fn actions(record: &GameRecord) -> Vec<Action> {
 }
 
 fn winner(record: &GameRecord) -> Option<Side> {
-    record.result.as_ref().unwrap().winner
+    record.result.as_ref().unwrap().winner()
 }
 
 fn error(bytes: impl AsRef<[u8]>) -> String {

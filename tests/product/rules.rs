@@ -127,7 +127,7 @@ fn tournament_games_replay_to_their_endings() {
             .tree()
             .result
             .as_ref()
-            .map(|result| result.winner.map_or("draw", |side| record.tree().setup.side_name(side)));
+            .map(|result| result.winner().map_or("draw", |side| record.tree().setup.side_name(side)));
         assert!(recorded.is_none_or(|recorded| recorded == row["recorded_winner"]), "{row:?}");
         assert!(record.rule().is_none_or(|rule| Ok(rule) == row["rule"].parse()), "{row:?}");
         assert!(

@@ -67,12 +67,22 @@ fn files_under(path: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(nested.collect::<Result<Vec<_>, _>>()?.concat())
 }
 
+/// The stones of a renju record's main line, in order.
+pub fn main_points(record: &stoneline::record::GameRecord) -> Vec<stoneline::renju::Point> {
+    let Some((_, size)) = record.setup.rule_and_size() else { return Vec::new() };
+    record
+        .moves_to(record.end())
+        .into_iter()
+        .filter_map(|turn| size.parse_point(&record.setup.name(turn)).ok())
+        .collect()
+}
+
 fn middlegames(folder: &Path) -> anyhow::Result<Vec<String>> {
     let mut paths = files_under(folder)?;
     paths.sort();
-    let games = paths
-        .iter()
-        .filter_map(|path| Some(stoneline::record::read(&std::fs::read(path).ok()?).ok()?.first()?.moves()));
+    let games = paths.iter().filter_map(|path| {
+        stoneline::record::read(&std::fs::read(path).ok()?).ok()?.first().map(main_points)
+    });
     let games: Vec<_> = games.filter(|moves| moves.len() >= LEAST_LENGTH).collect();
     ensure!(!games.is_empty(), "{} has no long game", folder.display());
     let rows = |moves: &Vec<stoneline::renju::Point>| {

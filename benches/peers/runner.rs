@@ -50,8 +50,10 @@ fn duel(
     );
     let seconds = [run(STONELINE.as_ref(), &words(&ours), folder)?.0, run(peer, &words(&theirs), folder)?.0];
     let moves = |file: &str| -> anyhow::Result<Vec<_>> {
-        let mut games: Vec<_> =
-            record::read(&std::fs::read(folder.join(file))?)?.iter().map(record::Record::moves).collect();
+        let mut games: Vec<_> = record::read(&std::fs::read(folder.join(file))?)?
+            .iter()
+            .map(crate::brains::main_points)
+            .collect();
         games.sort();
         Ok(games)
     };

@@ -9,7 +9,7 @@
 //!
 //! let games = stoneline::record::read(b"h8 c3 i8 d3 j8 o15 a15 e3 a13 f3 g3 b3")?;
 //! let request = ReviewRequest::new(Limits::default().nodes(5000));
-//! let review = Analyst::new().review(games[0].tree(), &request, &mut Silent)?;
+//! let review = Analyst::new().review(&games[0], &request, &mut Silent)?;
 //! assert_eq!(review.losing_move, Some(9));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::games::{Assumptions, Chosen, Selection};
 use super::output::{complain, json_line, printable, stream};
 use crate::record::{NodeId, Note};
-use crate::store::GameFile;
+use crate::store::{GameFile, Sources};
 use crate::text::{excerpt, one_line};
 
 /// List the games of a file and the branches of each, with the numbers that --number and --branch take
@@ -32,14 +32,19 @@ pub(super) struct Branches {
 
 impl Branches {
     pub fn run(self) -> anyhow::Result<()> {
-        let file = GameFile::open(&self.file, &self.assumptions.read_options(self.selection.encoding))?;
+        let options = self.assumptions.read_options(self.selection.encoding);
+        let sources = Sources::find(std::slice::from_ref(&self.file), &options)?;
+        sources.note().inspect(|note| super::output::warn(note));
         let mut failures = 0;
-        for game in self.selection.games(&file) {
-            match game {
-                Ok(game) => self.list(&game)?,
-                Err(error) => {
-                    complain(&error);
-                    failures += 1;
+        for path in &sources.paths {
+            let file = GameFile::open(path, &options)?;
+            for game in self.selection.games(&file) {
+                match game {
+                    Ok(game) => self.list(&game)?,
+                    Err(error) => {
+                        complain(&error);
+                        failures += 1;
+                    }
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::games::{Assumptions, Chosen, Selection};
 use super::output::{Usage, complain, printable, stream_bytes, warn};
@@ -13,19 +13,6 @@ use crate::dosa;
 use crate::game::Arrangement;
 use crate::record::{self, Encoding, Format, GameRecord, Loss, NodeId, WriteOptions};
 use crate::store::{Draft, GameFile, Kind, Output};
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum FormatName {
-    Psq,
-    Sgf,
-    /// RenLib's tree, into which all games are merged
-    Lib,
-    /// A move list
-    #[value(alias = "moves", alias = "pos")]
-    Txt,
-    /// A diagram of the last position
-    Svg,
-}
 
 /// Convert a record or a match to another format, and say what that has no room for
 #[derive(Args)]
@@ -49,8 +36,8 @@ pub(super) struct Convert {
     #[arg(long, value_name = "MOVES")]
     after: Option<usize>,
     /// The format, if OUT's name does not tell
-    #[arg(long, value_enum, ignore_case = true)]
-    to: Option<FormatName>,
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Format>,
     /// The encoding of a .lib's texts, for RenLib that of its Windows [default: utf-8]
     #[arg(long, value_name = "ENCODING")]
     lib_encoding: Option<Encoding>,
@@ -83,14 +70,8 @@ impl Convert {
     }
 
     fn format(&self) -> Result<Format, Usage> {
-        let by_name =
-            self.output().extension().and_then(|end| FormatName::from_str(&end.to_string_lossy(), true).ok());
-        Ok(match self.to.or(by_name) {
-            Some(FormatName::Psq) => Format::Psq,
-            Some(FormatName::Sgf) => Format::Sgf,
-            Some(FormatName::Lib) => Format::Library,
-            Some(FormatName::Svg) => Format::Diagram,
-            Some(FormatName::Txt) => Format::List,
+        Ok(match self.to.or(Format::of_path(self.output())) {
+            Some(format) => format,
             None if self.output() == Path::new("-") => Format::List,
             None => {
                 return Err(Usage(
@@ -163,10 +144,6 @@ impl Convert {
 }
 
 impl Converter {
-    fn holds_one_game(&self) -> bool {
-        matches!(self.format, Format::Psq | Format::Diagram)
-    }
-
     fn add(&mut self, record: GameRecord) -> anyhow::Result<()> {
         self.games += 1;
         if self.format == Format::Library {
@@ -175,7 +152,7 @@ impl Converter {
                 Some(tree) => tree.merge(&record)?,
                 None => self.merged = Some(record),
             }
-        } else if self.games == 1 || !self.holds_one_game() {
+        } else if self.games == 1 || !self.format.holds_one_game() {
             self.write(&record)?;
         }
         Ok(())
@@ -207,7 +184,7 @@ impl Converter {
             self.write(&tree)?;
         }
         let games = self.games;
-        if games > 1 && self.holds_one_game() {
+        if games > 1 && self.format.holds_one_game() {
             warn(&format!("only the first of {games} games is written; --number chooses another"));
         } else if games > 1 && self.format == Format::Library {
             warn(&format!("the {games} games are merged into one tree"));
@@ -220,7 +197,8 @@ impl Converter {
 pub(super) fn note_losses(format: Format, losses: &BTreeSet<Loss>) {
     if !losses.is_empty() {
         warn(&format!(
-            "{format} has no room for: {}",
+            "{} has no room for: {}",
+            format.title(),
             losses.iter().map(Loss::to_string).collect::<Vec<_>>().join("; ")
         ));
     }

@@ -78,6 +78,11 @@ pub(crate) fn decode(bytes: Vec<u8>, named: Option<Encoding>) -> Result<Decoded,
     Ok(Decoded { text, doubt: doubt.map(|doubt| doubt + "; --encoding names another") })
 }
 
+/// The lines that are not blank, trimmed and numbered from 1.
+pub(super) fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

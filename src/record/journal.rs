@@ -141,3 +141,17 @@ impl<R: BufRead, T: DeserializeOwned> Iterator for Lines<R, T> {
         }
     }
 }
+
+/// One saved game over any number of lines, or a game a line.
+pub(super) fn read(text: &str) -> Box<dyn Iterator<Item = Result<GameRecord, Error>> + '_> {
+    let first_line = text.trim_start().lines().next().unwrap_or_default();
+    let is_spread = !first_line.trim_end().ends_with('}') || first_line.trim_end().len() == text.trim().len();
+    if is_spread && text.len() < MAX_LINE {
+        let stored = from_versioned_json::<StoredGame>(text.as_bytes(), VERSION).map_err(Error::whole);
+        return Box::new(std::iter::once(stored.and_then(StoredGame::record)));
+    }
+    Box::new(Lines::new(text.as_bytes()).map(|line| {
+        let line: Line<StoredGame> = line?;
+        line.content.record().map_err(|error| error.on_line(line.number))
+    }))
+}

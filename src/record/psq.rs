@@ -1,6 +1,6 @@
 //! Piskvork's .psq, and its older .rec.
 
-use super::writer::plain_main_line;
+use super::plain::plain_main_line;
 use super::{Error, Format, GameRecord, NodeId, ensure_short, filled_lines};
 use crate::game::{BySide, Ending, Move, OpeningRule, Side, Spot, spot_of_point};
 use crate::renju::{Rule, Size};

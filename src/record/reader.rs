@@ -1,13 +1,35 @@
 //! Tells a file's format by its content, and gives its games one at a time.
 
 use super::{
-    Decoded, Encoding, Error, GameRecord, MAX_BYTES, MAX_GAMES, decode, link, list, playok, psq, renlib, rif,
-    saved, sgf, small,
+    Decoded, Encoding, Error, GameRecord, MAX_BYTES, MAX_GAMES, MAX_NODES, bdt, decode, journal, link, list,
+    playok, pos, psq, renlib, rif, sav, sgf,
 };
 use crate::game::OpeningRule;
 use crate::renju::{Rule, Size};
 
 const PIECE_NODES: usize = 20_000;
+/// The moves of all the games that [`read`] holds at once.
+const MAX_NODES_IN_ALL: usize = 5 * MAX_NODES;
+
+/// Reads every game in a file's `bytes`. The format is told by the content.
+///
+/// # Errors
+/// Names the line and the cause if a game is broken, or the file holds none or is too large.
+pub fn read(bytes: &[u8]) -> Result<Vec<GameRecord>, Error> {
+    ensure_small(bytes)?;
+    let reader = Reader::new(bytes.to_vec(), &ReadOptions::default())?;
+    let mut records = Vec::new();
+    let mut nodes = 0;
+    for record in reader.games() {
+        let record = record?;
+        nodes += record.node_count();
+        if nodes > MAX_NODES_IN_ALL {
+            return Err(Error::whole(format!("there are more than {MAX_NODES_IN_ALL} moves")));
+        }
+        records.push(record);
+    }
+    Ok(records)
+}
 
 /// What the user knows about a file.
 #[derive(Clone, Debug, Default)]
@@ -50,7 +72,7 @@ enum Content {
 
 type Games<'a> = Box<dyn Iterator<Item = Result<GameRecord, Error>> + 'a>;
 
-pub(super) fn ensure_small(bytes: &[u8]) -> Result<(), Error> {
+fn ensure_small(bytes: &[u8]) -> Result<(), Error> {
     if bytes.len() > MAX_BYTES {
         return Err(Error::whole(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
     }
@@ -74,7 +96,7 @@ impl Reader {
     pub fn new(bytes: Vec<u8>, options: &ReadOptions) -> Result<Self, Error> {
         ensure_small(&bytes)?;
         let mut cautions = Vec::new();
-        let content = if small::is_position(&bytes) {
+        let content = if pos::is_pos(&bytes) {
             Content::Position(bytes)
         } else if renlib::is_library(&bytes) {
             Content::Library(bytes)
@@ -134,18 +156,18 @@ impl Reader {
                     Err(error) => one(Err(error)),
                 };
             }
-            Content::Position(bytes) => return one(Ok(small::read_position(bytes))),
+            Content::Position(bytes) => return one(Ok(pos::read(bytes))),
             Content::Text(text) => text.as_str(),
         };
         let start = text.trim_start();
         if start.starts_with('{') {
-            saved::read(text)
+            journal::read(text)
         } else if start.starts_with('<') {
             rif::read(text)
         } else if psq::is_psq(text) {
             one(psq::read(text))
-        } else if small::is_bdt(text) {
-            Box::new(small::read_bdt(text))
+        } else if bdt::is_bdt(text) {
+            Box::new(bdt::read(text))
         } else if playok::is_playok(text) {
             Box::new(playok::read(text))
         } else if list::is_json(text) {
@@ -156,8 +178,8 @@ impl Reader {
             Box::new(link::read(text, size))
         } else if psq::is_rec(text) {
             one(psq::read_rec(text, size))
-        } else if small::is_sav(text) {
-            one(small::read_sav(text))
+        } else if sav::is_sav(text) {
+            one(sav::read(text))
         } else {
             Box::new(list::read(text, size))
         }

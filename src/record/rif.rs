@@ -3,7 +3,7 @@
 use fxhash::FxHashMap;
 use quick_xml::events::{BytesStart, Event};
 
-use super::small::opening_actions;
+use super::opening_actions::opening_actions;
 use super::{Encoding, Error, GameRecord, MAX_DEPTH, MAX_GAMES, NodeId, Note, ensure_short};
 use crate::game::{BySide, Ending, OpeningRule, Side};
 use crate::renju::{Rule, Size};

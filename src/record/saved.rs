@@ -4,7 +4,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 
-use super::journal;
 use super::{Error, GameRecord, NodeId};
 use crate::game::{
     Action, Arrangement, BySide, Cause, Ending, Game, MoveLimit, OpeningRule, ResultCode, Setup, Variant,
@@ -213,18 +212,4 @@ impl StoredGame {
         }
         record.check().map(|()| record)
     }
-}
-
-/// One saved game over any number of lines, or a game a line.
-pub(super) fn read(text: &str) -> Box<dyn Iterator<Item = Result<GameRecord, Error>> + '_> {
-    let first_line = text.trim_start().lines().next().unwrap_or_default();
-    let is_spread = !first_line.trim_end().ends_with('}') || first_line.trim_end().len() == text.trim().len();
-    if is_spread && text.len() < journal::MAX_LINE {
-        let stored = from_versioned_json::<StoredGame>(text.as_bytes(), VERSION).map_err(Error::whole);
-        return Box::new(std::iter::once(stored.and_then(StoredGame::record)));
-    }
-    Box::new(journal::Lines::new(text.as_bytes()).map(|line| {
-        let line: journal::Line<StoredGame> = line?;
-        line.content.record().map_err(|error| error.on_line(line.number))
-    }))
 }

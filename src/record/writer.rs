@@ -1,50 +1,9 @@
 //! Writes a record in any format, and says what that has no room for.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
-use super::{Encoding, Error, Event, GameRecord, NodeId, Note, list, psq, renlib, sgf, svg};
-use crate::game::{Move, MoveLimit, OpeningRule, Side};
-
-/// A format that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// The Smart Game Format, which holds all of a renju record.
-    Sgf,
-    /// Piskvork's .psq.
-    Psq,
-    /// RenLib's .lib.
-    Library,
-    /// A list of moves.
-    List,
-    /// An SVG diagram of the last position.
-    Diagram,
-}
-
-/// A part of a record that a format has no room for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each prints as what it stands for")]
-pub enum Loss {
-    Variations,
-    EmptyVariations,
-    VariationsOutOfTurn,
-    Rule,
-    MoveLimit,
-    OpeningRule,
-    OpeningDecisions,
-    Imposed,
-    Players,
-    Result,
-    Event,
-    Times,
-    Comments,
-    Labels,
-    Properties,
-    IllegalMove,
-    Letters,
-}
+use super::{Encoding, Error, Event, Format, GameRecord, Loss, Note, list, psq, renlib, sgf, svg};
+use crate::game::{MoveLimit, OpeningRule};
 
 /// How to write.
 #[derive(Clone, Debug, Default)]
@@ -80,7 +39,7 @@ pub fn write(record: &GameRecord, format: Format) -> Result<Written, Error> {
 /// If the format cannot hold the game's position.
 pub fn write_with(record: &GameRecord, format: Format, options: &WriteOptions) -> Result<Written, Error> {
     if record.setup.is_dosa() && !matches!(format, Format::List | Format::Diagram) {
-        return Err(Error::whole(format!("{format} cannot hold a DOSA game; use a move list")));
+        return Err(Error::whole(format!("{} cannot hold a DOSA game; use a move list", format.title())));
     }
     let mut losses = format.losses(record, options);
     let bytes = match format {
@@ -149,74 +108,4 @@ fn parts(record: &GameRecord) -> BTreeSet<Loss> {
         }));
     }
     parts
-}
-
-/// The move of `node`, for a `format` that holds only moves made in turn, with `due` to move.
-pub(super) fn plain_move(
-    record: &GameRecord,
-    node: NodeId,
-    due: Side,
-    format: Format,
-) -> Result<Option<Move>, Error> {
-    let turn = record.turn(node);
-    let next = if turn.is_some() { !due } else { due };
-    let changes_position = |note: &Note| match *note {
-        Note::Stone(..) => true,
-        Note::ToMove(side) => side != next,
-        _ => false,
-    };
-    if record.notes(node).iter().any(changes_position) || turn.is_some_and(|(side, _)| side != due) {
-        return Err(Error::whole(format!(
-            "{format} cannot hold set-up stones or moves out of turn; use SGF"
-        )));
-    }
-    Ok(turn.map(|(_, turn)| turn))
-}
-
-/// The main line, for a `format` that holds only moves made in turn.
-pub(super) fn plain_main_line(record: &GameRecord, format: Format) -> Result<Vec<Move>, Error> {
-    if record.setup.is_dosa() {
-        return Ok(record.moves_to(record.end()));
-    }
-    let mut moves = Vec::new();
-    for node in record.main_line() {
-        moves.extend(plain_move(record, node, Side::after(moves.len()), format)?);
-    }
-    Ok(moves)
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Sgf => "SGF",
-            Self::Psq => ".psq",
-            Self::Library => ".lib",
-            Self::List => "a move list",
-            Self::Diagram => "a diagram",
-        })
-    }
-}
-
-impl fmt::Display for Loss {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Variations => "the variations (only the main line is written)",
-            Self::EmptyVariations => "variations without a move",
-            Self::VariationsOutOfTurn => "variations with set-up stones or moves out of turn",
-            Self::Rule => "the rule",
-            Self::MoveLimit => "the move limit",
-            Self::OpeningRule => "the opening rule",
-            Self::OpeningDecisions => "the swap decisions and offered fifth moves",
-            Self::Imposed => "which stones were imposed",
-            Self::Players => "the players' names",
-            Self::Result => "the result",
-            Self::Event => "the event data",
-            Self::Times => "the times",
-            Self::Comments => "the comments",
-            Self::Labels => "the labels",
-            Self::Properties => "marks and other properties",
-            Self::IllegalMove => "the last move, which is on an occupied point",
-            Self::Letters => "letters that the encoding lacks",
-        })
-    }
 }

@@ -1,14 +1,14 @@
 //! The games and the text in files.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 
-use super::guard::{JOURNAL_START, match_files};
 use super::load;
+use super::work::{JOURNAL_START, Work, match_files};
 use crate::game::Cause;
 use crate::record::journal;
 use crate::record::saved::{StoredGame, from_versioned_json};
@@ -47,6 +47,7 @@ enum Source {
     Journal(File),
 }
 
+/// Whether the file starts as a match writes its journal, which is a game a line.
 fn is_journal(path: &Path) -> bool {
     let mut start = [0; JOURNAL_START.len()];
     path.is_file()
@@ -54,18 +55,46 @@ fn is_journal(path: &Path) -> bool {
         && start == JOURNAL_START
 }
 
+/// The error for a file that [`Reader`] takes for no record at all.
+fn refusal(path: &Path, error: &record::Error) -> anyhow::Error {
+    let name = path.display();
+    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("db")) {
+        anyhow!(
+            "{name} is a database of Rapfi or Yixin-Board, and not a record; `stoneline book import` takes it"
+        )
+    } else {
+        anyhow!("{name}: {error}")
+    }
+}
+
 impl GameFile {
-    /// A DOSA position in one word may stand in place of a file.
+    /// Opens one source. [`Sources`](super::Sources) finds those in a folder of records.
     pub fn open(path: &Path, options: &ReadOptions) -> anyhow::Result<Self> {
         let typed =
             path.to_str().filter(|text| !path.exists() && crate::game::Setup::from_notation(text).is_some());
-        let is_folder = path.is_dir();
-        let path = if is_folder { path.join(match_files::JOURNAL) } else { path.to_owned() };
-        let source = if is_folder || path.ends_with(match_files::JOURNAL) || is_journal(&path) {
-            Source::Journal(File::open(&path).with_context(|| format!("cannot read {}", path.display()))?)
+        let mut path = path.to_owned();
+        if path.is_dir() {
+            fs::read_dir(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            let journal = path.join(match_files::JOURNAL);
+            ensure!(
+                journal.exists(),
+                "{} is a folder with no games of a match; name a file in it",
+                path.display()
+            );
+            path = journal;
+        }
+        let name = path.display();
+        let work = Work::at(&path);
+        if let Some(work) = work
+            && let Some(advice) = work.advice()
+        {
+            bail!("{name} holds {}, and is not a record; {advice}", work.name());
+        }
+        let source = if path.ends_with(match_files::JOURNAL) || is_journal(&path) {
+            Source::Journal(File::open(&path).with_context(|| format!("cannot read {name}"))?)
         } else {
             let bytes = typed.map_or_else(|| load(&path), |text| Ok(text.into()))?;
-            Source::Whole(Reader::new(bytes, options).with_context(|| path.display().to_string())?)
+            Source::Whole(Reader::new(bytes, options).map_err(|error| refusal(&path, &error))?)
         };
         Ok(Self { path, options: options.clone(), source })
     }

@@ -1,31 +1,12 @@
 //! The one place that decides what a command may write over.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 
+use super::work::{Work, is_match_folder, match_files};
 use super::write::{Draft, resolve};
-use crate::renju::eval::network;
-
-/// The names in a match's folder.
-pub(crate) mod match_files {
-    pub const PLAN: &str = "match.json";
-    pub const JOURNAL: &str = "games.jsonl";
-    pub const LOCK: &str = "match.lock";
-    pub const REPORT: &str = "report.html";
-    pub const SGF: &str = "games.sgf";
-    pub const PSQ: &str = "psq";
-    pub const LOGS: &str = "logs";
-    pub(super) const ALL: [&str; 7] = [PLAN, JOURNAL, LOCK, REPORT, SGF, PSQ, LOGS];
-}
-
-pub(crate) const SELF_PLAY_MAGIC: &str = "stoneline-selfplay ";
-pub(super) const JOURNAL_START: &[u8] = br#"{"version":1,"number":"#;
 
 /// What a file is to hold. Stored work gives way only to more of its own kind.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,66 +19,16 @@ pub(crate) enum Kind {
     Tuning,
 }
 
-/// A file that holds work which cannot be made again at once.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Work {
-    TrainingGames,
-    Journal,
-    Plan,
-    SavedGame,
-    Network,
-    Checkpoint,
-    Tuning,
-    Book,
-}
-
-impl Work {
-    fn at(path: &Path) -> Option<Self> {
-        let mut file = BufReader::new(path.is_file().then(|| File::open(path).ok())??);
-        let start = file.fill_buf().ok()?;
-        let magics = [
-            (SELF_PLAY_MAGIC.as_bytes(), Self::TrainingGames),
-            (JOURNAL_START, Self::Journal),
-            (network::MAGIC, Self::Network),
-            (super::BOOK_MAGIC, Self::Book),
-            (b"stoneline-checkpoint", Self::Checkpoint),
-        ];
-        if let Some((_, work)) = magics.into_iter().find(|(magic, _)| start.starts_with(magic)) {
-            return Some(work);
-        }
-        let before_json = start.iter().take(16).position(|&byte| byte == b'{')?;
-        file.consume(before_json);
-        let fields =
-            BTreeMap::<String, IgnoredAny>::deserialize(&mut serde_json::Deserializer::from_reader(file))
-                .ok()?;
-        let keys = [
-            ("number", Self::Journal),
-            ("engines", Self::Plan),
-            ("moves", Self::SavedGame),
-            ("pairs_done", Self::Tuning),
-        ];
-        let (_, work) = keys.into_iter().find(|(key, _)| fields.contains_key(*key))?;
-        let has_board = fields.contains_key("board") || work == Self::Tuning;
-        (fields.contains_key("version") && has_board).then_some(work)
+impl Kind {
+    fn may_replace(self, work: Work) -> bool {
+        matches!(
+            (self, work),
+            (Self::SavedGame, Work::SavedGame)
+                | (Self::Network, Work::Network)
+                | (Self::Checkpoint, Work::Checkpoint)
+                | (Self::Tuning, Work::Tuning)
+        )
     }
-
-    /// Its name, and the only kind that may replace it.
-    fn describe(self) -> (&'static str, Option<Kind>) {
-        match self {
-            Self::TrainingGames => ("training games", None),
-            Self::Journal => ("a match's games", None),
-            Self::Book => ("a book", None),
-            Self::Plan => ("a match's settings", None),
-            Self::SavedGame => ("a saved game", Some(Kind::SavedGame)),
-            Self::Network => ("a network", Some(Kind::Network)),
-            Self::Checkpoint => ("a training run's checkpoint", Some(Kind::Checkpoint)),
-            Self::Tuning => ("a tuning run", Some(Kind::Tuning)),
-        }
-    }
-}
-
-fn is_match_folder(folder: &Path) -> bool {
-    Work::at(&folder.join(match_files::PLAN)) == Some(Work::Plan)
 }
 
 /// Whether `path` is, or lies in, one of the files and folders that a match keeps.
@@ -134,10 +65,8 @@ impl Output {
                 };
                 ensure!(!is_input, "{name} is an input, and will not be overwritten");
             }
-            if let Some((work, _)) =
-                Work::at(&target).map(Work::describe).filter(|&(_, heir)| heir != Some(kind))
-            {
-                bail!("{name} holds {work}, and will not be overwritten");
+            if let Some(work) = Work::at(&target).filter(|&work| !kind.may_replace(work)) {
+                bail!("{name} holds {}, and will not be overwritten", work.name());
             }
         }
         ensure!(!belongs_to_a_match(&target), "{name} is a match's own file, and will not be overwritten");

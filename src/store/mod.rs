@@ -4,68 +4,24 @@
 mod games;
 #[cfg(feature = "cli")]
 mod guard;
+mod read;
+#[cfg(feature = "cli")]
+mod sources;
+#[cfg(feature = "cli")]
+mod work;
 #[cfg(feature = "cli")]
 mod write;
-
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-use std::sync::Arc;
-
-use anyhow::{Context, ensure};
 
 #[cfg(feature = "cli")]
 pub(crate) use games::{GameFile, Listed, load_json, load_text};
 #[cfg(feature = "cli")]
-pub(crate) use guard::{Kind, Output, SELF_PLAY_MAGIC, ensure_free_for_match, match_files};
+pub(crate) use guard::{Kind, Output, ensure_free_for_match};
+pub(crate) use read::read_network;
+#[cfg(feature = "book")]
+pub(crate) use read::{BOOK_MAGIC, beside, load};
+#[cfg(feature = "cli")]
+pub(crate) use sources::Sources;
+#[cfg(feature = "cli")]
+pub(crate) use work::{SELF_PLAY_MAGIC, match_files};
 #[cfg(feature = "cli")]
 pub(crate) use write::{Draft, Unwritten, claim, replace};
-
-use crate::renju::Network;
-
-/// How a book starts, as every database of redb's does.
-#[cfg(feature = "book")]
-pub(crate) const BOOK_MAGIC: &[u8] = b"redb\x1A\x0A\xA9\x0D\x0A";
-
-/// `path` with `suffix` after its whole name.
-#[cfg(feature = "book")]
-pub(crate) fn beside(path: &Path, suffix: &str) -> std::path::PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-/// All of `input`, which is about `expected` bytes long, refusing more than `most`.
-fn read_up_to(input: impl Read, expected: u64, most: usize) -> anyhow::Result<Vec<u8>> {
-    let too_large = || format!("it is larger than {} MiB", most.div_ceil(1 << 20));
-    ensure!(expected <= most as u64, too_large());
-    let mut bytes = Vec::with_capacity(expected as usize);
-    input.take(most as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= most, too_large());
-    Ok(bytes)
-}
-
-/// The bytes of the file at `path`, or of stdin for `-`.
-#[cfg(feature = "book")]
-pub(crate) fn load(path: &Path) -> anyhow::Result<Vec<u8>> {
-    use crate::record::MAX_BYTES;
-
-    let load = || {
-        if path == Path::new("-") {
-            return read_up_to(std::io::stdin(), 0, MAX_BYTES);
-        }
-        let file = File::open(path)?;
-        read_up_to(&file, file.metadata()?.len(), MAX_BYTES)
-    };
-    load().with_context(|| format!("cannot read {}", path.display()))
-}
-
-pub(crate) fn read_network(path: &Path) -> anyhow::Result<Arc<Network>> {
-    let read = || {
-        // One byte too many is enough for the network to name the fault.
-        let bytes =
-            read_up_to(File::open(path)?.take(Network::MAX_BYTES as u64 + 1), 0, Network::MAX_BYTES + 1)?;
-        anyhow::Ok(Network::from_bytes(&bytes)?)
-    };
-    read().with_context(|| format!("cannot read the network {}", path.display()))
-}

@@ -31,7 +31,7 @@ fn a_proof_tree_is_sgf_whose_main_line_is_the_answer() {
         .run("solve --vct --black 'a1 o1' --white 'f8 g8 h6 h7' --attacker white --tree proof.sgf --json")
         .json()["line"]
         .to_string();
-    assert_eq!(stoneline::record::read(desk.read("proof.sgf").as_bytes()).unwrap()[0].moves(), points(&line));
+    assert_eq!(crate::formats::main_points(&crate::formats::one(desk.read("proof.sgf"))), points(&line));
     assert_has(&desk.read("proof.sgf"), &["PL[W]", "B[]C[Any other move.]"]);
 }
 

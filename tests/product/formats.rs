@@ -2,17 +2,31 @@
 
 use stoneline::game::{Action, Move, OpeningRule, Side};
 use stoneline::record::{GameRecord, NodeId, Note, ReadOptions, Reader, read};
-use stoneline::renju::Rule;
+use stoneline::renju::{Point, Rule};
 
 use crate::support::*;
 
 pub const LIB_HEADER: &[u8] = b"\xffRenLib\xff\x03\x04\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
 
 pub fn one(bytes: impl AsRef<[u8]>) -> GameRecord {
-    let reader = Reader::new(bytes.as_ref().to_vec(), &ReadOptions::default()).unwrap();
-    let mut games: Vec<GameRecord> = reader.games().map(Result::unwrap).collect();
+    let mut games = read(bytes.as_ref()).unwrap();
     assert_eq!(games.len(), 1);
     games.remove(0)
+}
+
+/// The stones of the main line, in order.
+pub fn main_points(record: &GameRecord) -> Vec<Point> {
+    let (_, size) = record.setup.rule_and_size().unwrap();
+    record
+        .moves_to(record.end())
+        .into_iter()
+        .filter_map(|turn| size.parse_point(&record.setup.name(turn)).ok())
+        .collect()
+}
+
+/// The rule, if the file states one.
+fn rule(record: &GameRecord) -> Option<Rule> {
+    record.setup.rule_and_size().filter(|_| !record.rule_assumed).map(|(rule, _)| rule)
 }
 
 fn library(body: &[u8]) -> Vec<u8> {
@@ -29,7 +43,7 @@ fn line(record: &GameRecord) -> String {
 }
 
 fn lines(text: &str) -> Vec<String> {
-    read(text.as_bytes()).unwrap().iter().map(|game| line(game.tree())).collect()
+    read(text.as_bytes()).unwrap().iter().map(line).collect()
 }
 
 fn actions(record: &GameRecord) -> Vec<Action> {
@@ -58,10 +72,10 @@ fn a_league_gives_the_rule_and_the_board_the_winner() {
         ("Fastgame", Rule::Freestyle),
         ("Renju", Rule::Renju),
     ];
-    for (league, rule) in leagues {
+    for (league, expected) in leagues {
         for times in [[5, 5, 5], [0, 5, 5], [0, 0, 5]] {
             let game = read(psq(times, &format!("2,{league}")).as_bytes()).unwrap().remove(0);
-            assert_eq!((game.rule(), winner(game.tree())), (Some(rule), Some(Side::First)));
+            assert_eq!((rule(&game), winner(&game)), (Some(expected), Some(Side::First)));
         }
     }
     let record = one(psq([0, 0, 5], "1,Club evening"));
@@ -77,8 +91,9 @@ fn set_up_stones_apply_at_their_own_node() {
         (names.join(" "), game.to_move())
     };
     assert_eq!([stones(0), stones(1)], [("a9 b8 c7".into(), Side::Second), ("e5 f4".into(), Side::Second)]);
-    let reused = read(b"(;B[hh];AE[hh];W[hh])").unwrap().remove(0).position(Rule::Renju);
-    assert_eq!(reused.stone(points("h8")[0]), Some(stoneline::renju::Color::White));
+    let reused = one("(;B[hh];AE[hh];W[hh])");
+    let reused = reused.replay(reused.end()).unwrap().game;
+    assert_eq!(reused.renju().unwrap().stone(points("h8")[0]), Some(stoneline::renju::Color::White));
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn the_report_steps_through_games_and_names_stay_text() {
     let name = shlex::try_quote(HOSTILE).unwrap();
     desk.run(&format!("match --engine stoneline name={name} --engine stoneline nodes=300 --engine stoneline --nodes 600 --games 6 --out m")).text();
     for file in ["m/games.sgf", "m/psq/000001.psq"] {
-        assert_eq!(stoneline::record::read(desk.read(file).as_bytes()).unwrap()[0].players()[0], HOSTILE);
+        assert_eq!(stoneline::record::read(desk.read(file).as_bytes()).unwrap()[0].players.0[0], HOSTILE);
     }
     let probe = "const all = count('.stone'); press('Home'); press('ArrowRight'); const one = count('.stone');
         document.querySelectorAll('tr[tabindex]')[2].click();

@@ -1,6 +1,7 @@
 use stoneline::record::read;
 use stoneline::renju::{Color, Rule, Size};
 
+use crate::formats::main_points;
 use crate::support::*;
 
 const PSQ: &str = "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,7,120\n1,15,3\nAda\nBo\n-1\n";
@@ -29,7 +30,7 @@ fn every_format_gives_the_same_game_however_it_was_saved() {
             let games =
                 read(&bytes).unwrap_or_else(|error| panic!("{error}: {}", String::from_utf8_lossy(&bytes)));
             assert_eq!(
-                (games.len(), games[0].moves()),
+                (games.len(), main_points(&games[0])),
                 (1, points("h8 i9 a1")),
                 "{}",
                 String::from_utf8_lossy(&bytes)
@@ -37,18 +38,19 @@ fn every_format_gives_the_same_game_however_it_was_saved() {
         }
     }
     for text in [PSQ, SGF, RIF] {
-        assert_eq!(read(text.as_bytes()).unwrap()[0].players(), ["Ada", "Bo"]);
+        assert_eq!(read(text.as_bytes()).unwrap()[0].players.0, ["Ada", "Bo"]);
     }
-    assert_eq!(read(b"(;CA[windows-1251]PB[\xc8\xe2\xe0\xed];B[hh])").unwrap()[0].players()[0], "Иван");
+    assert_eq!(read(b"(;CA[windows-1251]PB[\xc8\xe2\xe0\xed];B[hh])").unwrap()[0].players.0[0], "Иван");
 }
 
 #[test]
 fn set_up_stones_passes_and_other_sizes_are_read() {
     let record = read(b"Here it is: (;SZ[20:9]RU[1]AB[aa:ba]AW[tc]PL[W];W[];B[ti])").unwrap().remove(0);
-    let position = record.position(Rule::Exact);
+    let game = record.replay(record.end()).unwrap().game;
+    let position = game.renju().unwrap();
     assert_eq!(
-        (record.size(), record.rule(), position.to_move()),
-        (Size::new(20, 9).unwrap(), Some(Rule::Exact), Color::White)
+        (record.setup.rule_and_size(), record.rule_assumed, position.to_move()),
+        (Some((Rule::Exact, Size::new(20, 9).unwrap())), false, Color::White)
     );
     assert_eq!(position.size().names(position.stones()), "a9 b9 t7 t1");
 }
@@ -102,7 +104,7 @@ fn convert_keeps_what_each_format_can_hold_and_never_harms_its_input() {
         read(desk.read("big.txt").as_bytes())
             .unwrap()
             .iter()
-            .map(|game| game.size().width())
+            .map(|game| game.setup.extent().0)
             .collect::<Vec<_>>(),
         [20, 9]
     );

@@ -194,7 +194,7 @@ impl Observer for Impatient {
 #[test]
 fn an_observer_stops_every_kind_of_request_that_has_no_limit() {
     let games = stoneline::record::read(b"h8 i9 h9 h10 i8 g8 g10 j7 j8 k8 f11 e12").unwrap();
-    let record = games[0].tree();
+    let record = &games[0];
     let game = record.replay(record.end()).unwrap().game;
     let mut analyst = Analyst::new();
     let none = Limits::default();

@@ -112,9 +112,12 @@ fn tournament_games_replay_to_their_endings() {
     for row in table(&folder.join("index.tsv")) {
         let record =
             stoneline::record::read(&std::fs::read(folder.join(&row["file"])).unwrap()).unwrap().remove(0);
-        let mut position = Position::new(row["rule"].parse().unwrap(), record.size());
-        let mut outcomes: Vec<_> =
-            record.moves().into_iter().map(|point| position.play(point).unwrap()).collect();
+        let mut position =
+            Position::new(row["rule"].parse().unwrap(), record.setup.rule_and_size().unwrap().1);
+        let mut outcomes: Vec<_> = crate::formats::main_points(&record)
+            .into_iter()
+            .map(|point| position.play(point).unwrap())
+            .collect();
         // A move on an occupied point is no move, and the manager leaves a foul out.
         assert_eq!(
             outcomes.len() + usize::from(row["last_move"] == "illegal"),
@@ -124,12 +127,14 @@ fn tournament_games_replay_to_their_endings() {
         let winner = outcomes.pop().unwrap().and_then(Outcome::winner).map(|color| color.to_string());
         assert_eq!(winner.as_deref(), row["last_move"].split_once('-').map(|(color, _)| color), "{row:?}");
         let recorded = record
-            .tree()
             .result
             .as_ref()
-            .map(|result| result.winner().map_or("draw", |side| record.tree().setup.side_name(side)));
+            .map(|result| result.winner().map_or("draw", |side| record.setup.side_name(side)));
         assert!(recorded.is_none_or(|recorded| recorded == row["recorded_winner"]), "{row:?}");
-        assert!(record.rule().is_none_or(|rule| Ok(rule) == row["rule"].parse()), "{row:?}");
+        assert!(
+            record.rule_assumed || Ok(record.setup.rule_and_size().unwrap().0) == row["rule"].parse(),
+            "{row:?}"
+        );
         assert!(
             winner.is_none_or(|winner| winner == row["recorded_winner"])
                 && outcomes.iter().all(Option::is_none),

@@ -7,7 +7,7 @@ use std::iter::Peekable;
 use header::Header;
 use serde::Deserialize;
 
-use super::writer::plain_main_line;
+use super::plain::plain_main_line;
 use super::{
     Error, Format, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, NodeId, Note, ensure_short, filled_lines,
 };

@@ -2,7 +2,7 @@
 
 use fxhash::FxHashMap;
 
-use super::*;
+use super::layout::*;
 use crate::game::{Action, Move, Side, Spot, spot_of_point};
 use crate::record::{
     Decoded, Encoding, Error, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, MAX_NOTE_BYTES, MAX_NOTES, NodeId,

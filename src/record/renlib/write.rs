@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::*;
+use super::layout::*;
 use crate::game::{Move, Side, Spot};
-use crate::record::writer::{plain_main_line, plain_move};
+use crate::record::plain::{plain_main_line, plain_move};
 use crate::record::{Encoding, Error, Format, GameRecord, Loss, NodeId, Note};
 use crate::renju::Size;
 

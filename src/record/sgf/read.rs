@@ -1,7 +1,7 @@
 //! From SGF's nodes to a record.
 
+use super::names::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, OPENING_RULE, SWAP, TIMES};
 use super::scanner::{Properties, Scanner};
-use super::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, OPENING_RULE, SWAP, TIMES};
 use crate::game::{Action, Ending, Move, MoveLimit, OpeningRule, ResultCode, Side, Spot, spot_of_point};
 use crate::record::{Error, GameRecord, MAX_DEPTH, NodeId, Note};
 use crate::renju::{Rule, Size};

@@ -1,6 +1,6 @@
 //! From a record to SGF.
 
-use super::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, OPENING_RULE, SWAP, TIMES};
+use super::names::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, OPENING_RULE, SWAP, TIMES};
 use crate::game::{Action, Move, MoveLimit, Side, Spot};
 use crate::record::{GameRecord, NodeId, Note};
 

@@ -10,7 +10,7 @@ use crate::record::{self, Format, GameRecord, ReadOptions, Reader, openings, puz
 use crate::renju::board::Board;
 use crate::renju::eval::{BATCH, Evaluator, Network};
 use crate::renju::{Point, Position, Rule, Size};
-use crate::{dosa, protocol};
+use crate::{brain, dosa};
 
 /// Says why `stoneline` would refuse these arguments before it starts to work.
 pub fn parse_command(arguments: &[&str]) -> Result<(), String> {
@@ -96,7 +96,7 @@ pub fn fuzz_protocol(bytes: &[u8]) -> bool {
     let answers = |dosa: bool| -> std::io::Result<String> {
         let ((mut reader, writer), mut output) = (std::io::pipe()?, String::new());
         std::thread::scope(|scope| {
-            scope.spawn(|| protocol::serve_randomly(dosa, bytes.to_vec(), Box::new(writer)));
+            scope.spawn(|| brain::serve_randomly(dosa, bytes.to_vec(), Box::new(writer)));
             reader.read_to_string(&mut output)
         })?;
         Ok(output)

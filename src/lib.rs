@@ -26,6 +26,9 @@ mod api;
 mod arena;
 #[cfg(feature = "book")]
 mod book;
+#[cfg(not(target_family = "wasm"))]
+#[doc(hidden)]
+pub mod brain;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -38,8 +41,7 @@ pub mod harness;
 #[cfg(feature = "cli")]
 mod jobs;
 #[cfg(not(target_family = "wasm"))]
-#[doc(hidden)]
-pub mod protocol;
+mod protocol;
 #[cfg(feature = "analysis")]
 pub mod record;
 pub mod renju;

@@ -1,5 +1,5 @@
 //! The brain for Piskvork and other managers.
 
 fn main() -> std::process::ExitCode {
-    stoneline::protocol::main(std::env::args_os())
+    stoneline::brain::main(std::env::args_os())
 }

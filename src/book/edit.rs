@@ -5,7 +5,7 @@ use fxhash::FxHashSet;
 
 use super::entry::{Bound, Estimate, MAX_COMMENT_BYTES, MAX_LABEL_BYTES};
 use super::key::{Stones, place};
-use super::shelf::Writing;
+use super::transaction::Writing;
 use crate::analysis::known::Value;
 use crate::game::{Game, Spot};
 

@@ -11,7 +11,7 @@ use fxhash::FxHashSet;
 
 use super::Writer;
 use super::key::Stones;
-use super::shelf::Reading;
+use super::transaction::Reading;
 use super::values::NO_MORE;
 use crate::analysis::known::{AVOID, Value};
 use crate::analysis::{Advice, Analyst, Error, Fourth, LinesRequest, Observer};
@@ -101,8 +101,8 @@ impl Expansion {
         self.start.setup().opening_rule.filter(|rule| rule.has_offers())
     }
 
-    fn plain_options(&self, shelf: &Reading, stones: &Stones) -> anyhow::Result<Options> {
-        let (key, entry) = shelf.find(stones)?;
+    fn plain_options(&self, transaction: &Reading, stones: &Stones) -> anyhow::Result<Options> {
+        let (key, entry) = transaction.find(stones)?;
         let entry = entry.unwrap_or_default();
         let (best, rest) = match (entry.value(), entry.rest) {
             (Some(Value::Proved(_)), _) => return Ok(Options::default()),
@@ -112,7 +112,7 @@ impl Expansion {
         let loss = |value: Value| value.proved().is_none().then(|| (best - value.score().points()).max(0));
         let mut options =
             Options { search: loss(rest).map(|loss| (loss + WIDENING_COST, self.width)), onward: Vec::new() };
-        for (turn, _, next) in shelf.listed(stones, &key, &entry)? {
+        for (turn, _, next) in transaction.listed(stones, &key, &entry)? {
             let value = next.value().filter(|_| turn != Move::Pass && next.mark != Some(AVOID));
             options
                 .onward
@@ -122,13 +122,21 @@ impl Expansion {
     }
 
     /// Before the fifth move, what is critical is not what is best in free play.
-    fn ruled_options(&self, shelf: &Reading, game: &Game, rule: OpeningRule) -> anyhow::Result<Options> {
+    fn ruled_options(
+        &self,
+        transaction: &Reading,
+        game: &Game,
+        rule: OpeningRule,
+    ) -> anyhow::Result<Options> {
         let made = game.moves().len();
         if made < 3 {
             let mut onward = Vec::new();
             for (_, moves) in game.possible_openings() {
-                let table =
-                    game.after(&moves[made..]).map(|opened| shelf.table(&opened)).transpose()?.flatten();
+                let table = game
+                    .after(&moves[made..])
+                    .map(|opened| transaction.table(&opened))
+                    .transpose()?
+                    .flatten();
                 onward.push((
                     table.map_or(0, |(_, advice)| advice.score.points().abs() / 2),
                     moves[made..].to_vec(),
@@ -137,8 +145,8 @@ impl Expansion {
             return Ok(Options { search: None, onward });
         }
         let stones = Stones::of(game)?;
-        let mut options = self.plain_options(shelf, &stones)?;
-        let table = shelf.table(game)?;
+        let mut options = self.plain_options(transaction, &stones)?;
+        let table = transaction.table(game)?;
         if made == 3 {
             let cost = |row: &Fourth| row.cost(rule, game.declared());
             let rows = table.map(|table| table.0).unwrap_or_default();
@@ -154,8 +162,8 @@ impl Expansion {
             }
             return Ok(options);
         }
-        let fifths = shelf.fourth(game)?.fifths;
-        let rest = shelf.find(&stones)?.1.and_then(|entry| entry.rest);
+        let fifths = transaction.fourth(game)?.fifths;
+        let rest = transaction.find(&stones)?.1.and_then(|entry| entry.rest);
         let Some((_, advice)) = table else {
             let missing = rule.numbers(game.declared()).end().saturating_sub(fifths.len());
             return Ok(Options {
@@ -173,7 +181,7 @@ impl Expansion {
     }
 
     /// The cheapest searches. There are none if every line has a proved result.
-    fn tasks(&self, shelf: &Reading) -> anyhow::Result<Vec<Task>> {
+    fn tasks(&self, transaction: &Reading) -> anyhow::Result<Vec<Task>> {
         let start = Stones::of(&self.start)?;
         // A line, and the width of its search or else `None` to look at its moves.
         let mut lines: Vec<(Vec<Move>, Option<usize>)> = vec![(Vec::new(), None)];
@@ -195,8 +203,8 @@ impl Expansion {
                 .filter(|_| stones.count() < 5)
                 .and_then(|rule| Some((self.start.after(&moves)?, rule)));
             let options = match opening.filter(|(game, _)| game.is_preparable()) {
-                Some((game, rule)) => self.ruled_options(shelf, &game, rule)?,
-                None => self.plain_options(shelf, &stones)?,
+                Some((game, rule)) => self.ruled_options(transaction, &game, rule)?,
+                None => self.plain_options(transaction, &stones)?,
             };
             let search = options.search.map(|(loss, width)| (loss, (moves.clone(), Some(width))));
             let onward = options
@@ -227,7 +235,7 @@ impl Expansion {
             "Swap2 allows any three stones: give them as the position"
         );
         loop {
-            let tasks = writer.book.read(|shelf| self.tasks(shelf))?;
+            let tasks = writer.book.read(|transaction| self.tasks(transaction))?;
             if tasks.is_empty() {
                 return Ok(true);
             }
@@ -256,8 +264,11 @@ impl Expansion {
             game.play(turn)?;
         }
         let stones = Stones::of(&game)?;
-        let (page, is_widening) = writer.book.read(|shelf| {
-            Ok((shelf.page(&stones)?, shelf.find(&stones)?.1.is_some_and(|entry| entry.rest.is_some())))
+        let (page, is_widening) = writer.book.read(|transaction| {
+            Ok((
+                transaction.page(&stones)?,
+                transaction.find(&stones)?.1.is_some_and(|entry| entry.rest.is_some()),
+            ))
         })?;
         let valued: Vec<Move> =
             page.moves.iter().filter(|known| known.value().is_some()).map(|known| known.turn).collect();
@@ -273,22 +284,23 @@ impl Expansion {
             !found.as_ref().is_ok_and(|lines| lines.report.depth == 0),
             "the limit is too small to finish a search"
         );
-        writer.write(|shelf| {
+        writer.write(|transaction| {
             // Other orders of moves may have given these their values.
-            shelf.update(&stones, |key, entry| valued.iter().for_each(|&turn| entry.add_move(key, turn)))?;
+            transaction
+                .update(&stones, |key, entry| valued.iter().for_each(|&turn| entry.add_move(key, turn)))?;
             match found {
-                Ok(lines) => shelf.remember(&game, &lines.report, width, is_widening)?,
+                Ok(lines) => transaction.remember(&game, &lines.report, width, is_widening)?,
                 Err(Error::Over(ending)) => {
                     let result = crate::analysis::known::Proved::of(ending, game.to_move());
-                    shelf.change(&game, super::Change::Value(Some(Value::Proved(result))))?;
+                    transaction.change(&game, super::Change::Value(Some(Value::Proved(result))))?;
                 }
                 // No move is left.
                 Err(_) => {
-                    shelf.update(&stones, |_, entry| entry.rest = Some(NO_MORE))?;
-                    shelf.back_up_from(&stones)?;
+                    transaction.update(&stones, |_, entry| entry.rest = Some(NO_MORE))?;
+                    transaction.back_up_from(&stones)?;
                 }
             }
-            Ok(Some(shelf.find(&stones)?.1.and_then(|entry| entry.value())))
+            Ok(Some(transaction.find(&stones)?.1.and_then(|entry| entry.value())))
         })
     }
 }

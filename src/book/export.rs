@@ -3,7 +3,7 @@
 use fxhash::FxHashSet;
 
 use super::key::{Stones, spot};
-use super::shelf::Reading;
+use super::transaction::Reading;
 use crate::game::{Action, Game, Side};
 use crate::record::{GameRecord, NodeId, Note};
 

@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use redb::{Builder, DatabaseError, ReadOnlyDatabase, ReadableDatabase, TableDefinition};
 
 use super::Stones;
-use super::shelf::{Reading, Writing};
+use super::transaction::{Reading, Writing};
 use crate::analysis::known::{Lookup, Page};
 use crate::game::Game;
 use crate::store::BOOK_MAGIC;
@@ -135,7 +135,7 @@ impl Book {
 impl Lookup for Book {
     fn page(&self, game: &Game) -> Result<Page, String> {
         let Ok(stones) = Stones::of(game) else { return Ok(Page::default()) };
-        self.read(|shelf| shelf.page(&stones)).map_err(|error| format!("{error:#}"))
+        self.read(|transaction| transaction.page(&stones)).map_err(|error| format!("{error:#}"))
     }
 }
 

@@ -11,7 +11,7 @@ use super::entry::Entry;
 use super::file::{Book, Writer, starts_with};
 use super::key::{Place, Stones, place, spot};
 use super::rapfi;
-use super::shelf::{Reading, Writing};
+use super::transaction::{Reading, Writing};
 use crate::game::{Action, Move, Side};
 use crate::record::{Encoding, GameRecord, NodeId, Note};
 use crate::store::BOOK_MAGIC;
@@ -130,14 +130,14 @@ impl Writer {
         imported: &mut Imported,
     ) -> anyhow::Result<()> {
         if Source::of(path) == Source::Rapfi {
-            return self.write(|shelf| shelf.add_rapfi(path, encoding, imported));
+            return self.write(|transaction| transaction.add_rapfi(path, encoding, imported));
         }
         anyhow::ensure!(
             std::fs::canonicalize(path)? != std::fs::canonicalize(self.book.path())?,
             "it is the book itself"
         );
         let other = Book::open(path)?;
-        self.write(|shelf| other.read(|theirs| shelf.merge(theirs, imported)))
+        self.write(|transaction| other.read(|theirs| transaction.merge(theirs, imported)))
     }
 }
 

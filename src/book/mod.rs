@@ -10,7 +10,7 @@ mod file;
 mod import;
 mod key;
 mod rapfi;
-mod shelf;
+mod transaction;
 mod values;
 
 pub(crate) use edit::Change;

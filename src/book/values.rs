@@ -2,7 +2,7 @@
 
 use super::entry::{Bound, Entry, Estimate};
 use super::key::Stones;
-use super::shelf::Writing;
+use super::transaction::Writing;
 use crate::analysis::known::{Proved, Value};
 use crate::engine::Report;
 use crate::game::{Game, Move, Side};

@@ -108,7 +108,7 @@ fn run() -> ExitCode {
     }
     let result = match command {
         Command::Brain { options } => {
-            return crate::protocol::main(std::iter::once("pbrain-stoneline".into()).chain(options));
+            return crate::brain::main(std::iter::once("pbrain-stoneline".into()).chain(options));
         }
         Command::Board(command) => command.run(),
         Command::Book(command) => command.run(),

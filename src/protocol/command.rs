@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use super::lines::{Line, MAX_LINE};
+use anyhow::bail;
+
+use super::lines::MAX_LINE;
 use super::opening;
-use super::yixin::Request;
+use super::words::{numbers, parse_move, split_word, wants};
 use crate::game::{Action, Move, OpeningRule};
 use crate::text::excerpt;
 
@@ -12,20 +14,8 @@ use crate::text::excerpt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Block {
     Board,
-    /// Sets the position without asking for a move.
-    YxBoard,
     Swap2Board,
-    Exclude,
-    Include,
 }
-
-const BLOCKS: [(&str, Block); 5] = [
-    ("BOARD", Block::Board),
-    ("YXBOARD", Block::YxBoard),
-    ("SWAP2BOARD", Block::Swap2Board),
-    ("YXBLOCK", Block::Exclude),
-    ("YXBLOCKUNDO", Block::Include),
-];
 
 pub(crate) type Row = Vec<u32>;
 
@@ -43,52 +33,52 @@ pub(crate) enum Command {
     Rows(Block, Vec<Row>),
     /// Asks for the next turn of an opening, after these actions.
     Opening(OpeningRule, Vec<Action>),
-    Yixin(Request),
-    /// The key is in lower case.
+    /// Any key, in lower case, since each engine has its own. [`super::info::Info`] gives ours a meaning.
     Info {
         key: String,
         value: String,
     },
     About,
     End,
-    Stop,
-    ShowForbid,
-    ShowInfo,
-    BestLines(u32),
-    BlockReset,
-    HashClear,
-}
-
-/// The commands that are a single word. The first spelling of each is the one printed.
-const WORDS: [(&str, Command); 10] = [
-    ("RESTART", Command::Restart),
-    ("BEGIN", Command::Begin),
-    ("ABOUT", Command::About),
-    ("END", Command::End),
-    ("YXSTOP", Command::Stop),
-    ("STOP", Command::Stop),
-    ("YXSHOWFORBID", Command::ShowForbid),
-    ("YXSHOWINFO", Command::ShowInfo),
-    ("YXBLOCKRESET", Command::BlockReset),
-    ("YXHASHCLEAR", Command::HashClear),
-];
-
-/// Why a line is no command.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Refusal {
-    #[error("command: {0}")]
-    Unknown(String),
-    #[error("{0}")]
-    Malformed(String),
 }
 
 impl Command {
-    pub(super) fn rows(&self) -> usize {
-        match self {
-            Self::Rows(_, rows) | Self::Yixin(Request { rows, .. }) => rows.len(),
-            Self::Opening(_, actions) => actions.len(),
-            _ => 0,
-        }
+    /// Reads a command's first line, so its rows are still empty. Nothing if `word` is not Piskvork's.
+    pub fn parse(word: &str, rest: &str) -> Result<Option<Self>, String> {
+        let refuse = |what: &str| wants(word, what, rest);
+        let turn = || parse_move(rest).ok_or_else(|| refuse("a move in whole numbers from 0"));
+        let command = match word {
+            "START" | "RECTSTART" => match numbers(rest).as_deref() {
+                Some(&[width, height]) => Self::Start { width, height },
+                Some(&[side]) if word == "START" => Self::Start { width: side, height: side },
+                _ if word == "START" => return Err(refuse("the size of the board")),
+                _ => return Err(refuse("width,height")),
+            },
+            "RESTART" | "BEGIN" | "ABOUT" if !rest.is_empty() => return Err(refuse("nothing after it")),
+            "RESTART" => Self::Restart,
+            "BEGIN" => Self::Begin,
+            "ABOUT" => Self::About,
+            "END" => Self::End,
+            "TURN" => Self::Turn(turn()?),
+            "PLAY" => Self::Play(turn()?),
+            "TAKEBACK" => Self::Takeback(turn()?),
+            "BOARD" => Self::Rows(Block::Board, Vec::new()),
+            "SWAP2BOARD" => Self::Rows(Block::Swap2Board, Vec::new()),
+            "OPENINGBOARD" => match rest.parse() {
+                Ok(OpeningRule::Free) | Err(_) => {
+                    return Err("it wants rif, yamaguchi, soosyrv8, taraguchi10 or swap2".into());
+                }
+                Ok(rule) => Self::Opening(rule, Vec::new()),
+            },
+            "INFO" => {
+                let (key, value) = split_word(rest);
+                let longest = if key == "BOOK" { MAX_LINE } else { 64 };
+                Self::Info { key: excerpt(&key.to_ascii_lowercase(), 64), value: excerpt(value, longest) }
+            }
+            "DONE" => return Err("DONE without BOARD".into()),
+            _ => return Ok(None),
+        };
+        Ok(Some(command))
     }
 }
 
@@ -97,11 +87,16 @@ impl fmt::Display for Command {
         match self {
             Self::Start { width, height } if width == height => write!(formatter, "START {width}"),
             Self::Start { width, height } => write!(formatter, "RECTSTART {width},{height}"),
+            Self::Restart => formatter.write_str("RESTART"),
+            Self::Begin => formatter.write_str("BEGIN"),
             Self::Turn(turn) => write!(formatter, "TURN {turn}"),
             Self::Play(turn) => write!(formatter, "PLAY {turn}"),
             Self::Takeback(turn) => write!(formatter, "TAKEBACK {turn}"),
             Self::Rows(block, rows) => {
-                writeln!(formatter, "{}", BLOCKS[*block as usize].0)?;
+                match block {
+                    Block::Board => writeln!(formatter, "BOARD")?,
+                    Block::Swap2Board => writeln!(formatter, "SWAP2BOARD")?,
+                }
                 for row in rows {
                     writeln!(formatter, "{}", row.iter().map(u32::to_string).collect::<Vec<_>>().join(","))?;
                 }
@@ -109,128 +104,24 @@ impl fmt::Display for Command {
             }
             Self::Opening(rule, actions) => {
                 writeln!(formatter, "OPENINGBOARD {rule}")?;
-                actions.iter().try_for_each(|&action| writeln!(formatter, "{}", opening::write(action)))?;
+                for &action in actions {
+                    writeln!(formatter, "{}", opening::write(action))?;
+                }
                 formatter.write_str("DONE")
             }
-            Self::Yixin(request) => formatter.write_str(request.name()),
             Self::Info { key, value } => write!(formatter, "INFO {key} {value}"),
-            Self::BestLines(lines) => write!(formatter, "YXNBEST {lines}"),
-            word => formatter.write_str(WORDS.iter().find(|known| known.1 == *word).ok_or(fmt::Error)?.0),
+            Self::About => formatter.write_str("ABOUT"),
+            Self::End => formatter.write_str("END"),
         }
     }
 }
 
-/// Whole numbers from 0 up, separated by commas or spaces.
-pub(crate) fn numbers(text: &str) -> Option<Row> {
-    let mut row = Row::new();
-    for field in text.split(',') {
-        let before = row.len();
-        for word in field.split_whitespace() {
-            row.push(word.parse().ok()?);
-        }
-        if row.len() == before {
-            return None;
-        }
+/// The stones of rows of `x,y`. Some managers add a third field, which says nothing new.
+pub(crate) fn stones(rows: &[Row]) -> anyhow::Result<Vec<Move>> {
+    let mut stones = Vec::new();
+    for row in rows {
+        let ([x, y] | [x, y, _]) = row[..] else { bail!("each row must be x,y") };
+        stones.push(Move::Place((x, y)));
     }
-    Some(row)
-}
-
-pub(crate) fn parse_move(text: &str) -> Option<Move> {
-    match numbers(text).as_deref() {
-        Some(&[x, y]) => Some(Move::Place((x, y))),
-        Some(&[x, y, to_x, to_y]) => Some(Move::Step((x, y), (to_x, to_y))),
-        _ => text.eq_ignore_ascii_case("pass").then_some(Move::Pass),
-    }
-}
-
-/// The first word in upper case, and the rest.
-pub(super) fn split_word(text: &str) -> (String, &str) {
-    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    (word.to_ascii_uppercase(), rest.trim())
-}
-
-/// Reads one line. A block's command comes with no rows yet.
-pub(super) fn parse(line: &Line) -> Result<Command, Refusal> {
-    let (word, rest) = split_word(&line.text);
-    let wants =
-        |what: &str| Refusal::Malformed(format!("{word} wants {what}, not \"{}\"", excerpt(rest, 40)));
-    let turn = || parse_move(rest).ok_or_else(|| wants("a move in whole numbers from 0"));
-    let command = match (word.as_str(), numbers(rest).as_deref()) {
-        ("INFO", _) => {
-            let (key, value) = split_word(rest);
-            return Ok(Command::Info {
-                key: excerpt(&key.to_ascii_lowercase(), 64),
-                value: excerpt(value, if key == "BOOK" { MAX_LINE } else { 64 }),
-            });
-        }
-        ("START", Some(&[side])) => Ok(Command::Start { width: side, height: side }),
-        ("START" | "RECTSTART", Some(&[width, height])) => Ok(Command::Start { width, height }),
-        ("START", _) => Err(wants("the size of the board")),
-        ("RECTSTART", _) => Err(wants("width,height")),
-        ("TURN", _) => turn().map(Command::Turn),
-        ("PLAY", _) => turn().map(Command::Play),
-        ("TAKEBACK", _) => turn().map(Command::Takeback),
-        ("YXNBEST", Some(&[lines @ 1..=u32::MAX])) => Ok(Command::BestLines(lines)),
-        ("YXNBEST", _) => Err(wants("a number of lines from 1")),
-        ("OPENINGBOARD", _) => match rest.parse() {
-            Ok(OpeningRule::Free) | Err(_) => {
-                Err(Refusal::Malformed("it wants rif, yamaguchi, soosyrv8, taraguchi10 or swap2".into()))
-            }
-            Ok(rule) => Ok(Command::Opening(rule, Vec::new())),
-        },
-        ("DONE", _) => Err(Refusal::Malformed("DONE without BOARD".into())),
-        _ => {
-            let blocks = BLOCKS.into_iter().map(|(name, block)| (name, Command::Rows(block, Vec::new())));
-            match WORDS.into_iter().chain(blocks).find(|known| known.0 == word) {
-                None => Ok(Command::Yixin(
-                    Request::named(&word, rest).ok_or_else(|| Refusal::Unknown(excerpt(&line.text, 40)))?,
-                )),
-                Some((_, command))
-                    if rest.is_empty() || matches!(command, Command::End | Command::Rows(..)) =>
-                {
-                    Ok(command)
-                }
-                Some(_) => Err(wants("nothing after it")),
-            }
-        }
-    };
-    if line.cut { Err(Refusal::Malformed(too_long())) } else { command }
-}
-
-pub(super) fn too_long() -> String {
-    format!("a line may have at most {MAX_LINE} bytes")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::protocol::blocks::Commands;
-    use crate::protocol::lines::Lines;
-
-    #[test]
-    fn what_is_printed_parses_back() {
-        let mut commands = vec![
-            Command::Start { width: 15, height: 15 },
-            Command::Start { width: 9, height: 20 },
-            Command::Turn(Move::Place((3, 4))),
-            Command::Play(Move::Pass),
-            Command::Takeback(Move::Step((1, 2), (3, 4))),
-            Command::Info { key: "folder".into(), value: "C:\\my games".into() },
-            Command::BestLines(3),
-            Command::Opening(
-                OpeningRule::Soosyrv8,
-                vec![
-                    Action::Move(Move::Place((7, 7))),
-                    Action::Swap,
-                    Action::Declare(3),
-                    Action::Offer((1, 2)),
-                    Action::Choose((1, 2)),
-                ],
-            ),
-        ];
-        commands.extend(WORDS.map(|word| word.1));
-        commands.extend(BLOCKS.map(|block| Command::Rows(block.1, vec![vec![1, 2, 1], vec![0, 0, 2, 7]])));
-        let text: String = commands.iter().map(|command| format!("{command}\n")).collect();
-        assert_eq!(Commands::new(Lines(text.as_bytes())).collect::<Result<Vec<_>, _>>(), Ok(commands));
-    }
+    Ok(stones)
 }

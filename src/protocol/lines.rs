@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, ErrorKind};
 
+use crate::text::without_bom;
+
 /// The rest of a longer line is dropped.
 pub(crate) const MAX_LINE: usize = 16 << 10;
 
@@ -39,8 +41,8 @@ impl<R: BufRead> Iterator for Lines<R> {
             let is_crlf = end.is_some_and(|end| buffer[end..].starts_with(b"\r\n"));
             self.0.consume(used + usize::from(is_crlf));
             if end.is_some() || finished {
-                let text = String::from_utf8_lossy(&bytes);
-                let text = text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+                let text = String::from_utf8_lossy(without_bom(&bytes));
+                let text = text.trim();
                 if !text.is_empty() || cut {
                     return Some(Line {
                         text: if text.is_empty() { "…" } else { text }.to_owned(),

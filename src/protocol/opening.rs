@@ -1,6 +1,6 @@
 //! The actions of an opening as OPENINGBOARD and its answer write them.
 
-use super::command::{numbers, split_word};
+use super::words::{numbers, split_word};
 use crate::game::{Action, Move};
 
 pub(super) fn write(action: Action) -> String {
@@ -15,7 +15,7 @@ pub(super) fn write(action: Action) -> String {
     }
 }
 
-pub(super) fn parse(text: &str) -> Option<Action> {
+pub(crate) fn parse(text: &str) -> Option<Action> {
     if let Some(&[x, y]) = numbers(text).as_deref() {
         return Some(Action::Move(Move::Place((x, y))));
     }

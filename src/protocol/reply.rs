@@ -49,14 +49,14 @@ impl fmt::Display for Reply {
     }
 }
 
-pub(super) fn spaced(moves: &[Move]) -> String {
+pub(crate) fn spaced(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(feature = "cli")]
 impl Reply {
     pub fn parse(text: &str) -> Self {
-        use super::command::{parse_move, split_word};
+        use super::words::{parse_move, split_word};
 
         let (word, rest) = split_word(text);
         match word.as_str() {

@@ -13,7 +13,7 @@ pub(crate) fn rows(stones: &[Move]) -> Vec<Row> {
 }
 
 /// The game that a request with `stones` stands for.
-pub(super) fn game_after(setup: &Setup, stones: &[Move]) -> anyhow::Result<Game> {
+pub(crate) fn game_after(setup: &Setup, stones: &[Move]) -> anyhow::Result<Game> {
     ensure!(matches!(stones.len(), 0 | 3 | 5), "SWAP2BOARD wants 0, 3 or 5 stones, not {}", stones.len());
     let mut game = Game::new(Setup { opening_rule: Some(OpeningRule::Swap2), ..setup.clone() })?;
     for (laid, &stone) in stones.iter().enumerate() {
@@ -25,7 +25,7 @@ pub(super) fn game_after(setup: &Setup, stones: &[Move]) -> anyhow::Result<Game>
     Ok(game)
 }
 
-pub(super) fn reply(actions: &[Action]) -> Reply {
+pub(crate) fn reply(actions: &[Action]) -> Reply {
     match actions {
         [Action::Swap] => Reply::Swap,
         _ => Reply::Moves(actions.iter().filter_map(|action| action.turn()).collect()),

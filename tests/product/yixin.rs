@@ -129,3 +129,16 @@ fn a_forced_block_has_the_score_of_its_position() {
     );
     assert_has(&text, &["score -M", "\n6,7\n"]);
 }
+
+#[test]
+fn a_long_balance_search_reports_each_round_and_a_stop_plays_the_last_answer() {
+    let mut brain = Brain::start("");
+    brain.send("START 15\nINFO timeout_turn 100000000\nyxboard\n7,7,1\n6,8,2\n9,9,1\ndone\nyxbalanceone 0");
+    assert_eq!(brain.line(), "OK");
+    let mut round = brain.line();
+    let mut line = brain.send("yxstop").line();
+    while line.starts_with("MESSAGE") {
+        round = std::mem::replace(&mut line, brain.line());
+    }
+    assert!(round.starts_with(&format!("MESSAGE balance {line} score ")), "{round}, then {line}");
+}

@@ -13,7 +13,7 @@ use anyhow::{Context, ensure};
 use super::entry::{Bound, Entry, Estimate};
 use super::import::Imported;
 use super::key::{Key, Place, Stones, spot};
-use super::shelf::Writing;
+use super::transaction::Writing;
 use crate::analysis::known::{Proved, Value};
 use crate::engine::Score;
 use crate::game::Side;

@@ -6,7 +6,7 @@ use super::{BOUNDS, FIXED_BYTES, LABELS, NO_LETTER, PASS, RULES, UTF_8};
 use crate::analysis::known::{Proved, Value};
 use crate::book::entry::{Bound, Entry};
 use crate::book::key::Stones;
-use crate::book::shelf::Reading;
+use crate::book::transaction::Reading;
 use crate::game::Side;
 
 /// Nothing if Rapfi has no such rule, or one pass does not explain the numbers of stones.

@@ -78,7 +78,9 @@ impl Set {
             changes.push(Change::Label(spot, text.into()));
         }
         let writer = Writer::open(&self.file.book)?;
-        writer.write(|shelf| changes.into_iter().try_for_each(|change| shelf.change(&given.game, change)))?;
+        writer.write(|transaction| {
+            changes.into_iter().try_for_each(|change| transaction.change(&given.game, change))
+        })?;
         show::print(&writer.book, &given, self.file.json)
     }
 }
@@ -99,7 +101,7 @@ impl Delete {
     pub fn run(self) -> anyhow::Result<()> {
         ensure!(self.position.is_given(), Usage("name the position to delete".into()));
         let stones = Stones::of(&self.position.given()?.game)?;
-        let deleted = self.file.existing()?.write(|shelf| shelf.delete(&stones, self.all))?;
+        let deleted = self.file.existing()?.write(|transaction| transaction.delete(&stones, self.all))?;
         ensure!(deleted > 0, "the book does not have this position");
         match self.file.json {
             true => say!("{}", json!({ "deleted": deleted })),

@@ -48,7 +48,7 @@ impl BookFile {
     fn check(&self) -> anyhow::Result<()> {
         let writer = self.existing()?;
         writer.check()?;
-        let (positions, games) = writer.book.read(|shelf| shelf.sizes())?;
+        let (positions, games) = writer.book.read(|transaction| transaction.sizes())?;
         match self.json {
             true => say!("{}", json!({ "positions": positions, "games": games })),
             false => say!("The book is sound: {positions} positions and {games} games."),

@@ -45,7 +45,7 @@ impl Import {
 
     fn import(&self, writer: &Writer, path: &Path, failures: &mut usize) -> anyhow::Result<()> {
         let name = path.display();
-        let (before, _) = writer.book.read(|shelf| shelf.sizes())?;
+        let (before, _) = writer.book.read(|transaction| transaction.sizes())?;
         let mut imported = Imported::default();
         let bar = progress_bar(0, 0).with_message(printable(&name.to_string()));
         bar.enable_steady_tick(std::time::Duration::from_millis(200));
@@ -54,14 +54,14 @@ impl Import {
             if self.selection.number.is_none() && self.selection.branch.is_none() {
                 file.cut_libraries();
             }
-            let added = writer.write(|shelf| {
+            let added = writer.write(|transaction| {
                 let mut added = 0;
                 for game in self.selection.games(&file) {
                     match game {
                         Ok(game) if self.selection.branch.is_some() => {
-                            shelf.add_record(&game.record.branch(game.last), &mut imported)?
+                            transaction.add_record(&game.record.branch(game.last), &mut imported)?
                         }
-                        Ok(game) => shelf.add_record(&game.record, &mut imported)?,
+                        Ok(game) => transaction.add_record(&game.record, &mut imported)?,
                         Err(error) => {
                             bar.suspend(|| complain(&error));
                             *failures += 1;
@@ -82,7 +82,7 @@ impl Import {
                 .with_context(|| format!("cannot import {name}"))?;
         }
         drop(bar);
-        let (positions, _) = writer.book.read(|shelf| shelf.sizes())?;
+        let (positions, _) = writer.book.read(|transaction| transaction.sizes())?;
         let (new, games, notes) = (positions - before, imported.games, imported.cautions());
         if self.file.json {
             let fields = json!({ "file": name.to_string(), "new_positions": new, "new_games": games, "positions": positions, "notes": notes });
@@ -129,11 +129,11 @@ impl Export {
         let game = self.position.given()?.game;
         let start = Stones::of(&game)?;
         let is_whole = game.stones().is_empty();
-        let (all, games) = book.read(|shelf| shelf.sizes())?;
+        let (all, games) = book.read(|transaction| transaction.sizes())?;
         let (bytes, positions) = match format {
             None => {
                 let (bytes, held, left_out) =
-                    book.read(|shelf| shelf.rapfi(Some(&start).filter(|_| !is_whole)))?;
+                    book.read(|transaction| transaction.rapfi(Some(&start).filter(|_| !is_whole)))?;
                 if left_out > 0 {
                     warn(&format!(
                         ".db has no room for {left_out} positions: those of caro, and those with stones out of turn"
@@ -145,7 +145,7 @@ impl Export {
                 (bytes, held)
             }
             Some(format) => {
-                let tree = book.read(|shelf| shelf.tree(&game, self.values))?;
+                let tree = book.read(|transaction| transaction.tree(&game, self.values))?;
                 let positions = tree.positions();
                 if is_whole && positions < all {
                     warn(&format!(

@@ -3,12 +3,16 @@
 use fxhash::FxHashSet;
 use rand::seq::SliceRandom;
 
-use super::Thinker;
-use crate::engine::Score;
+use super::thinker::{NODES_PER_MILLISECOND, Thinker};
+use crate::engine::{Instant, Line, Report, Score};
 use crate::game::{Choices, Game, Move};
 
+/// The nodes of the first round, if the limits allow more than one.
+const FIRST_ROUND_NODES: u64 = 1_000_000;
+/// Each round has so many times the nodes of the one before.
+const GROWTH: u64 = 4;
 const LEAST_NODES: u64 = 600;
-/// Scores drift as the searches deepen, so the last round needs several to choose from.
+/// Scores drift as the searches deepen, so the last sifting needs several to choose from.
 const FINALISTS: usize = 6;
 /// How far from the stones each move of a pair may lie.
 const PAIR_REACH: u32 = 3;
@@ -25,7 +29,60 @@ pub struct Balanced {
 
 impl Thinker<'_> {
     /// The `keep` best ways, with `count` moves whose first is among `choices`. Mirror images count once.
+    ///
+    /// A long search goes in ever larger rounds, since a person may stop it at any time. The monitor gets
+    /// each round's ways as the lines of a report, whose depth is the round's number.
     pub fn balance(
+        &mut self,
+        game: &Game,
+        choices: &Choices,
+        shape: (usize, usize),
+        target: Score,
+        mut share: f64,
+    ) -> Vec<Balanced> {
+        let by_time = self.time.map(|time| time.as_millis() as u64 * NODES_PER_MILLISECOND);
+        let budget = self.limits.nodes.into_iter().chain(by_time).min().unwrap_or(0) as f64;
+        let mut best = Vec::new();
+        let mut nodes = FIRST_ROUND_NODES;
+        for round in 1.. {
+            // The last round takes all that is left, once there is no room for this one and the next.
+            let is_last = budget * share <= nodes.saturating_mul(1 + GROWTH) as f64;
+            let found = if is_last {
+                self.balance_round(game, choices, shape, target, share)
+            } else {
+                let start = Instant::now();
+                let mut thinker = Thinker::new(self.player, self.limits.nodes(nodes), self.monitor);
+                let found = thinker.balance_round(game, choices, shape, target, 1.0);
+                self.nodes_used += thinker.nodes_used;
+                let of_nodes = self.limits.nodes.map_or(0.0, |all| thinker.nodes_used as f64 / all as f64);
+                let of_time = self.time.map_or(0.0, |all| start.elapsed().div_duration_f64(all));
+                share -= of_nodes.max(of_time);
+                found
+            };
+            // A round that was stopped has seen only some of the moves.
+            if round == 1 || !self.monitor.should_stop() {
+                best = found;
+                self.report_round(round, &best);
+            }
+            if is_last || share <= 0.0 || best.is_empty() || self.is_spent() {
+                break;
+            }
+            nodes = nodes.saturating_mul(GROWTH);
+        }
+        best
+    }
+
+    fn report_round(&mut self, round: u32, ways: &[Balanced]) {
+        self.monitor.progress(&Report {
+            depth: round,
+            nodes: self.nodes_used,
+            elapsed: self.start.elapsed(),
+            lines: ways.iter().map(|way| Line { score: way.score, moves: way.moves.clone() }).collect(),
+            drawishness: None,
+        });
+    }
+
+    fn balance_round(
         &mut self,
         game: &Game,
         choices: &Choices,

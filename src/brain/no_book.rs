@@ -5,15 +5,22 @@ use std::path::Path;
 use crate::engine::Report;
 use crate::game::{Choices, Game, Move};
 
-#[derive(Default)]
-pub(super) struct Library {}
+/// Which of a book's values may choose a move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Trust {
+    Estimates,
+    OnlyCertain,
+}
 
-impl Library {
+#[derive(Default)]
+pub(super) struct BrainBook {}
+
+impl BrainBook {
     pub fn open(&mut self, _: &Path) -> anyhow::Result<()> {
         anyhow::bail!("this build has no book: build it with the feature `book`")
     }
 
-    pub fn consult(&self, _: &Game, _: &mut Choices, _: bool) -> anyhow::Result<Option<(Move, String)>> {
+    pub fn consult(&self, _: &Game, _: &mut Choices, _: Trust) -> anyhow::Result<Option<(Move, String)>> {
         Ok(None)
     }
 

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use anyhow::Context;
-
 use crate::engine::{Limits, MAX_THREADS};
+use crate::protocol::info::{Info, MessageForm};
 
 const MIB: u64 = 1 << 20;
 /// When the manager sets no limit of any kind.
@@ -35,45 +34,32 @@ pub(super) struct Settings {
     depth: u64,
     threads: u64,
     pub pondering: bool,
-    /// Yixin-Board's switches for its database.
+    pub detail: i64,
+    pub form: MessageForm,
     pub is_book_off: bool,
     pub is_book_read_only: bool,
 }
 
-/// A whole number; one too large to hold counts as the largest.
-pub(super) fn number(value: &str) -> anyhow::Result<i64> {
-    let huge = || {
-        value
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.is_finite() && number.fract() == 0.0)
-            .map(|number| number as i64)
-    };
-    value.parse().ok().or_else(huge).context("it must be a whole number")
-}
-
 impl Settings {
-    /// Ignores a key that it does not know.
-    pub fn set(&mut self, key: &str, value: &str) -> anyhow::Result<()> {
-        let amount = || u64::try_from(number(value)?).ok().context("it must not be negative");
-        let time = || amount().map(|milliseconds| Duration::from_millis(milliseconds.min(1 << 40)));
-        let limit = || number(value).map(|limit| limit.max(0) as u64);
-        match key {
-            "timeout_turn" => self.turn = Some(time()?),
-            "timeout_match" => self.whole_game = Some(time()?),
-            "time_left" => self.told_left = Some(number(value)?),
-            "time_increment" => self.increment = time()?,
-            "max_memory" => self.memory = amount()?,
-            "hash_size" => self.table_kib = amount()?.min(1 << MAX_HASH_POWER),
-            "max_node" => self.nodes = limit()?,
-            "max_depth" => self.depth = limit()?,
-            "thread_num" => self.threads = amount()?,
-            "pondering" => self.pondering = number(value)? != 0,
-            "usedatabase" => self.is_book_off = number(value)? == 0,
-            "database_readonly" => self.is_book_read_only = number(value)? != 0,
+    /// Ignores what is not one of these settings.
+    pub fn set(&mut self, info: Info) {
+        match info {
+            Info::TimeoutTurn(time) => self.turn = Some(time),
+            Info::TimeoutMatch(time) => self.whole_game = Some(time),
+            Info::TimeLeft(milliseconds) => self.told_left = Some(milliseconds),
+            Info::TimeIncrement(time) => self.increment = time,
+            Info::MaxMemory(bytes) => self.memory = bytes,
+            Info::HashSize(kib) => self.table_kib = kib.min(1 << MAX_HASH_POWER),
+            Info::MaxNode(nodes) => self.nodes = nodes,
+            Info::MaxDepth(depth) => self.depth = depth,
+            Info::ThreadNum(threads) => self.threads = threads,
+            Info::Pondering(is_on) => self.pondering = is_on,
+            Info::ShowDetail(detail) => self.detail = detail,
+            Info::Messages(form) => self.form = form,
+            Info::UseDatabase(is_on) => self.is_book_off = !is_on,
+            Info::DatabaseReadOnly(is_on) => self.is_book_read_only = is_on,
             _ => {}
         }
-        Ok(())
     }
 
     pub fn new_game(&mut self) {
@@ -156,7 +142,9 @@ mod tests {
 
     fn settings(pairs: &[(&str, &str)]) -> Settings {
         let mut settings = Settings::default();
-        pairs.iter().for_each(|(key, value)| settings.set(key, value).unwrap());
+        for (key, value) in pairs {
+            settings.set(Info::parse(key, value).unwrap().unwrap());
+        }
         settings
     }
 

@@ -7,15 +7,18 @@ use std::process::ExitCode;
 use anyhow::{Context, bail, ensure};
 use lexopt::{Arg, ValueExt};
 
-use super::brain::Brain;
-use super::dosa::DosaSeat;
+use super::book::BrainBook;
+use super::connection::Connection;
+use super::core::Brain;
+use super::dosa::DosaState;
 use super::inbox::Inbox;
-use super::library::Library;
-use super::renju::RenjuSeat;
-use super::wire::{Form, Wire};
+use super::renju::RenjuState;
+use super::session;
+use super::state::GameState;
 use crate::dosa::baseline::Baseline;
 use crate::engine::Level;
 use crate::game::{Player, Strength};
+use crate::protocol::info::MessageForm;
 use crate::renju::Rule;
 use crate::renju::eval::Network;
 use crate::store;
@@ -49,12 +52,12 @@ struct Options {
     seed: u64,
     net: Option<PathBuf>,
     book: Option<PathBuf>,
-    form: Form,
+    form: MessageForm,
 }
 
 impl Options {
     fn new(dosa: bool, rule: Rule, strength: Strength) -> Self {
-        Self { dosa, rule, strength, seed: 0, net: None, book: None, form: Form::Plain }
+        Self { dosa, rule, strength, seed: 0, net: None, book: None, form: MessageForm::Plain }
     }
 }
 
@@ -114,23 +117,27 @@ fn serve(
     input: impl BufRead + Send + 'static,
     output: Box<dyn Write + Send>,
 ) -> anyhow::Result<()> {
-    let mut player =
-        Player::new(options.net.as_deref().map_or_else(|| Ok(Network::embedded()), store::read_network)?);
-    (player.strength, player.seed) = (options.strength, options.seed);
-    let mut library = Library::default();
-    options.book.as_deref().map_or(Ok(()), |path| library.open(path))?;
+    let network = match &options.net {
+        Some(path) => store::read_network(path)?,
+        None => Network::embedded(),
+    };
+    let mut player = Player::new(network);
+    player.strength = options.strength;
+    player.seed = options.seed;
+    let mut book = BrainBook::default();
+    if let Some(path) = &options.book {
+        book.open(path)?;
+    }
     let inbox = Inbox::open(input)?;
     // On Windows the main thread's stack is too small for a deep search.
-    let brain = std::thread::Builder::new().stack_size(crate::engine::STACK_BYTES).spawn(move || {
-        let mut wire = Wire::new(inbox, output);
-        wire.form = options.form;
-        if options.dosa {
-            Brain::new(DosaSeat::new(), player, library, wire).run();
-        } else {
-            Brain::new(RenjuSeat::new(options.rule), player, library, wire).run();
-        }
+    let thread = std::thread::Builder::new().stack_size(crate::engine::STACK_BYTES).spawn(move || {
+        let state: Box<dyn GameState> =
+            if options.dosa { Box::new(DosaState::new()) } else { Box::new(RenjuState::new(options.rule)) };
+        let mut brain = Brain::new(state, player, book, Connection::new(inbox, output));
+        brain.settings.form = options.form;
+        session::run(brain);
     })?;
-    brain.join().ok().context("the brain failed")
+    thread.join().ok().context("the brain failed")
 }
 
 /// Answers `script` with random moves, which is quick enough to fuzz.
@@ -147,11 +154,11 @@ pub fn main(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> ExitCode
         Ok(Err(text)) => (writeln!(std::io::stdout(), "{text}").or(Ok(())), 0),
         Err(error) => (Err(error), 2),
     };
-    result.map_or_else(
-        |error| {
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
             let _ = writeln!(std::io::stderr(), "error: {error:#}");
             ExitCode::from(code)
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
 }

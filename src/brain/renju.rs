@@ -1,24 +1,21 @@
-//! The brain's seat at renju and gomoku.
+//! The state of a game of renju or gomoku.
 
 use anyhow::{Context, bail, ensure};
 
-use super::command::Row;
-use super::seat::{NOT_STARTED, Seat, ensure_turn, ply_limit};
-use super::settings::number;
+use super::state::{GameState, NOT_STARTED, ensure_turn};
 use crate::game::{self, Game, Move, MoveLimit};
+use crate::protocol::command::Row;
+use crate::protocol::info::{Info, Rules};
 use crate::renju::{Color, Position, Rule, Size};
 
-const CONTINUOUS_BIT: u8 = 2;
 const OWN: u32 = 1;
 const OPPONENT: u32 = 2;
 const DEAD: u32 = 3;
 
 #[derive(Clone)]
-pub(super) struct RenjuSeat {
-    /// The rule, or a value of `INFO rule` that names none.
-    rule: Result<Rule, String>,
-    continuous: bool,
-    yixin: bool,
+pub(super) struct RenjuState {
+    /// The rules, or a value of `INFO rule` that names none.
+    rules: Result<Rules, String>,
     limit: MoveLimit,
     size: Option<Size>,
     /// Made when first needed: the rule comes after START, and each rule has tables to build.
@@ -26,23 +23,15 @@ pub(super) struct RenjuSeat {
     own: Option<Color>,
 }
 
-impl RenjuSeat {
+impl RenjuState {
     pub fn new(rule: Rule) -> Self {
-        Self {
-            rule: Ok(rule),
-            continuous: false,
-            yixin: false,
-            limit: MoveLimit::Unstated,
-            size: None,
-            position: None,
-            own: None,
-        }
+        Self { rules: Ok(Rules::of(rule)), limit: MoveLimit::Unstated, size: None, position: None, own: None }
     }
 
     fn empty_board(&self) -> anyhow::Result<Position> {
         let size = self.size.context(NOT_STARTED)?;
-        match &self.rule {
-            Ok(rule) => Ok(Position::new(*rule, size)),
+        match &self.rules {
+            Ok(rules) => Ok(Position::new(rules.rule, size)),
             Err(value) => {
                 bail!("INFO rule {value} is not supported: use 0, 1, 4, 8 or 9, plus 2 for a continuous game")
             }
@@ -56,16 +45,8 @@ impl RenjuSeat {
         Ok(position)
     }
 
-    fn set_rule(&mut self, value: &str) {
-        let code = number(value).ok().and_then(|code| u8::try_from(code).ok());
-        let code =
-            code.map(|code| if self.yixin && code == CONTINUOUS_BIT { Rule::Renju.code() } else { code });
-        self.continuous = code.is_some_and(|code| code & CONTINUOUS_BIT != 0);
-        // Renju wants exactly five of black anyway.
-        let rule = code
-            .map(|code| code & !CONTINUOUS_BIT)
-            .and_then(|code| Rule::from_code(if code == 5 { 4 } else { code }));
-        self.rule = rule.or_else(|| value.parse().ok()).ok_or_else(|| value.to_owned());
+    fn is_continuous(&self) -> bool {
+        self.rules.as_ref().is_ok_and(|rules| rules.continuous)
     }
 
     /// The colour of field 1, and the side to move.
@@ -89,9 +70,19 @@ impl RenjuSeat {
     }
 }
 
-impl Seat for RenjuSeat {
+impl GameState for RenjuState {
+    fn copy(&self) -> Box<dyn GameState> {
+        Box::new(self.clone())
+    }
+
+    fn is_dosa(&self) -> bool {
+        false
+    }
+
     fn start(&mut self, width: usize, height: usize) -> anyhow::Result<()> {
-        (self.size, self.position, self.own) = (Some(Size::new(width, height)?), None, None);
+        self.size = Some(Size::new(width, height)?);
+        self.position = None;
+        self.own = None;
         Ok(())
     }
 
@@ -99,18 +90,21 @@ impl Seat for RenjuSeat {
         self.size.map(|size| (size.width(), size.height()))
     }
 
-    fn set(&mut self, key: &str, value: &str) -> anyhow::Result<()> {
-        match key {
-            "rule" => self.set_rule(value),
-            "max_plies" => self.limit = ply_limit(value)?,
+    fn set(&mut self, info: Info) -> anyhow::Result<()> {
+        match info {
+            Info::Rule(rules) => self.rules = rules,
+            Info::MaxPlies(limit) => self.limit = limit,
             _ => {}
         }
         Ok(())
     }
 
     fn game(&self) -> anyhow::Result<Game> {
-        let limit =
-            if self.continuous && self.limit == MoveLimit::Unstated { MoveLimit::Never } else { self.limit };
+        let limit = if self.is_continuous() && self.limit == MoveLimit::Unstated {
+            MoveLimit::Never
+        } else {
+            self.limit
+        };
         Ok(Game::from_position(game::Position::Renju(self.position()?), limit))
     }
 
@@ -127,11 +121,13 @@ impl Seat for RenjuSeat {
 
     fn play(&mut self, turn: Move, own: bool) -> anyhow::Result<()> {
         let mut position = self.position()?;
-        let (point, mover) = (turn.point(position.size())?, position.to_move());
+        let point = turn.point(position.size())?;
+        let mover = position.to_move();
         ensure!(position.is_vacant(point), "{turn} is occupied");
         ensure_turn(self.own.map(|color| color == mover), own)?;
         position.play(point)?;
-        (self.position, self.own) = (Some(position), Some(if own { mover } else { !mover }));
+        self.position = Some(position);
+        self.own = Some(if own { mover } else { !mover });
         Ok(())
     }
 
@@ -148,7 +144,7 @@ impl Seat for RenjuSeat {
         let mut position = self.empty_board()?;
         let stone = |row: &Row| match row[..] {
             [x, y, field @ (OWN | OPPONENT)] => Ok((Move::Place((x, y)), field)),
-            [x, y, DEAD] if self.continuous => Ok((Move::Place((x, y)), DEAD)),
+            [x, y, DEAD] if self.is_continuous() => Ok((Move::Place((x, y)), DEAD)),
             [x, y, field] => {
                 bail!("the field of {x},{y} is {field}: it must be 1 or 2, or in a continuous game 3")
             }
@@ -164,20 +160,13 @@ impl Seat for RenjuSeat {
                 .with_context(|| format!("{spot} is given twice"))?;
         }
         position.set_to_move(to_move);
-        (self.position, self.own) = (Some(position), own_turn.then_some(own));
+        self.position = Some(position);
+        self.own = own_turn.then_some(own);
         Ok(())
     }
 
     fn moves_left(&self) -> u32 {
         let stones = self.position.as_ref().map_or(0, |position| position.stones().len());
         self.size.map_or(0, |size| (size.area() - stones).div_ceil(2) as u32)
-    }
-
-    fn meet_yixin(&mut self) {
-        self.yixin = true;
-    }
-
-    fn is_yixin(&self) -> bool {
-        self.yixin
     }
 }

@@ -1,14 +1,15 @@
-//! The brain's seat at DOSA.
+//! The state of a game of DOSA.
 
 use anyhow::{Context, bail, ensure};
 
-use super::command::Row;
-use super::seat::{NOT_STARTED, Seat, ensure_turn, ply_limit};
+use super::state::{GameState, NOT_STARTED, ensure_turn};
 use crate::dosa::{Cell, Color, Engine, Layout, Position};
 use crate::game::{self, Game, Move, MoveLimit};
+use crate::protocol::command::Row;
+use crate::protocol::info::Info;
 
 #[derive(Clone)]
-pub(super) struct DosaSeat {
+pub(super) struct DosaState {
     layout: Layout,
     limit: MoveLimit,
     /// From `INFO color`.
@@ -20,7 +21,7 @@ pub(super) struct DosaSeat {
     loaded: bool,
 }
 
-impl DosaSeat {
+impl DosaState {
     pub fn new() -> Self {
         Self {
             layout: Layout::default(),
@@ -34,38 +35,43 @@ impl DosaSeat {
 
     /// The position and the brain's colour, given who makes the first move if that is still open.
     fn state(&self, brain_starts: bool) -> anyhow::Result<(Position, Color)> {
+        if let Some(state) = &self.under_way {
+            return Ok(state.clone());
+        }
         let own = self.chosen.unwrap_or(if brain_starts { Color::Red } else { Color::White });
-        let (position, own) = match &self.under_way {
-            Some(state) => state.clone(),
-            None => (
-                Position::new(
-                    self.size.context(NOT_STARTED)?,
-                    self.layout,
-                    if brain_starts { own } else { !own },
-                )?,
-                own,
-            ),
-        };
-        Ok((position, own))
+        let first = if brain_starts { own } else { !own };
+        Ok((Position::new(self.size.context(NOT_STARTED)?, self.layout, first)?, own))
     }
 }
 
-impl Seat for DosaSeat {
+impl GameState for DosaState {
+    fn copy(&self) -> Box<dyn GameState> {
+        Box::new(self.clone())
+    }
+
+    fn is_dosa(&self) -> bool {
+        true
+    }
+
     fn start(&mut self, width: usize, height: usize) -> anyhow::Result<()> {
         ensure!(width == height, "a DOSA board is square, not {width}x{height}");
-        (self.size, self.under_way, self.loaded) = (Some(width), None, false);
-        self.state(true).map(|_| Engine::prepare(width))
+        self.size = Some(width);
+        self.under_way = None;
+        self.loaded = false;
+        self.state(true)?;
+        Engine::prepare(width);
+        Ok(())
     }
 
     fn extent(&self) -> Option<(usize, usize)> {
         self.size.map(|size| (size, size))
     }
 
-    fn set(&mut self, key: &str, value: &str) -> anyhow::Result<()> {
-        match key {
-            "color" => self.chosen = Some(value.parse()?),
-            "layout" => self.layout = value.parse()?,
-            "max_plies" => self.limit = ply_limit(value)?,
+    fn set(&mut self, info: Info) -> anyhow::Result<()> {
+        match info {
+            Info::Color(color) => self.chosen = Some(color?),
+            Info::Layout(layout) => self.layout = layout?,
+            Info::MaxPlies(limit) => self.limit = limit,
             _ => {}
         }
         Ok(())
@@ -114,7 +120,8 @@ impl Seat for DosaSeat {
                 (1..=size).contains(&(number as usize)),
                 "the stone on {x},{y} is number {number}: it must be from 1 to {size}"
             );
-            let (cell, side) = (Some(game::cell((x, y))?), field as usize - 1);
+            let cell = Some(game::cell((x, y))?);
+            let side = field as usize - 1;
             let stone = format!("{} stone {number}", OWNERS[side]);
             ensure!(stones[side][number as usize - 1].is_none(), "{stone} is repeated, on {x},{y}");
             ensure!(!stones.iter().any(|cells| cells.contains(&cell)), "{stone} overlaps another on {x},{y}");
@@ -126,10 +133,11 @@ impl Seat for DosaSeat {
             };
             stones[side].iter().zip(1..).map(present).collect()
         };
-        let (own, mut sides) = (self.chosen.unwrap_or(Color::Red), [complete(0)?, complete(1)?]);
+        let own = self.chosen.unwrap_or(Color::Red);
+        let mut sides = [complete(0)?, complete(1)?];
         sides.rotate_left(own as usize);
-        (self.under_way, self.loaded) =
-            (Some((Position::from_stones(&sides[0], &sides[1], own)?, own)), true);
+        self.under_way = Some((Position::from_stones(&sides[0], &sides[1], own)?, own));
+        self.loaded = true;
         Ok(())
     }
 

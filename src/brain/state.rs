@@ -1,17 +1,26 @@
 //! What the commands that set up and advance a game mean, which differs between the games.
 
-use super::command::Row;
-use crate::game::{Game, Move, MoveLimit};
+use anyhow::Context;
 
-/// A brain's place at the board. The brain changes a copy, so a failed command may leave any state.
-pub(super) trait Seat: Clone {
+use crate::game::{Game, Move, OpeningRule, Setup};
+use crate::protocol::command::Row;
+use crate::protocol::info::Info;
+use crate::protocol::swap2;
+use crate::renju;
+
+/// The game as the manager has told it. A failed call may leave any state, so callers keep a copy.
+pub(super) trait GameState {
+    fn copy(&self) -> Box<dyn GameState>;
+
+    fn is_dosa(&self) -> bool;
+
     fn start(&mut self, width: usize, height: usize) -> anyhow::Result<()>;
 
     /// The width and height of the board, after START.
     fn extent(&self) -> Option<(usize, usize)>;
 
-    /// Takes an INFO, and ignores a key that it does not know.
-    fn set(&mut self, key: &str, value: &str) -> anyhow::Result<()>;
+    /// Ignores a setting that is not of this game.
+    fn set(&mut self, info: Info) -> anyhow::Result<()>;
 
     /// The game from the position in hand. A manager may go on past its ending.
     ///
@@ -35,11 +44,26 @@ pub(super) trait Seat: Clone {
     /// The most moves that the brain may still have to make.
     fn moves_left(&self) -> u32;
 
-    /// The manager has shown itself to be Yixin-Board.
-    fn meet_yixin(&mut self) {}
+    /// The position, for a command that only renju and gomoku have.
+    fn renju(&self) -> anyhow::Result<renju::Position> {
+        self.game()?.renju().cloned().context("this command has no meaning in DOSA")
+    }
 
-    fn is_yixin(&self) -> bool {
-        false
+    /// Replaces the position by `stones`, which came in turn.
+    fn load_in_turn(&mut self, stones: &[Move]) -> anyhow::Result<()> {
+        let mut rows = swap2::rows(stones);
+        for (row, field) in rows.iter_mut().zip([1, 2].into_iter().cycle()) {
+            row.push(field);
+        }
+        self.load(&rows, false)
+    }
+
+    /// A game on the empty board, under `rule`.
+    fn new_opening(&self, rule: OpeningRule) -> anyhow::Result<Game> {
+        self.renju()?;
+        let game = Game::new(Setup { opening_rule: Some(rule), ..self.game()?.setup().clone() })?;
+        rule.ensure_fits(game.setup())?;
+        Ok(game)
     }
 }
 
@@ -50,11 +74,4 @@ pub(super) fn ensure_turn(brain_is_to_move: Option<bool>, own: bool) -> anyhow::
     let whose = if own { "the opponent's" } else { "the brain's" };
     anyhow::ensure!(brain_is_to_move != Some(!own), "out of turn: it is {whose} move");
     Ok(())
-}
-
-/// `INFO max_plies`, where 0 is no limit.
-pub(super) fn ply_limit(value: &str) -> anyhow::Result<MoveLimit> {
-    let plies = super::settings::number(value)?;
-    anyhow::ensure!(plies >= 0, "it must not be negative");
-    Ok(MoveLimit::of(usize::try_from(plies).unwrap_or(usize::MAX)))
 }

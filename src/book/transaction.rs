@@ -16,14 +16,14 @@ pub(super) type Bytes = &'static [u8];
 const POSITIONS: TableDefinition<Bytes, Bytes> = TableDefinition::new("positions");
 const GAMES: TableDefinition<Bytes, Bytes> = TableDefinition::new("games");
 
-pub(crate) struct Shelf<T> {
+pub(crate) struct Transaction<T> {
     pub(super) positions: T,
     /// The games that have been counted, by their fingerprints.
     pub(super) games: T,
 }
 
-pub(crate) type Reading = Shelf<ReadOnlyTable<Bytes, Bytes>>;
-pub(crate) type Writing<'a> = Shelf<Table<'a, Bytes, Bytes>>;
+pub(crate) type Reading = Transaction<ReadOnlyTable<Bytes, Bytes>>;
+pub(crate) type Writing<'a> = Transaction<Table<'a, Bytes, Bytes>>;
 
 fn decode(stones: &Stones, bytes: &[u8]) -> anyhow::Result<Entry> {
     let is_sound = |entry: &Entry| {
@@ -60,7 +60,7 @@ impl<'a> Writing<'a> {
     }
 }
 
-impl<T: ReadableTable<Bytes, Bytes>> Shelf<T> {
+impl<T: ReadableTable<Bytes, Bytes>> Transaction<T> {
     pub(super) fn find(&self, stones: &Stones) -> anyhow::Result<(Key, Option<Entry>)> {
         let key = stones.key();
         let entry =

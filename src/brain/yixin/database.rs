@@ -1,0 +1,166 @@
+//! Yixin-Board's database buttons, on a book.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+
+use super::command::{Database, Edit, Query};
+use super::display::is_version_3;
+use super::entries::{self, Deletion};
+use crate::analysis::known::{BEST, Lookup, Page};
+use crate::book::{Book, Change, Imported, Source, Stones, Writer};
+use crate::brain::core::Brain;
+use crate::game::{Action, Game, Move};
+use crate::protocol::command::{Row, stones};
+use crate::protocol::words::parse_move;
+use crate::record::{ReadOptions, Reader};
+use crate::text::excerpt;
+
+pub(super) fn obey(brain: &mut Brain, command: Database) -> anyhow::Result<()> {
+    match (command, brain.book.book.clone()) {
+        (Database::Open(path), _) => open(brain, Path::new(&path))?,
+        (Database::Query(query, _), None) => show(brain, query, &Page::default()),
+        // Each key that is typed into the comment box is a command, and only the first is answered.
+        (Database::Edit(Edit::Comment(text), _), None) if text.chars().count() != 1 => {}
+        (_, None) => brain.connection.say("No book is open: use New or Load Database.".into()),
+        (Database::Query(query, rows), Some(book)) => look_up(brain, &book, query, &rows)?,
+        (Database::Save, Some(book)) => say_size(brain, &book, "Every change is saved at once in")?,
+        (Database::Split(path), Some(book)) => split(brain, &book, Path::new(&path))?,
+        _ if brain.settings.is_book_read_only => brain.connection.say("The book is read-only now.".into()),
+        (Database::Check, Some(book)) => {
+            Writer::open(book.path())?.check()?;
+            say_size(brain, &book, "No fault is in")?;
+        }
+        (Database::Import(path), Some(book)) => import(brain, &book, Path::new(&path))?,
+        (Database::Edit(change, rows), Some(book)) => {
+            let query = if matches!(change, Edit::Value(_)) { Query::Value } else { Query::Moves };
+            edit(brain, &book, change, &stones(&rows)?)?;
+            look_up(brain, &book, query, &rows)?;
+        }
+    }
+    Ok(())
+}
+
+fn game_after(brain: &Brain, moves: &[Move]) -> anyhow::Result<Game> {
+    brain.state.renju()?;
+    let mut game = Game::new(brain.state.game()?.setup().clone())?;
+    for &turn in moves {
+        game.try_act(Action::Move(turn))?;
+    }
+    Ok(game)
+}
+
+fn open(brain: &mut Brain, path: &Path) -> anyhow::Result<()> {
+    let is_new = !path.exists();
+    let book = if is_new { Writer::open(path)?.book.clone() } else { Book::open(path)? };
+    brain.book.book = Some(book.clone());
+    say_size(brain, &book, if is_new { "Made" } else { "Opened" })
+}
+
+fn say_size(brain: &mut Brain, book: &Book, what: &str) -> anyhow::Result<()> {
+    let (positions, _) = book.read(|transaction| transaction.sizes())?;
+    let name = excerpt(&book.path().display().to_string(), 200);
+    brain.connection.say(format!("{what} the book {name}: {positions} positions."));
+    Ok(())
+}
+
+fn look_up(brain: &mut Brain, book: &Book, query: Query, rows: &[Row]) -> anyhow::Result<()> {
+    let page = book.page(&game_after(brain, &stones(rows)?)?).map_err(anyhow::Error::msg)?;
+    show(brain, query, &page);
+    Ok(())
+}
+
+fn show(brain: &mut Brain, query: Query, page: &Page) {
+    let connection = &mut brain.connection;
+    if matches!(query, Query::Moves | Query::MovesAndComment) {
+        connection.say("DATABASE REFRESH".into());
+        for known in &page.moves {
+            if let Some(message) = entries::move_message(known, is_version_3(&brain.settings)) {
+                connection.say(message);
+            }
+        }
+        connection.say("DATABASE DONE".into());
+    }
+    let here = page.here.clone().unwrap_or_default();
+    match query {
+        Query::Value => connection.say(entries::value_message(&here)),
+        Query::Comment | Query::MovesAndComment => connection.say(entries::comment_message(&here)),
+        Query::Moves => {}
+    }
+}
+
+fn edit(brain: &mut Brain, book: &Book, edit: Edit, moves: &[Move]) -> anyhow::Result<()> {
+    let mut game = game_after(brain, moves)?;
+    let changes = match edit {
+        Edit::Value(text) => entries::value_changes(&text)?,
+        Edit::Comment(text) => vec![Change::Comment(text)],
+        Edit::MarkBest(is_best) => vec![Change::Mark(is_best.then_some(BEST))],
+        Edit::Label(text) => {
+            let (point, label) = text.split_once(' ').unwrap_or((&text, ""));
+            if let Some(Move::Place(spot)) = parse_move(point) {
+                vec![Change::Label(spot, label.into())]
+            } else {
+                // Version 2.1 labels the last move.
+                let last = moves.last().and_then(|turn| turn.spot()).context("there is no move to label")?;
+                game = game_after(brain, &moves[..moves.len() - 1])?;
+                vec![Change::Label(last, text)]
+            }
+        }
+        Edit::DeleteOne => return delete(brain, book, &game, None),
+        Edit::DeleteMoves(text) => return delete(brain, book, &game, Some(Deletion::parse(&text)?)),
+    };
+    Writer::open(book.path())?
+        .write(|transaction| changes.into_iter().try_for_each(|change| transaction.change(&game, change)))
+}
+
+/// Deletes some of the `moves` from `game`'s position, or else that position alone.
+fn delete(brain: &mut Brain, book: &Book, game: &Game, moves: Option<Deletion>) -> anyhow::Result<()> {
+    let stones = Stones::of(game)?;
+    let deleted = Writer::open(book.path())?.write(|transaction| match moves {
+        Some(moves) => transaction.delete_moves(&stones, |value| moves.takes(value), moves.is_recursive),
+        None => transaction.delete(&stones, false),
+    })?;
+    brain.connection.say(format!("Positions deleted: {deleted}."));
+    Ok(())
+}
+
+fn import(brain: &mut Brain, book: &Book, path: &Path) -> anyhow::Result<()> {
+    let writer = Writer::open(book.path())?;
+    let mut imported = Imported::default();
+    let mut add = || match Source::of(path) {
+        Source::Records => {
+            let mut reader = Reader::new(crate::store::load(path)?, &ReadOptions::default())?;
+            reader.cut_libraries();
+            let rule = brain.state.renju()?.rule();
+            writer.write(|transaction| {
+                reader.games().try_for_each(|record| {
+                    let mut record = record?;
+                    if record.rule_assumed {
+                        record.set_rule(rule);
+                    }
+                    transaction.add_record(&record, &mut imported)
+                })
+            })
+        }
+        _ => writer.add_database(path, None, &mut imported),
+    };
+    add().with_context(|| format!("cannot import {}", path.display()))?;
+    for caution in imported.cautions() {
+        brain.connection.say(format!("Note: {caution}."));
+    }
+    say_size(brain, book, "Imported into")
+}
+
+/// Copies the branch from the board's position into a new book.
+fn split(brain: &mut Brain, book: &Book, path: &Path) -> anyhow::Result<()> {
+    let game = brain.state.game()?;
+    ensure!(!path.exists(), "{} exists already; choose another name", path.display());
+    let stones = Stones::of(&game)?;
+    let (positions, _) = Writer::open(path)?.write(|copy| {
+        copy.link(&game)?;
+        book.read(|original| copy.copy_branch(original, &stones))?;
+        copy.sizes()
+    })?;
+    brain.connection.say(format!("Copied this branch into a new book: {positions} positions."));
+    Ok(())
+}

@@ -435,42 +435,103 @@ mod tests {
         assert!(lost == 0.0 && (won / held - 2.2).abs() < 0.05, "{lost}, {held} and {won}");
     }
 
+    /// The weights that one family and side learn, or their gradients.
+    struct Learned {
+        head: Head,
+        rows: Vec<PaddedRow>,
+    }
+
+    /// Every group of weights, each with the share of the outlook's losses that reaches it.
+    fn groups(learned: &mut Learned) -> Vec<(&'static str, f32, Vec<&mut f32>)> {
+        fn numbers<T: bytemuck::Pod>(group: &mut T) -> Vec<&mut f32> {
+            bytemuck::cast_slice_mut(std::slice::from_mut(group)).iter_mut().collect()
+        }
+        let Head { core, outlook } = &mut learned.head;
+        let (mut value_rows, mut policy_rows) = (Vec::new(), Vec::new());
+        for row in &mut learned.rows {
+            let (value, policy) = row.0.split_at_mut(VALUE_CHANNELS);
+            value_rows.extend(value);
+            policy_rows.extend(policy);
+        }
+        vec![
+            ("value rows", OUTLOOK_SAY, value_rows),
+            ("policy rows", 1.0, policy_rows),
+            ("region weights", OUTLOOK_SAY, numbers(&mut core.region_weights)),
+            ("region biases", OUTLOOK_SAY, numbers(&mut core.region_biases)),
+            ("hidden weights", 1.0, numbers(&mut core.hidden_weights)),
+            ("hidden biases", 1.0, numbers(&mut core.hidden_biases)),
+            ("output", 1.0, numbers(&mut core.output)),
+            ("policy", 1.0, numbers(&mut core.policy)),
+            ("offsets", 1.0, numbers(&mut core.offsets)),
+            ("fact weights", 1.0, numbers(&mut outlook.fact_weights)),
+            ("outlook's hidden weights", 1.0, numbers(&mut outlook.hidden_weights)),
+            ("outlook's hidden biases", 1.0, numbers(&mut outlook.hidden_biases)),
+            ("draw", 1.0, numbers(&mut outlook.draw)),
+            ("doubt", 1.0, numbers(&mut outlook.doubt)),
+            ("steering", 1.0, numbers(&mut outlook.steering)),
+            ("region steering", 1.0, numbers(&mut outlook.region_steering)),
+        ]
+    }
+
+    /// The value's loss plus `share` of the others. These take a sample's value as given, from `logits`.
+    fn total_loss(Learned { head, rows }: &Learned, samples: &Samples, logits: &[f32], share: f32) -> f64 {
+        let mut pass = Pass::new(Vec::new());
+        let mut total = 0.0;
+        for (sample, logit) in samples.list.iter().zip(logits) {
+            pass.run(rows, samples, sample, head, None);
+            let loss = std::mem::take(&mut pass.loss);
+            let gain = sample.searched - logit;
+            let mut others = f64::from(move_weight(gain)) * loss.policy;
+
+            let hidden = pass.survey(rows, samples, sample, head).outlook;
+            let draw = logistic(dot(&hidden, &head.outlook.draw)) * 2.0 * logistic(-sample.searched.abs());
+            let likelihood = if sample.drawn { draw } else { 1.0 - draw };
+            others -= f64::from(DRAW_WEIGHT * sample.result_weight * likelihood.ln());
+            if sample.target.is_some() {
+                let error = dot(&hidden, &head.outlook.doubt) - gain.abs().min(LARGEST_CORRECTION);
+                others += f64::from(DOUBT_WEIGHT * error * error / 2.0);
+            }
+            total += loss.value + f64::from(share) * others;
+        }
+        total
+    }
+
     #[test]
     fn gradients_are_the_slopes_of_the_loss() {
-        let (model, rows, _, mut samples) = lesson();
-        // So every move has the same weight, whatever the value.
-        samples.list.iter_mut().for_each(|sample| sample.searched = 150.0);
-        let mut pass = Pass::new(rows.clone());
-        let mut loss = |head: &Head, mut slopes: Option<&mut Head>| {
-            for sample in samples.list.iter().filter(|sample| (sample.family, sample.side) == (0, 0)) {
-                pass.run(&rows, &samples, sample, head, slopes.as_deref_mut());
-            }
-            let loss = std::mem::take(&mut pass.loss);
-            loss.value + f64::from(move_weight(HIGHEST_BAR)) * loss.policy
-        };
-        let (head, mut slopes) = (model.heads[0][0], bytemuck::Zeroable::zeroed());
-        loss(&head, Some(&mut slopes));
-        let fields: [fn(&mut Head) -> &mut [f32]; 5] = [
-            |head| &mut head.core.output,
-            |head| head.core.policy.as_flattened_mut(),
-            |head| head.outlook.fact_weights.as_flattened_mut(),
-            |head| head.outlook.steering.as_flattened_mut(),
-            |head| head.outlook.region_steering.as_flattened_mut(),
-        ];
-        for field in fields {
-            let slope = field(&mut slopes).iter().copied().enumerate();
-            let (at, slope) = slope.max_by(|one, other| one.1.abs().total_cmp(&other.1.abs())).unwrap();
-            // A long step can cross a clip, and a short one can drown in rounding.
-            let measured = [1e-3, 1e-4, 3e-5].map(|step: f32| {
-                let [lower, higher] = [-step, step].map(|change| {
-                    let mut changed = head;
-                    field(&mut changed)[at] += change;
-                    loss(&changed, None)
-                });
-                (higher - lower) as f32 / (2.0 * step)
-            });
-            let agrees = |measured: f32| (measured / slope - 1.0).abs() < 0.05;
-            assert!(measured.into_iter().any(agrees), "{measured:?} and {slope}");
+        let (model, mut rows, _, mut samples) = lesson();
+        samples.list.retain(|sample| (sample.family, sample.side) == (0, 0));
+        for (at, sample) in samples.list.iter_mut().enumerate() {
+            sample.drawn = at % 2 == 0 && sample.searched.abs() < 3.0;
+            sample.result_weight = 1.0;
         }
+        let mut pass = Pass::new(Catalogue::new().blank_rows());
+        // Sums of rounded rows often lie right on a clip, where the loss has no slope.
+        for number in rows.iter_mut().flat_map(|row| &mut row.0) {
+            *number += 0.125 / f32::from(ROW_ONE);
+        }
+        let mut learned = Learned { head: model.heads[0][0], rows };
+        let mut head = bytemuck::Zeroable::zeroed();
+        let learn = |sample| pass.run(&learned.rows, &samples, sample, &learned.head, Some(&mut head));
+        let logits: Vec<f32> = samples.list.iter().map(learn).collect();
+
+        let mut gradients = Learned { head, rows: pass.row_gradients };
+        let mut unchecked = size_of::<Head>() / size_of::<f32>() + gradients.rows.len() * CHANNELS;
+        for (group, (name, share, slopes)) in groups(&mut gradients).into_iter().enumerate() {
+            unchecked -= slopes.len();
+            let at = (0..slopes.len()).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
+            let slope = *slopes[at];
+            let weight = *groups(&mut learned)[group].2[at];
+            let mut loss_at = |weight: f32| {
+                *groups(&mut learned)[group].2[at] = weight;
+                total_loss(&learned, &samples, &logits, share)
+            };
+            // A long step can cross a clip, and a short one can drown in rounding.
+            let measured = [1e-3, 1e-4, 3e-5]
+                .map(|step: f32| (loss_at(weight + step) - loss_at(weight - step)) as f32 / (2.0 * step));
+            *groups(&mut learned)[group].2[at] = weight;
+            let agrees = |measured: f32| (measured / slope - 1.0).abs() < 0.02;
+            assert!(measured.into_iter().any(agrees), "{name}: {measured:?} and {slope}");
+        }
+        assert_eq!(unchecked, 0);
     }
 }

@@ -124,7 +124,8 @@ for (const [name, { address }] of Object.entries(builds)) {
       await user.counts(".stone", 5);
       await user.press("tools.defences");
       await user.sees(".mark.losing");
-      assert.ok((await user.points(".mark.holding")).every((point) => ["g8", "k8"].includes(point)));
+      await user.counts(".mark.holding", 2);
+      assert.deepEqual((await user.points(".mark.holding")).sort(), ["g8", "k8"]);
       await user.page.keyboard.press("ArrowLeft");
       await user.counts(".stone", 4);
       await user.press("tools.balance1");

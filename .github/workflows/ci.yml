@@ -3,86 +3,38 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
 
 jobs:
-  test:
-    strategy:
-      fail-fast: false
-      matrix:
-        os: [ubuntu-latest, windows-latest, macos-latest]
-    runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
-    env:
-      # The browser tests run on Linux, and report themselves as skipped elsewhere.
-      STONELINE_TEST_BROWSER: ${{ matrix.os == 'ubuntu-latest' && 'google-chrome' || 'chromium' }}
-    steps:
-      - uses: actions/checkout@v4
-      - run: cargo fmt --check
-      - run: cargo clippy --locked --all-targets -- -D warnings
-        if: runner.os == 'Linux'
-      - run: cargo test --locked
-      - name: Pack the release archives
-        if: github.ref_type == 'tag'
-        run: |
-          name="stoneline-$GITHUB_REF_NAME-$RUNNER_OS-$RUNNER_ARCH"
-          mkdir -p archives "$name"
-          cp -r README.md LICENSE-* docs protocol "$name"
-          if [ "$RUNNER_OS" = Windows ]; then
-            packaging/windows
-            cp dist/*.exe "$name"
-            cp dist/stoneline.zip archives
-            7z a "archives/$name.zip" "$name"
-          else
-            cargo build --locked --release
-            cp target/release/{stoneline,pbrain-stoneline} "$name"
-            "$name/stoneline" man > "$name/stoneline.1"
-            for shell in bash zsh fish; do "$name/stoneline" completions "$shell" > "$name/stoneline.$shell"; done
-            tar -czf "archives/$name.tar.gz" "$name"
-          fi
-      - uses: actions/upload-artifact@v4
-        if: github.ref_type == 'tag'
-        with:
-          name: ${{ matrix.os }}
-          path: archives
-
-  board:
+  linux:
     runs-on: ubuntu-latest
     env:
       STONELINE_TEST_BROWSER: google-chrome
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup target add wasm32-unknown-unknown
-      - run: npm ci --prefix tests/browser
-      - run: .ci/browser
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
+      - run: .ci/run
       - name: Pack the static board
         if: github.ref_type == 'tag'
-        run: |
-          mkdir archives
-          cd dist && zip -qr "../archives/stoneline-$GITHUB_REF_NAME-web.zip" web
-      - uses: actions/upload-artifact@v4
+        working-directory: dist
+        run: zip -qr "stoneline-$GITHUB_REF_NAME-web.zip" web
+      - uses: actions/upload-artifact@v7
         if: github.ref_type == 'tag'
         with:
           name: web
-          path: archives
+          path: dist/stoneline-*-web.zip
 
-  release:
-    if: github.ref_type == 'tag'
-    needs: [test, board]
-    runs-on: ubuntu-latest
-    permissions:
-      contents: write
+  # The scripts install Debian's packages, so the other systems run only the tests.
+  tests:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/download-artifact@v4
-        with:
-          path: archives
-          merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" archives/* --repo "$GITHUB_REPOSITORY" --generate-notes
-        env:
-          GH_TOKEN: ${{ github.token }}
+      - uses: actions/checkout@v7
+      - run: cargo test --locked

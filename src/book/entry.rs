@@ -1,6 +1,7 @@
 //! What is stored for one position. Points are in the orientation of its key.
 
 use serde::{Deserialize, Serialize};
+use serde_with::{FromInto, serde_as};
 
 use super::key::{Key, Place, place};
 use crate::analysis::known::{Facts, Proved, Value};
@@ -10,11 +11,64 @@ use crate::game::Move;
 pub(super) const MAX_COMMENT_BYTES: usize = 50_000;
 pub(super) const MAX_LABEL_BYTES: usize = 10_000;
 
+/// A [`Proved`] in the file. In this type and the next two, the order of the variants is the format.
+#[derive(Serialize, Deserialize)]
+enum StoredResult {
+    Win(Option<u16>),
+    Loss(Option<u16>),
+    Draw,
+}
+
+/// A [`Value`] in the file.
+#[derive(Serialize, Deserialize)]
+enum StoredValue {
+    Estimate(i16),
+    Proved(StoredResult),
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Bound {
     Exact,
     AtMost,
     AtLeast,
+}
+
+impl From<Proved> for StoredResult {
+    fn from(result: Proved) -> Self {
+        match result {
+            Proved::Win(plies) => Self::Win(plies),
+            Proved::Loss(plies) => Self::Loss(plies),
+            Proved::Draw => Self::Draw,
+        }
+    }
+}
+
+impl From<StoredResult> for Proved {
+    fn from(stored: StoredResult) -> Self {
+        match stored {
+            StoredResult::Win(plies) => Self::Win(plies),
+            StoredResult::Loss(plies) => Self::Loss(plies),
+            StoredResult::Draw => Self::Draw,
+        }
+    }
+}
+
+impl From<Value> for StoredValue {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Estimate(points) => Self::Estimate(points),
+            Value::Proved(result) => Self::Proved(result.into()),
+        }
+    }
+}
+
+impl From<StoredValue> for Value {
+    fn from(stored: StoredValue) -> Self {
+        match stored {
+            StoredValue::Estimate(points) => Self::Estimate(points),
+            StoredValue::Proved(result) => Self::Proved(result.into()),
+        }
+    }
 }
 
 /// A search's score for the side to move, and the effort behind it.
@@ -40,15 +94,19 @@ impl Estimate {
 }
 
 /// The order of the fields is the format.
+#[serde_as]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Entry {
     /// In the order in which they came; `None` is a pass. Of mirror images, only the first.
     pub moves: Vec<Option<Place>>,
+    #[serde_as(as = "Option<FromInto<StoredResult>>")]
     pub proved: Option<Proved>,
     pub estimate: Option<Estimate>,
     /// After a search of this position: no move without a value is better than this.
+    #[serde_as(as = "Option<FromInto<StoredValue>>")]
     pub rest: Option<Value>,
     /// What follows from the values of its moves.
+    #[serde_as(as = "Option<FromInto<StoredValue>>")]
     pub backed: Option<Value>,
     pub mark: Option<u8>,
     pub comment: String,
@@ -107,7 +165,9 @@ impl Entry {
         }
         let used: usize = self.labels.iter().map(|label| label.1.len() + 3).sum();
         let fits = used + text.len() <= MAX_LABEL_BYTES;
-        self.labels.extend(fits.then(|| (stored, text.to_owned())));
+        if fits {
+            self.labels.push((stored, text.to_owned()));
+        }
         fits
     }
 
@@ -132,5 +192,27 @@ impl Entry {
         }
         let lost = other.labels.iter().filter(|(stored, text)| !self.add_label(*stored, text)).count();
         (lost + usize::from(!self.add_comment(&other.comment)), is_conflict)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_value_keeps_its_bytes() {
+        let results =
+            [(Proved::Win(Some(7)), &[0, 1, 7][..]), (Proved::Loss(None), &[1, 0]), (Proved::Draw, &[2])];
+        for (result, stored) in results {
+            let entry = Entry {
+                proved: Some(result),
+                rest: Some(Value::Estimate(-3)),
+                backed: Some(Value::Proved(result)),
+                ..Entry::default()
+            };
+            let bytes = [&[0, 1], stored, &[0, 1, 0, 5, 1, 1], stored, &[0; 6]].concat();
+            assert_eq!(postcard::to_allocvec(&entry).unwrap(), bytes);
+            assert_eq!(postcard::from_bytes::<Entry>(&bytes).unwrap(), entry);
+        }
     }
 }

@@ -1,293 +1,69 @@
-//! Adds records and other books.
+//! Imports a file of any kind.
 
+use std::fs;
 use std::path::Path;
 
-use anyhow::Context;
-use fxhash::FxHashMap;
-use redb::ReadableTable;
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, ensure};
 
-use super::entry::Entry;
 use super::file::{Book, Writer, starts_with};
-use super::key::{Place, Stones, place, spot};
+use super::merge::Imported;
 use super::rapfi;
-use super::transaction::{Reading, Writing};
-use crate::game::{Action, Move, Side};
-use crate::record::{Encoding, GameRecord, NodeId, Note};
+use crate::record::{Encoding, GameRecord};
 use crate::store::BOOK_MAGIC;
 
-/// What a file to import is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
-    Book,
-    Rapfi,
-    Records,
-}
-
-impl Source {
-    pub fn of(path: &Path) -> Self {
-        // A pipe cannot be looked into and then read.
-        let starts = |magic: &[u8]| path.is_file() && starts_with(path, magic).unwrap_or(false);
-        if starts(BOOK_MAGIC) {
-            Self::Book
-        } else if starts(rapfi::LZ4_MAGIC)
-            || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("db"))
-        {
-            Self::Rapfi
-        } else {
-            Self::Records
-        }
-    }
-}
-
-/// What one file brought, and what of it the book has not taken.
-#[derive(Default)]
-pub(crate) struct Imported {
-    pub games: u64,
-    pub known_games: u64,
-    pub(super) lost_texts: usize,
-    pub(super) impossible: usize,
-    pub(super) conflicts: usize,
-    has_properties: bool,
-    /// Why its texts may be wrong.
-    pub(super) doubt: Option<String>,
-    /// How often the file has had each game. A repeat inside one file is another game.
-    repeats: FxHashMap<u128, u32>,
-}
-
-impl Imported {
-    pub fn cautions(&self) -> Vec<String> {
-        let counts = [
-            (self.known_games as usize, "games were counted before, and are not counted again"),
-            (
-                self.impossible,
-                "moves or positions that cannot be on the board are left out, with what follows them",
-            ),
-            (self.lost_texts, "comments or labels are left out, since their positions have no more room"),
-            (self.conflicts, "positions have another proved result than the book, whose own stays"),
-        ];
-        let counted =
-            counts.into_iter().filter(|count| count.0 > 0).map(|(count, what)| format!("{count} {what}"));
-        counted
-            .chain(self.doubt.clone())
-            .chain(self.has_properties.then(|| "marks and other properties are not kept".into()))
-            .collect()
-    }
-}
-
-/// A game as the table of games holds it, so that books can merge without counting one twice.
-#[derive(Serialize, Deserialize)]
-struct Counted {
-    /// The key of the empty board.
-    start: Vec<u8>,
-    moves: Vec<Option<Place>>,
-    /// The place in an entry's `games`.
-    outcome: u8,
-}
-
-/// The position after `node`, and its move if that is a plain one. Nothing if the move cannot be made.
-fn advance(record: &GameRecord, node: NodeId, before: &Stones) -> Option<(Stones, Option<Move>)> {
-    let mut stones = before.clone();
-    let mut is_plain = true;
-    for note in record.notes(node) {
-        if let Note::Stone(spot, stone) = *note {
-            stones.set(Some(spot).filter(|&spot| stones.is_on_board(spot))?, stone);
-            let is_black_ahead = stones.places[Side::First].len() > stones.places[Side::Second].len();
-            stones.to_move = if is_black_ahead { Side::Second } else { Side::First };
-            is_plain = false;
-        }
-    }
-    let turn = record.turn(node);
-    if let Some((side, turn)) = turn {
-        stones.to_move = side;
-        stones = stones.after(turn)?;
-    }
-    for note in record.notes(node) {
-        if let Note::ToMove(side) = *note {
-            stones.to_move = side;
-        }
-    }
-    let is_in_turn = |&(side, _): &(Side, Move)| side == before.to_move && stones.to_move != side;
-    let turn = turn.filter(|turn| is_plain && is_in_turn(turn)).map(|turn| turn.1);
-    Some((stones, turn))
-}
-
-/// Which of an entry's `games` the record counts for. A study without a result is no game.
-fn outcome(record: &GameRecord) -> Option<u8> {
-    let on_board =
-        || record.replay(record.end()).ok()?.game.ending().filter(|_| record.branches().nth(1).is_none());
-    let winner =
-        record.result.as_ref().map(|result| result.winner()).or_else(|| Some(on_board()?.winner()))?;
-    Some(winner.map_or(1, |side| 2 * side as u8))
+/// An open file of records, from which its caller may choose.
+pub(crate) trait Records {
+    /// Each game, or why it is broken.
+    fn games(&self) -> impl Iterator<Item = anyhow::Result<GameRecord>>;
 }
 
 impl Writer {
-    /// Adds another book, or a database of Rapfi's, whose texts may be in `encoding`.
-    pub fn add_database(
+    /// Adds another book, a database of Rapfi's whose texts may be in `encoding`, or else the records that
+    /// `open` finds. A broken game goes to `on_broken`, and the rest are kept. After any other fault the book
+    /// is as it was.
+    pub fn import<R: Records>(
         &self,
         path: &Path,
         encoding: Option<Encoding>,
-        imported: &mut Imported,
-    ) -> anyhow::Result<()> {
-        if Source::of(path) == Source::Rapfi {
-            return self.write(|transaction| transaction.add_rapfi(path, encoding, imported));
-        }
-        anyhow::ensure!(
-            std::fs::canonicalize(path)? != std::fs::canonicalize(self.book.path())?,
-            "it is the book itself"
-        );
+        open: impl FnOnce() -> anyhow::Result<R>,
+        mut on_broken: impl FnMut(anyhow::Error),
+    ) -> anyhow::Result<Imported> {
+        // A pipe cannot be looked into and then read.
+        let starts = |magic: &[u8]| path.is_file() && starts_with(path, magic).unwrap_or(false);
+        let is_db = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("db"));
+        let (before, _) = self.book.read(|transaction| transaction.sizes())?;
+        let mut imported = Imported::default();
+        let added = if starts(BOOK_MAGIC) {
+            self.add_book(path, &mut imported)
+        } else if is_db || starts(rapfi::LZ4_MAGIC) {
+            self.write(|transaction| transaction.add_rapfi(path, encoding, &mut imported))
+        } else {
+            let records = open()?;
+            self.write(|transaction| {
+                for game in records.games() {
+                    match game {
+                        Ok(record) => {
+                            transaction.add_record(&record, &mut imported)?;
+                            imported.records += 1;
+                        }
+                        Err(error) => {
+                            on_broken(error);
+                            imported.broken += 1;
+                        }
+                    }
+                }
+                Ok(())
+            })
+        };
+        added.with_context(|| format!("cannot import {}", path.display()))?;
+        (imported.positions, _) = self.book.read(|transaction| transaction.sizes())?;
+        imported.new_positions = imported.positions - before;
+        Ok(imported)
+    }
+
+    fn add_book(&self, path: &Path, imported: &mut Imported) -> anyhow::Result<()> {
+        ensure!(fs::canonicalize(path)? != fs::canonicalize(self.book.path())?, "it is the book itself");
         let other = Book::open(path)?;
         self.write(|transaction| other.read(|theirs| transaction.merge(theirs, imported)))
-    }
-}
-
-impl Writing<'_> {
-    /// Adds every variation with its comments and labels, and counts the main line if it is a game.
-    pub fn add_record(&mut self, record: &GameRecord, imported: &mut Imported) -> anyhow::Result<()> {
-        let (rule, size) =
-            record.setup.rule_and_size().context("a book holds renju and gomoku, and no DOSA")?;
-        let empty = Stones::empty(rule, size);
-        let outcome = outcome(record);
-        let mut pending =
-            Vec::from_iter(advance(record, NodeId::ROOT, &empty).map(|root| (NodeId::ROOT, root.0)));
-        while let Some((node, stones)) = pending.pop() {
-            let mut moves = Vec::new();
-            let first_child = pending.len();
-            for child in record.children(node) {
-                let Some((next, turn)) = advance(record, child, &stones) else {
-                    imported.impossible += 1;
-                    continue;
-                };
-                moves.extend(turn);
-                pending.push((child, next));
-            }
-            pending[first_child..].reverse();
-            if let Some(Action::Offer(spot)) = record.action(node)
-                && let Some(offered) = stones.after(Move::Place(spot))
-            {
-                moves.push(Move::Place(spot));
-                self.update(&offered, |_, _| ())?;
-            }
-            // What a game says before its first move is about that game, and not the empty board.
-            let notes = if node == NodeId::ROOT && outcome.is_some() && stones.count() == 0 {
-                &[]
-            } else {
-                record.notes(node)
-            };
-            self.update(&stones, |key, entry| {
-                moves.into_iter().for_each(|turn| entry.add_move(key, turn));
-                for note in notes {
-                    let is_kept = match note {
-                        Note::Comment(text) => entry.add_comment(text),
-                        Note::Label(spot, text) => {
-                            stones.is_on_board(*spot) && entry.add_label(key.stored(place(*spot)), text)
-                        }
-                        _ => true,
-                    };
-                    imported.lost_texts += usize::from(!is_kept);
-                    imported.has_properties |= matches!(note, Note::Property(..));
-                }
-            })?;
-        }
-        outcome.map_or(Ok(()), |outcome| self.add_game(record, &empty, outcome, imported))
-    }
-
-    fn add_game(
-        &mut self,
-        record: &GameRecord,
-        empty: &Stones,
-        outcome: u8,
-        imported: &mut Imported,
-    ) -> anyhow::Result<()> {
-        let mut stones = empty.clone();
-        let mut moves = Vec::new();
-        for node in record.main_line() {
-            match advance(record, node, &stones) {
-                Some((next, Some(turn))) => {
-                    moves.push(turn.spot().map(place));
-                    stones = next;
-                }
-                Some((next, None)) if next.key().bytes == stones.key().bytes => {}
-                // Statistics are for what came about by moves.
-                _ => break,
-            }
-        }
-        if moves.is_empty() {
-            return Ok(());
-        }
-        let game = Counted { start: empty.key().bytes, moves, outcome };
-        let event = &record.event;
-        let facts =
-            (&game, &record.players, [&event.name, &event.round, &event.date, &event.title], &record.times);
-        let digest = xxhash_rust::xxh3::xxh3_128(&postcard::to_allocvec(&facts)?);
-        let repeat = imported.repeats.entry(digest).or_default();
-        *repeat += 1;
-        let fingerprint = digest.wrapping_add((*repeat).into());
-        self.count_game(&fingerprint.to_be_bytes(), &game, imported)
-    }
-
-    fn count_game(
-        &mut self,
-        fingerprint: &[u8],
-        game: &Counted,
-        imported: &mut Imported,
-    ) -> anyhow::Result<()> {
-        if self.games.insert(fingerprint, &postcard::to_allocvec(game)?[..])?.is_some() {
-            imported.known_games += 1;
-            return Ok(());
-        }
-        imported.games += 1;
-        let mut moves =
-            game.moves.iter().map(|turn| turn.map_or(Move::Pass, |place| Move::Place(spot(place))));
-        for stones in
-            std::iter::successors(Some(Stones::from_key(&game.start)?), |stones| stones.after(moves.next()?))
-        {
-            // A position that its owner has deleted stays so.
-            if self.find(&stones)?.1.is_some() {
-                self.update(&stones, |_, entry| entry.games[usize::from(game.outcome % 3)] += 1)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// `entry` is in the orientation of the key of `stones`.
-    pub(super) fn absorb(
-        &mut self,
-        stones: &Stones,
-        entry: Entry,
-        imported: &mut Imported,
-    ) -> anyhow::Result<()> {
-        let (lost, is_conflict) = self.update(stones, |key, own| own.absorb(key, entry))?;
-        imported.lost_texts += lost;
-        imported.conflicts += usize::from(is_conflict);
-        Ok(())
-    }
-
-    /// The greater effort stays, texts join, and each game counts once.
-    fn merge(&mut self, other: &Reading, imported: &mut Imported) -> anyhow::Result<()> {
-        // From the most stones, so that each value finds its moves in place.
-        for row in other.entries(&[])?.rev() {
-            let (stones, entry) = row?;
-            let has_value = entry.value().is_some();
-            self.absorb(&stones, entry, imported)?;
-            if has_value {
-                self.back_up_from(&stones)?;
-            }
-        }
-        for row in other.games.iter()? {
-            let (fingerprint, game) = row?;
-            let game = postcard::from_bytes(game.value()).ok().context("a game in it is damaged")?;
-            self.count_game(fingerprint.value(), &game, imported)?;
-        }
-        Ok(())
-    }
-
-    /// Takes what `other` has from `start` on, without its games.
-    pub fn copy_branch(&mut self, other: &Reading, start: &Stones) -> anyhow::Result<()> {
-        other.walk(start, |stones, entry| {
-            let backed = entry.backed;
-            self.absorb(stones, entry, &mut Imported::default())?;
-            self.update(stones, |_, own| own.backed = own.backed.or(backed))
-        })
     }
 }

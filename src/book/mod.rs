@@ -9,6 +9,7 @@ mod export;
 mod file;
 mod import;
 mod key;
+mod merge;
 mod rapfi;
 mod transaction;
 mod values;
@@ -17,5 +18,5 @@ pub(crate) use edit::Change;
 #[cfg(feature = "cli")]
 pub(crate) use expand::{Expansion, Step};
 pub(crate) use file::{Book, Writer};
-pub(crate) use import::{Imported, Source};
+pub(crate) use import::Records;
 pub(crate) use key::Stones;

@@ -96,16 +96,69 @@ fn every_export_comes_back_whole() {
     desk.run("convert t.sgf b --to sgf").fails(1, "holds a book");
 }
 
+/// A position of a .db.
+fn rapfi_record(key: &[u8], body: &[u8]) -> Vec<u8> {
+    [&(key.len() as u16).to_le_bytes(), key, &(body.len() as u16).to_le_bytes(), body].concat()
+}
+
+#[test]
+fn the_texts_of_an_old_database_are_guessed_together_and_stay_with_their_positions() {
+    let desk = Desk::new();
+    let texts =
+        [("h8", 7, "Самый сильный первый ход, который ведёт к победе"), ("g8", 6, "plain"), ("f8", 5, "да")];
+    let mut file = 3_u32.to_le_bytes().to_vec();
+    for (_, x, text) in texts {
+        let body = [&[255, 0, 0, 0, 0], &*encoding_rs::WINDOWS_1251.encode(text).0].concat();
+        file.extend(rapfi_record(&[2, 15, 15, x, 7], &body));
+    }
+    desk.write("old.db", file);
+    let guessed = desk.run("book import --book guessed old.db --json").json();
+    assert_has(guessed["notes"][0].as_str().unwrap(), &["guessed to be windows-1251"]);
+    assert_eq!(
+        desk.run("book import --book named old.db --encoding cp1251 --json").json()["notes"],
+        json!([])
+    );
+    for book in ["guessed", "named"] {
+        for (position, _, text) in texts {
+            assert_eq!(show(&desk, book, position)["position"]["comment"], text);
+        }
+    }
+}
+
+#[test]
+fn a_broken_game_is_named_and_the_rest_are_kept_by_the_command_and_by_yixin_board() {
+    let desk = Desk::new();
+    desk.write("games.sgf", "(;SZ[15];B[hh];W[hg])\n(;SZ[15];B[hh];W[zz])\n(;SZ[15];B[hh];W[ig]C[last])");
+    desk.run("book import --book command games.sgf").fails(1, "game 2");
+
+    let mut brain = Brain::spawn(std::process::Command::new(BRAIN).current_dir(desk.path("")));
+    brain.send("START 15\nINFO rule 4\nyxsetdatabase\nboard\nyxlibtodb\ngames.sgf");
+    let lines = [(); 4].map(|()| brain.line());
+    assert_has(&lines.join("\n"), &["Note: game 2 is left out", "Imported into the book board: 4 positions"]);
+    brain.finish();
+    for book in ["command", "board"] {
+        assert_eq!(positions(&desk, book), 4, "{book}");
+        assert_eq!(show(&desk, book, "h8 i9")["position"]["comment"], "last");
+    }
+}
+
+#[test]
+fn a_folder_of_records_is_imported() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("club")).unwrap();
+    desk.write("club/a.sgf", "(;SZ[15];B[hh];W[hg])");
+    desk.write("club/b.sgf", "(;SZ[15];B[hh];W[ig])");
+    desk.run("book import --book b club").text();
+    assert_eq!(positions(&desk, "b"), 4);
+}
+
 /// Laid out by hand from the format: h8 wins for black in 9, and h8 h9 has an estimate, a label and a comment.
 #[test]
 fn a_database_of_rapfi_keeps_its_values() {
     let desk = Desk::new();
-    let record = |key: &[u8], body: &[u8]| {
-        [&(key.len() as u16).to_le_bytes(), key, &(body.len() as u16).to_le_bytes(), body].concat()
-    };
-    let won = record(&[2, 15, 15, 7, 7], &[&b"w"[..], &(-29_992_i16).to_le_bytes(), &[83, 0]].concat());
+    let won = rapfi_record(&[2, 15, 15, 7, 7], &[&b"w"[..], &(-29_992_i16).to_le_bytes(), &[83, 0]].concat());
     let judged =
-        record(&[2, 15, 15, 7, 7, 6, 7], &[&[255, 100, 0, 43, 0][..], b"@BTXT@66A\x08note"].concat());
+        rapfi_record(&[2, 15, 15, 7, 7, 6, 7], &[&[255, 100, 0, 43, 0][..], b"@BTXT@66A\x08note"].concat());
     let file = [&2_u32.to_le_bytes()[..], &won, &judged].concat();
     desk.write("r.db", &file);
     desk.run("book import --book b r.db").text();

@@ -9,15 +9,16 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use chardetng::EncodingDetector;
 
 use super::entry::{Bound, Entry, Estimate};
-use super::import::Imported;
-use super::key::{Key, Place, Stones, spot};
+use super::key::{Place, Stones, spot};
+use super::merge::Imported;
 use super::transaction::Writing;
 use crate::analysis::known::{Proved, Value};
 use crate::engine::Score;
 use crate::game::Side;
-use crate::record::{Encoding, decode};
+use crate::record::{Encoding, MAX_BYTES, decode};
 use crate::renju::{Rule, Size};
 
 pub(super) const LZ4_MAGIC: &[u8] = &[0x04, 0x22, 0x4D, 0x18];
@@ -72,12 +73,13 @@ fn stones_of(key: &[u8]) -> Option<Stones> {
     Some(stones)
 }
 
-/// Also how many of its texts are left out.
-fn entry_of(stones: &Stones, key: &Key, record: &[u8], text: &str) -> (Entry, usize) {
+/// The entry of `record`, without its text.
+fn entry_of(record: &[u8]) -> Entry {
     let number =
         |at: usize| record.get(at..at + 2).map_or(0, |bytes| i16::from_le_bytes([bytes[0], bytes[1]]));
-    let (letter, points, depth_and_bound) =
-        (record.first().map_or(0, u8::to_ascii_lowercase), number(1), number(3));
+    let letter = record.first().map_or(0, u8::to_ascii_lowercase);
+    let points = number(1);
+    let depth_and_bound = number(3);
     let forced = Value::of(Score(i32::from(points).clamp(-30_000, 30_000))).proved();
     let proved = match (letter, forced) {
         (b'w', Some(Proved::Loss(_))) | (b'l', Some(Proved::Win(_))) => forced,
@@ -90,8 +92,12 @@ fn entry_of(stones: &Stones, key: &Key, record: &[u8], text: &str) -> (Entry, us
     let estimate =
         BOUNDS[(depth_and_bound & 3) as usize].map(|bound| Estimate { points, bound, depth, nodes: 0 });
     let mark = record.first().copied().filter(|letter| letter.is_ascii_graphic() && proved.is_none());
-    let mut entry = Entry { proved, estimate, mark, ..Entry::default() };
+    Entry { proved, estimate, mark, ..Entry::default() }
+}
 
+/// Gives `entry` the labels and the comment of a record's `text`. Returns how many of them are left out.
+fn add_text(entry: &mut Entry, stones: &Stones, text: &str) -> usize {
+    let key = stones.key();
     let (labels, comment) =
         text.strip_prefix(LABELS).map_or(("", text), |rest| rest.split_once('\x08').unwrap_or((rest, "")));
     let mut lost = usize::from(!entry.add_comment(comment.replace('\x08', "\n").trim()));
@@ -102,51 +108,49 @@ fn entry_of(stones: &Stones, key: &Key, record: &[u8], text: &str) -> (Entry, us
         let point = point.filter(|&point| stones.is_on_board(spot(point)));
         lost += usize::from(!point.is_some_and(|point| entry.add_label(key.stored(point), letters.as_str())));
     }
-    (entry, lost)
+    lost
 }
 
 impl Writing<'_> {
-    /// Old databases declare no `encoding`.
+    /// Old databases declare no `encoding`. One short text does not show it, so there the texts that are
+    /// not ASCII wait for the end of the file.
     pub(super) fn add_rapfi(
         &mut self,
         path: &Path,
-        encoding: Option<Encoding>,
+        mut encoding: Option<Encoding>,
         imported: &mut Imported,
     ) -> anyhow::Result<()> {
-        let text_of = |record: &[u8]| {
-            record.iter().skip(FIXED_BYTES).copied().filter(|&byte| byte != 0).collect::<Vec<u8>>()
-        };
-        // Decoded together, since short texts alone do not show their encoding.
-        let mut texts = vec![0];
-        let mut declared = None;
+        let mut waiting = Vec::new();
+        let mut waiting_bytes = 0;
         read(path, |key, record| {
-            let text = text_of(record);
-            if key == [0; 3] && text.starts_with(UTF_8) {
-                declared = Some(Encoding::UTF_8);
-            } else if !text.is_empty() && key != [0; 3] {
-                texts.extend(text.into_iter().chain([0]));
-            }
-            ensure!(
-                texts.len() <= crate::record::MAX_BYTES,
-                "it has more than 256 MiB of comments and labels"
-            );
-            Ok(())
-        })?;
-        let decoded = decode(texts, encoding.or(declared))?;
-        imported.doubt = decoded.doubt;
-        let mut texts = decoded.text.split('\0').skip(1);
-        read(path, |key, record| {
+            let mut text: Vec<u8> =
+                record.iter().skip(FIXED_BYTES).copied().filter(|&byte| byte != 0).collect();
             if key == [0; 3] {
+                if text.starts_with(UTF_8) {
+                    encoding.get_or_insert(Encoding::UTF_8);
+                }
                 return Ok(());
             }
-            let text = if text_of(record).is_empty() { "" } else { texts.next().unwrap_or_default() };
             let Some(stones) = stones_of(key) else {
                 imported.impossible += 1;
                 return Ok(());
             };
-            let (entry, lost) = entry_of(&stones, &stones.key(), record, text);
-            imported.lost_texts += lost;
-            self.absorb(&stones, entry, imported)?;
+            if encoding.is_none() && !text.is_ascii() {
+                waiting_bytes += key.len() + text.len();
+                ensure!(
+                    waiting_bytes <= MAX_BYTES,
+                    "it has more than {} MiB of comments and labels",
+                    MAX_BYTES >> 20
+                );
+                waiting.push((key.to_vec(), std::mem::take(&mut text)));
+            }
+            self.add_position(
+                &stones,
+                entry_of(record),
+                text,
+                encoding.unwrap_or(Encoding::UTF_8),
+                imported,
+            )?;
             // Fewer stones come first in the file, and it need not have the empty board.
             for (parent, turn) in stones.parents() {
                 if parent.count() == 0 || self.find(&parent)?.1.is_some() {
@@ -154,7 +158,38 @@ impl Writing<'_> {
                 }
             }
             Ok(())
-        })
+        })?;
+
+        let mut detector = EncodingDetector::new();
+        for (_, text) in &waiting {
+            detector.feed(text, false);
+        }
+        let guess: Encoding = detector.guess(None, true).name().parse()?;
+        if encoding.is_none() && guess != Encoding::UTF_8 && !waiting.is_empty() {
+            imported.doubt = Some(format!("its encoding was guessed to be {guess}"));
+        }
+        for (key, text) in waiting {
+            if let Some(stones) = stones_of(&key) {
+                self.add_position(&stones, Entry::default(), text, encoding.unwrap_or(guess), imported)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_position(
+        &mut self,
+        stones: &Stones,
+        mut entry: Entry,
+        text: Vec<u8>,
+        encoding: Encoding,
+        imported: &mut Imported,
+    ) -> anyhow::Result<()> {
+        if !text.is_empty() {
+            let decoded = decode(text, Some(encoding))?;
+            imported.doubt = imported.doubt.take().or(decoded.doubt);
+            imported.lost_texts += add_text(&mut entry, stones, &decoded.text);
+        }
+        self.absorb(stones, entry, imported)
     }
 }
 

@@ -8,13 +8,17 @@ use super::command::{Database, Edit, Query};
 use super::display::is_version_3;
 use super::entries::{self, Deletion};
 use crate::analysis::known::{BEST, Lookup, Page};
-use crate::book::{Book, Change, Imported, Source, Stones, Writer};
+use crate::book::{Book, Change, Records, Stones, Writer};
 use crate::brain::core::Brain;
 use crate::game::{Action, Game, Move};
 use crate::protocol::command::{Row, stones};
 use crate::protocol::words::parse_move;
-use crate::record::{ReadOptions, Reader};
+use crate::record::{GameRecord, ReadOptions, Reader};
+use crate::renju::Rule;
 use crate::text::excerpt;
+
+/// The board's log is short.
+const BROKEN_GAMES_NAMED: usize = 10;
 
 pub(super) fn obey(brain: &mut Brain, command: Database) -> anyhow::Result<()> {
     match (command, brain.book.book.clone()) {
@@ -124,27 +128,43 @@ fn delete(brain: &mut Brain, book: &Book, game: &Game, moves: Option<Deletion>) 
     Ok(())
 }
 
+/// A file whose games follow the board's rule, unless they name another.
+struct GameFile {
+    reader: Reader,
+    rule: Rule,
+}
+
+impl Records for GameFile {
+    fn games(&self) -> impl Iterator<Item = anyhow::Result<GameRecord>> {
+        self.reader.games().zip(1..).map(|(record, number): (_, u64)| {
+            let mut record = record.with_context(|| format!("game {number} is left out"))?;
+            if record.rule_assumed {
+                record.set_rule(self.rule);
+            }
+            Ok(record)
+        })
+    }
+}
+
 fn import(brain: &mut Brain, book: &Book, path: &Path) -> anyhow::Result<()> {
-    let writer = Writer::open(book.path())?;
-    let mut imported = Imported::default();
-    let mut add = || match Source::of(path) {
-        Source::Records => {
-            let mut reader = Reader::new(crate::store::load(path)?, &ReadOptions::default())?;
-            reader.cut_libraries();
-            let rule = brain.state.renju()?.rule();
-            writer.write(|transaction| {
-                reader.games().try_for_each(|record| {
-                    let mut record = record?;
-                    if record.rule_assumed {
-                        record.set_rule(rule);
-                    }
-                    transaction.add_record(&record, &mut imported)
-                })
-            })
-        }
-        _ => writer.add_database(path, None, &mut imported),
+    let open = || {
+        let mut reader = Reader::new(crate::store::load(path)?, &ReadOptions::default())
+            .with_context(|| format!("cannot import {}", path.display()))?;
+        reader.cut_libraries();
+        Ok(GameFile { reader, rule: brain.state.renju()?.rule() })
     };
-    add().with_context(|| format!("cannot import {}", path.display()))?;
+    let mut named = 0;
+    let on_broken = |error| {
+        if named < BROKEN_GAMES_NAMED {
+            brain.connection.note(&error);
+            named += 1;
+        }
+    };
+    let imported = Writer::open(book.path())?.import(path, None, open, on_broken)?;
+    ensure!(imported.records > 0 || imported.broken == 0, "{} has no whole game", path.display());
+    if imported.broken > BROKEN_GAMES_NAMED as u64 {
+        brain.connection.say(format!("Note: {} games are left out in all.", imported.broken));
+    }
     for caution in imported.cautions() {
         brain.connection.say(format!("Note: {caution}."));
     }

@@ -1,13 +1,15 @@
 //! `stoneline book set` and `stoneline book delete`
 
+use std::fmt;
+
 use anyhow::{Context, bail, ensure};
 use clap::{ArgGroup, Args, ValueEnum};
-use serde_json::json;
+use serde::Serialize;
 
 use super::{BookFile, show};
 use crate::analysis::known::{AVOID, BEST, Proved, Value};
 use crate::book::{Change, Stones, Writer};
-use crate::cli::output::{Usage, say};
+use crate::cli::output::Usage;
 use crate::cli::position::PositionOptions;
 use crate::engine::value::MAX_EVAL;
 
@@ -103,9 +105,18 @@ impl Delete {
         let stones = Stones::of(&self.position.given()?.game)?;
         let deleted = self.file.existing()?.write(|transaction| transaction.delete(&stones, self.all))?;
         ensure!(deleted > 0, "the book does not have this position");
-        match self.file.json {
-            true => say!("{}", json!({ "deleted": deleted })),
-            false => say!("Deleted {deleted} {}.", if deleted == 1 { "position" } else { "positions" }),
-        }
+        self.file.print(&Deleted { deleted })
+    }
+}
+
+#[derive(Serialize)]
+struct Deleted {
+    deleted: u64,
+}
+
+impl fmt::Display for Deleted {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let noun = if self.deleted == 1 { "position" } else { "positions" };
+        write!(formatter, "Deleted {} {noun}.", self.deleted)
     }
 }

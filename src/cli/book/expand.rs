@@ -1,9 +1,10 @@
 //! `stoneline book expand`
 
+use std::fmt;
 use std::time::Duration;
 
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 
 use super::{BookFile, show};
 use crate::book::{Expansion, Step, Stones, Writer};
@@ -31,6 +32,31 @@ pub(in crate::cli) struct Expand {
     position: PositionOptions,
 }
 
+/// One search that has been stored.
+#[derive(Serialize)]
+struct Saved {
+    /// Its number in this run.
+    saved: u64,
+    /// From the starting position to the one that was searched.
+    moves: Vec<String>,
+    /// For the side to move there.
+    score: Option<i32>,
+    /// That side and its value, in words.
+    #[serde(skip)]
+    verdict: Option<String>,
+}
+
+impl fmt::Display for Saved {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = if self.moves.is_empty() { "the position itself".into() } else { self.moves.join(" ") };
+        write!(formatter, "Saved {}: {line}", self.saved)?;
+        if let Some(verdict) = &self.verdict {
+            write!(formatter, "; {verdict}")?;
+        }
+        Ok(())
+    }
+}
+
 impl Expand {
     pub fn run(self) -> anyhow::Result<()> {
         let given = self.position.given()?;
@@ -43,24 +69,13 @@ impl Expand {
         let mut done = 0;
         let saved = |Step { moves, value }: Step| {
             done += 1;
-            let names = start.names(&moves);
-            if self.file.json {
-                say!(
-                    "{}",
-                    json!({ "saved": done, "moves": names, "score": value.map(|value| value.score().points()) })
-                )?;
-            } else {
-                let side = start.setup().side_name(if moves.len().is_multiple_of(2) {
-                    start.to_move()
-                } else {
-                    !start.to_move()
-                });
-                let line = if names.is_empty() { "the position itself".into() } else { names.join(" ") };
-                say!(
-                    "Saved {done}: {line}{}",
-                    value.map(|value| format!("; {side}: {value}")).unwrap_or_default()
-                )?;
-            }
+            let side = if moves.len().is_multiple_of(2) { start.to_move() } else { !start.to_move() };
+            self.file.print(&Saved {
+                saved: done,
+                moves: start.names(&moves),
+                score: value.map(|value| value.score().points()),
+                verdict: value.map(|value| format!("{}: {value}", start.setup().side_name(side))),
+            })?;
             Ok(self.searches != Some(done))
         };
         let is_complete = expansion.run(&writer, &mut analyst, &mut Live::new(|_| String::new())?, saved)?;

@@ -5,12 +5,13 @@ mod expand;
 pub(super) mod show;
 mod transfer;
 
+use std::fmt;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use serde_json::json;
+use serde::Serialize;
 
-use super::output::say;
+use super::output::{json_line, printable, say};
 use crate::book::{Book, Writer};
 
 /// Keep positions with their values, comments and games in one file
@@ -38,7 +39,24 @@ pub(super) struct BookFile {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Checked {
+    positions: u64,
+    games: u64,
+}
+
+impl fmt::Display for Checked {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "The book is sound: {} positions and {} games.", self.positions, self.games)
+    }
+}
+
 impl BookFile {
+    fn print(&self, result: &(impl Serialize + fmt::Display)) -> anyhow::Result<()> {
+        let line = if self.json { json_line(result)? } else { printable(&result.to_string()) };
+        say!("{line}")
+    }
+
     /// For a change that makes no sense in a new book.
     fn existing(&self) -> anyhow::Result<Writer> {
         Book::open(&self.book)?;
@@ -49,10 +67,7 @@ impl BookFile {
         let writer = self.existing()?;
         writer.check()?;
         let (positions, games) = writer.book.read(|transaction| transaction.sizes())?;
-        match self.json {
-            true => say!("{}", json!({ "positions": positions, "games": games })),
-            false => say!("The book is sound: {positions} positions and {games} games."),
-        }
+        self.print(&Checked { positions, games })
     }
 }
 

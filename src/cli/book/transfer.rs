@@ -1,21 +1,24 @@
 //! `stoneline book import` and `stoneline book export`
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::Args;
-use serde_json::json;
+use indicatif::ProgressBar;
+use serde::Serialize;
 
 use super::BookFile;
-use crate::book::{Book, Imported, Source, Stones, Writer};
+use crate::book::{Book, Records, Stones, Writer};
 use crate::cli::convert::note_losses;
-use crate::cli::games::{Assumptions, Selection};
-use crate::cli::output::{Usage, complain, json_line, printable, progress_bar, say, warn};
+use crate::cli::games::Selection;
+use crate::cli::output::{Usage, complain, printable, progress_bar, warn};
 use crate::cli::position::PositionOptions;
-use crate::record::{self, Format, WriteOptions};
-use crate::store::{GameFile, Kind, Output};
+use crate::record::{self, Format, GameRecord, ReadOptions, WriteOptions};
+use crate::renju::{Rule, Size};
+use crate::store::{GameFile, Kind, Output, Sources};
 
-/// Add records, match folders, Rapfi's .db files or other books; the book is made if there is none
+/// Add records, folders of them, matches, Rapfi's .db files or other books; the book is made if there is none
 #[derive(Args)]
 pub(in crate::cli) struct Import {
     #[command(flatten)]
@@ -23,78 +26,111 @@ pub(in crate::cli) struct Import {
     /// Each is saved as a whole, or not at all
     #[arg(required = true, value_name = "RECORD")]
     sources: Vec<PathBuf>,
-    #[command(flatten)]
+    /// The rule [default: the file's, else renju on 15x15 and freestyle on other boards]
+    #[arg(long, help_heading = "For records")]
+    rule: Option<Rule>,
+    /// The board of a file that names none [default: 15]
+    #[arg(long, help_heading = "For records")]
+    size: Option<Size>,
+    #[command(flatten, next_help_heading = "For records")]
     selection: Selection,
-    #[command(flatten)]
-    assumptions: Assumptions,
+}
+
+/// The games that the options choose from a file.
+struct ChosenGames<'a> {
+    file: GameFile,
+    selection: &'a Selection,
+    bar: &'a ProgressBar,
+}
+
+impl Records for ChosenGames<'_> {
+    fn games(&self) -> impl Iterator<Item = anyhow::Result<GameRecord>> {
+        self.selection.games(&self.file).map(|game| {
+            let game = game?;
+            self.bar.inc(1);
+            Ok(if self.selection.branch.is_some() { game.record.branch(game.last) } else { game.record })
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct Saved {
+    file: String,
+    new_positions: u64,
+    new_games: u64,
+    positions: u64,
+    notes: Vec<String>,
+}
+
+impl fmt::Display for Saved {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, new_positions, new_games, positions, .. } = self;
+        write!(
+            formatter,
+            "Saved {file}: {new_positions} new positions and {new_games} games; the book has {positions} positions."
+        )
+    }
 }
 
 impl Import {
     pub fn run(self) -> anyhow::Result<()> {
+        let options = ReadOptions {
+            rule: self.rule,
+            size: self.size,
+            encoding: self.selection.encoding,
+            ..ReadOptions::default()
+        };
+        let sources = Sources::find(&self.sources, &options)?;
+        if let Some(note) = sources.note() {
+            warn(&note);
+        }
         let writer = Writer::open(&self.file.book)?;
         let mut failures = 0;
-        for path in &self.sources {
-            if let Err(error) = self.import(&writer, path, &mut failures) {
-                complain(&error);
-                failures += 1;
+        for path in &sources.paths {
+            match self.import(&writer, path, &options) {
+                Ok(broken_games) => failures += broken_games,
+                Err(error) => {
+                    complain(&error);
+                    failures += 1;
+                }
             }
         }
         ensure!(failures == 0, "{failures} of the files or games failed");
         Ok(())
     }
 
-    fn import(&self, writer: &Writer, path: &Path, failures: &mut usize) -> anyhow::Result<()> {
-        let name = path.display();
-        let (before, _) = writer.book.read(|transaction| transaction.sizes())?;
-        let mut imported = Imported::default();
-        let bar = progress_bar(0, 0).with_message(printable(&name.to_string()));
+    /// Returns how many of the file's games are broken.
+    fn import(&self, writer: &Writer, path: &Path, options: &ReadOptions) -> anyhow::Result<u64> {
+        let name = path.display().to_string();
+        let bar = progress_bar(0, 0).with_message(printable(&name));
         bar.enable_steady_tick(std::time::Duration::from_millis(200));
-        if Source::of(path) == Source::Records {
-            let mut file = GameFile::open(path, &self.assumptions.read_options(self.selection.encoding))?;
+        let open = || {
+            let mut file = GameFile::open(path, options)?;
             if self.selection.number.is_none() && self.selection.branch.is_none() {
                 file.cut_libraries();
             }
-            let added = writer.write(|transaction| {
-                let mut added = 0;
-                for game in self.selection.games(&file) {
-                    match game {
-                        Ok(game) if self.selection.branch.is_some() => {
-                            transaction.add_record(&game.record.branch(game.last), &mut imported)?
-                        }
-                        Ok(game) => transaction.add_record(&game.record, &mut imported)?,
-                        Err(error) => {
-                            bar.suspend(|| complain(&error));
-                            *failures += 1;
-                            continue;
-                        }
-                    }
-                    added += 1;
-                    bar.inc(1);
-                }
-                Ok(added)
-            });
-            if added.with_context(|| format!("cannot import {name}"))? == 0 {
-                return Ok(());
-            }
-        } else {
-            writer
-                .add_database(path, self.selection.encoding, &mut imported)
-                .with_context(|| format!("cannot import {name}"))?;
-        }
+            Ok(ChosenGames { file, selection: &self.selection, bar: &bar })
+        };
+        let imported =
+            writer.import(path, options.encoding, open, |error| bar.suspend(|| complain(&error)))?;
         drop(bar);
-        let (positions, _) = writer.book.read(|transaction| transaction.sizes())?;
-        let (new, games, notes) = (positions - before, imported.games, imported.cautions());
-        if self.file.json {
-            let fields = json!({ "file": name.to_string(), "new_positions": new, "new_games": games, "positions": positions, "notes": notes });
-            return say!("{}", json_line(&fields)?);
+        if imported.records == 0 && imported.broken > 0 {
+            return Ok(imported.broken);
         }
-        notes.iter().for_each(|note| warn(&format!("{name}: {note}")));
-        say!(
-            "{}",
-            printable(&format!(
-                "Saved {name}: {new} new positions and {games} games; the book has {positions} positions."
-            ))
-        )
+        let notes = imported.cautions();
+        if !self.file.json {
+            for note in &notes {
+                warn(&format!("{name}: {note}"));
+            }
+        }
+        self.file.print(&Saved {
+            file: name,
+            new_positions: imported.new_positions,
+            new_games: imported.games,
+            positions: imported.positions,
+            notes,
+        })?;
+        Ok(imported.broken)
     }
 }
 
@@ -169,11 +205,19 @@ impl Export {
         };
         ensure!(positions > 0, "the book has nothing for this position, rule and board");
         output.write(&bytes)?;
-        match self.file.json {
-            true => say!("{}", json!({ "positions": positions })),
-            false => {
-                say!("{}", printable(&format!("Wrote {positions} positions to {}.", self.out.display())))
-            }
-        }
+        self.file.print(&Exported { positions, out: &self.out })
+    }
+}
+
+#[derive(Serialize)]
+struct Exported<'a> {
+    positions: u64,
+    #[serde(skip)]
+    out: &'a Path,
+}
+
+impl fmt::Display for Exported<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Wrote {} positions to {}.", self.positions, self.out.display())
     }
 }

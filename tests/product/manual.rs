@@ -26,20 +26,16 @@ const NOT_CONVERTED: &[&str] = &[
     "docs/analysis.md",
     "docs/architecture.md",
     "docs/board.md",
-    "docs/book.md",
     "docs/bots.md",
     "docs/dosa-lessons.md",
     "docs/dosa.md",
     "docs/matches.md",
     "docs/openings.md",
-    "docs/piskvork.md",
     "docs/play.md",
     "docs/puzzles.md",
     "docs/records.md",
     "docs/tournaments.md",
     "protocol/analysis.md",
-    "protocol/dosa.md",
-    "protocol/renju.md",
 ];
 
 const ANYTHING: &str = "...";

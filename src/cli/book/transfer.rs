@@ -191,7 +191,8 @@ impl Export {
                 }
                 if tree.has_figures {
                     warn(&format!(
-                        "{format} has no room for game statistics and marks, and for values only as labels (--values)"
+                        "{} has no room for game statistics and marks, and for values only as labels (--values)",
+                        self.out.display()
                     ));
                 }
                 let options =

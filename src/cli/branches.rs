@@ -1,23 +1,22 @@
 //! `stoneline branches`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 
 use super::games::{Assumptions, Chosen, Selection};
-use super::output::{complain, json_line, printable, stream};
-use crate::record::{NodeId, Note};
-use crate::store::{GameFile, Sources};
+use super::output::{json_line, printable, stream};
+use crate::record::{GameRecord, NodeId, Note};
+use crate::store::Sources;
 use crate::text::{excerpt, one_line};
 
-/// List the games of a file and the branches of each, with the numbers that --number and --branch take
+/// List the games in files and the branches of each, with the numbers that --number and --branch take
 #[derive(Args)]
 pub(super) struct Branches {
-    /// A record or a match's folder; - is stdin
-    #[arg(value_name = "FILE")]
-    file: PathBuf,
+    /// Records, folders of records and matches' folders; - is stdin
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     /// Only the branches that begin with these moves
     #[arg(long, value_name = "MOVES")]
     starting: Option<String>,
@@ -30,58 +29,84 @@ pub(super) struct Branches {
     assumptions: Assumptions,
 }
 
+/// One line of play, from the start of a game to an end of its tree.
+#[derive(Serialize)]
+struct Branch<'a> {
+    file: &'a str,
+    game: u64,
+    branch: usize,
+    moves: Vec<String>,
+    set_up_stones: usize,
+    /// The last one on the way.
+    comment: Option<&'a str>,
+}
+
+impl Branch<'_> {
+    fn to_text(&self) -> String {
+        let mut text = format!("{:>6}. ", self.branch);
+        if self.set_up_stones > 0 {
+            text += &format!("({} set-up stones) ", self.set_up_stones);
+        }
+        text += &self.moves.join(" ");
+        if let Some(comment) = self.comment {
+            text += &format!("  # {}", excerpt(&one_line(comment), 50));
+        }
+        text
+    }
+}
+
 impl Branches {
     pub fn run(self) -> anyhow::Result<()> {
         let options = self.assumptions.read_options(self.selection.encoding);
-        let sources = Sources::find(std::slice::from_ref(&self.file), &options)?;
-        sources.note().inspect(|note| super::output::warn(note));
-        let mut failures = 0;
-        for path in &sources.paths {
-            let file = GameFile::open(path, &options)?;
-            for game in self.selection.games(&file) {
-                match game {
-                    Ok(game) => self.list(&game)?,
-                    Err(error) => {
-                        complain(&error);
-                        failures += 1;
-                    }
-                }
+        let sources = Sources::find(&self.files, &options)?;
+        let names_files = sources.paths.len() > 1 || sources.paths != self.files;
+        let list = |path: &Path, game: Chosen| {
+            let file = path.to_string_lossy();
+            if !self.json {
+                stream(&printable(&one_line(&heading(names_files.then_some(&file), &game))))?;
             }
-        }
-        ensure!(failures == 0, "{failures} of the games could not be read");
-        Ok(())
+            self.list(&file, &game)
+        };
+        self.selection.for_each(&sources, &options, list)?.ensure_none()
     }
 
-    fn list(&self, game: &Chosen) -> anyhow::Result<()> {
+    fn list(&self, file: &str, game: &Chosen) -> anyhow::Result<()> {
         let record = &game.record;
         let start = record.setup.parse_moves(self.starting.as_deref().unwrap_or(""))?;
-        if !self.json {
-            let is_named = record.players.0.iter().any(|name| !name.is_empty());
-            let players =
-                if is_named { format!(": {}", record.players.0.join(" - ")) } else { String::new() };
-            stream(&printable(&one_line(&format!("Game {}{players}", game.number))))?;
-        }
         let is_chosen = |&(last, _): &(NodeId, usize)| self.selection.branch.is_none() || last == game.last;
         for (last, number) in record.branches().zip(1..).filter(is_chosen) {
             let moves = record.moves_to(last);
             if !moves.starts_with(&start) {
                 continue;
             }
-            let moves: Vec<String> = moves.into_iter().map(|turn| record.setup.name(turn)).collect();
             let path = record.path(last);
-            let is_stone = |note: &&Note| matches!(note, Note::Stone(_, Some(_)));
-            let stones = path.iter().flat_map(|&node| record.notes(node)).filter(is_stone).count();
-            let comment = path.iter().rev().find_map(|&node| record.comment(node));
-            if self.json {
-                let fields = json!({ "game": game.number, "branch": number, "moves": moves, "set_up_stones": stones, "comment": comment });
-                stream(&json_line(&fields)?)?;
-            } else {
-                let stones = if stones > 0 { format!("({stones} set-up stones) ") } else { String::new() };
-                let comment =
-                    comment.map(|text| format!("  # {}", excerpt(&one_line(text), 50))).unwrap_or_default();
-                stream(&format!("{number:>6}. {stones}{}{comment}", moves.join(" ")))?;
-            }
+            let branch = Branch {
+                file,
+                game: game.number,
+                branch: number,
+                moves: moves.into_iter().map(|turn| record.setup.name(turn)).collect(),
+                set_up_stones: set_up_stones(record, &path),
+                comment: path.iter().rev().find_map(|&node| record.comment(node)),
+            };
+            stream(&if self.json { json_line(&branch)? } else { branch.to_text() })?;
         }
         Ok(())
     }
+}
+
+fn heading(file: Option<&str>, game: &Chosen) -> String {
+    let mut heading = match file {
+        Some(file) => format!("{file}, game {}", game.number),
+        None => format!("Game {}", game.number),
+    };
+    let players = &game.record.players.0;
+    if players.iter().any(|name| !name.is_empty()) {
+        heading += &format!(": {}", players.join(" - "));
+    }
+    heading
+}
+
+fn set_up_stones(record: &GameRecord, path: &[NodeId]) -> usize {
+    let notes = path.iter().flat_map(|&node| record.notes(node));
+    notes.filter(|note| matches!(note, Note::Stone(_, Some(_)))).count()
 }

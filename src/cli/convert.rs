@@ -1,28 +1,28 @@
 //! `stoneline convert`
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::Args;
 
 use super::games::{Assumptions, Chosen, Selection};
-use super::output::{Usage, complain, printable, stream_bytes, warn};
+use super::output::{Usage, printable, stream_bytes, warn};
 use crate::dosa;
 use crate::game::Arrangement;
-use crate::record::{self, Encoding, Format, GameRecord, Loss, NodeId, WriteOptions};
-use crate::store::{Draft, GameFile, Kind, Output};
+use crate::record::{self, Collection, Encoding, Format, GameRecord, Loss, NodeId, WriteOptions};
+use crate::store::{self, Draft, Kind, Output, Sources};
 
-/// Convert a record or a match to another format, and say what that has no room for
+/// Convert records to another format, and say what that has no room for
 #[derive(Args)]
+#[command(override_usage = "stoneline convert [OPTIONS] <IN>... <OUT>")]
 pub(super) struct Convert {
-    /// A record, whose format is told by its content; a match's folder; a DOSA position; or - for stdin
-    #[arg(value_name = "IN")]
-    first: PathBuf,
-    /// Ending in .lib, .psq, .sgf, .txt or .svg; - is stdout
-    #[arg(value_name = "OUT", required_unless_present = "red", conflicts_with = "red")]
-    second: Option<PathBuf>,
+    /// Each IN is a record, a folder of records, a match's folder, a DOSA position, or - for stdin. OUT ends in
+    /// .sgf, .lib, .psq, .txt or .svg, or is - for stdout, or a new folder such as out/ for a file a game
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
     /// In place of IN, a DOSA position: red's cells in the order of the stones' numbers
     #[arg(long, value_name = "CELLS", requires = "white")]
     red: Option<String>,
@@ -35,7 +35,7 @@ pub(super) struct Convert {
     /// Stop each game after this many moves
     #[arg(long, value_name = "MOVES")]
     after: Option<usize>,
-    /// The format, if OUT's name does not tell
+    /// sgf, lib, psq, txt or svg [default: by OUT's ending]
     #[arg(long, value_name = "FORMAT")]
     to: Option<Format>,
     /// The encoding of a .lib's texts, for RenLib that of its Windows [default: utf-8]
@@ -47,89 +47,48 @@ pub(super) struct Convert {
     assumptions: Assumptions,
 }
 
-/// Writes games as they come, so that a large file is never held as records.
-struct Converter {
-    format: Format,
-    options: WriteOptions,
-    /// `None` is stdout.
-    draft: Option<Draft>,
-    /// For a format that is one tree.
-    merged: Option<GameRecord>,
-    losses: BTreeSet<Loss>,
-    games: usize,
-}
-
 impl Convert {
-    fn input(&self) -> Option<&Path> {
-        self.second.is_some().then_some(&self.first)
-    }
-
-    /// With --red there is no IN, and so OUT comes first.
-    fn output(&self) -> &Path {
-        self.second.as_ref().unwrap_or(&self.first)
-    }
-
-    fn format(&self) -> Result<Format, Usage> {
-        Ok(match self.to.or(Format::of_path(self.output())) {
-            Some(format) => format,
-            None if self.output() == Path::new("-") => Format::List,
-            None => {
-                return Err(Usage(
-                    "OUT must end in .lib, .psq, .sgf, .txt or .svg, unless --to names the format".into(),
-                ));
-            }
-        })
-    }
-
     pub fn run(self) -> anyhow::Result<()> {
-        let format = self.format()?;
-        let to_file = self.output() != Path::new("-");
-        ensure!(
-            to_file || format != Format::Library || !std::io::stdout().is_terminal(),
-            Usage("a .lib is not text; name a file".into())
-        );
-        let output = to_file.then(|| Output::new(self.output(), Kind::Derived, self.input())).transpose()?;
-        let file = self.open()?;
-        let mut converter = Converter {
-            format,
-            options: WriteOptions { among_others: false, encoding: self.lib_encoding },
-            draft: output.map(|output| output.begin()).transpose()?,
-            merged: None,
-            losses: BTreeSet::new(),
-            games: 0,
+        let (output, inputs) = self.paths.split_last().expect("clap requires a path");
+        ensure!(inputs.is_empty() == self.red.is_some(), Usage("name what to read, and then OUT".into()));
+        let format = self.format(output)?;
+        let options = self.assumptions.read_options(self.selection.encoding);
+        let mut inputs = inputs.to_vec();
+        if let (Some(red), Some(white)) = (&self.red, &self.white) {
+            let stones = Arrangement::from_names(red, white)?;
+            inputs.push(format!("{stones}/{}", self.to_move.unwrap_or(dosa::Color::Red)).into());
+        }
+        let sources = Sources::find(&inputs, &options)?;
+        let mut target = if is_folder(output) {
+            Target::Folder(Folder::new(output, format, self.lib_encoding)?)
+        } else {
+            ensure_not_forgotten(&inputs, output)?;
+            Target::File(Box::new(File::new(output, format, self.lib_encoding, &sources.paths)?))
         };
-        let mut failures = 0;
-        let mut games = self.selection.games(&file).peekable();
-        while let Some(game) = games.next() {
-            converter.options.among_others |= games.peek().is_some();
-            match game {
-                Ok(game) => self
-                    .chosen_part(game)
-                    .and_then(|part| converter.add(part))
-                    .with_context(|| file.path.display().to_string())?,
-                Err(error) if !converter.options.among_others => return Err(error),
-                Err(error) => {
-                    complain(&error);
-                    failures += 1;
-                }
+        let failures = self.selection.for_each(&sources, &options, |path, game| {
+            let number = (!game.is_alone).then_some(game.number);
+            let record = self.chosen_part(game)?;
+            match &mut target {
+                Target::File(file) => file.add(record),
+                Target::Folder(folder) => folder.add(path, number, &record),
             }
+        })?;
+        match target {
+            Target::File(file) => file.finish()?,
+            Target::Folder(folder) => note_losses(format, &folder.losses),
         }
-        if converter.games > 0 {
-            converter.finish()?;
-        }
-        ensure!(failures == 0, "left out as broken: {failures} of the games");
-        Ok(())
+        failures.ensure_none()
     }
 
-    fn open(&self) -> anyhow::Result<GameFile> {
-        let options = self.assumptions.read_options(self.selection.encoding);
-        let Some(path) = self.input() else {
-            let [red, white] = [&self.red, &self.white].map(|cells| cells.as_deref().unwrap_or_default());
-            let stones = Arrangement::from_names(red, white)?;
-            let position = format!("{stones}/{}", self.to_move.unwrap_or(dosa::Color::Red));
-            return GameFile::open(Path::new(&position), &options);
-        };
-        GameFile::open(path, &options)
+    fn format(&self, output: &Path) -> Result<Format, Usage> {
+        match self.to.or(Format::of_path(output)) {
+            Some(format) => Ok(format),
+            None if output == Path::new("-") => Ok(Format::List),
+            None => {
+                let endings = Format::ALL.map(|format| format!(".{format}")).join(", ");
+                Err(Usage(format!("OUT must end in one of {endings}, unless --to names the format")))
+            }
+        }
     }
 
     fn chosen_part(&self, Chosen { record, last, .. }: Chosen) -> anyhow::Result<GameRecord> {
@@ -143,63 +102,146 @@ impl Convert {
     }
 }
 
-impl Converter {
-    fn add(&mut self, record: GameRecord) -> anyhow::Result<()> {
-        self.games += 1;
-        if self.format == Format::Library {
-            self.losses.extend(self.format.losses(&record, &self.options));
-            match &mut self.merged {
-                Some(tree) => tree.merge(&record)?,
-                None => self.merged = Some(record),
-            }
-        } else if self.games == 1 || !self.format.holds_one_game() {
-            self.write(&record)?;
+fn is_folder(output: &Path) -> bool {
+    output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator)
+}
+
+/// `convert *.sgf` would take the last of the records for OUT.
+fn ensure_not_forgotten(inputs: &[PathBuf], output: &Path) -> anyhow::Result<()> {
+    if let [_, .., last] = inputs
+        && last.extension() == output.extension()
+        && output.is_file()
+    {
+        bail!(
+            "{} looks like one more input, and will not be overwritten; name a new file last",
+            output.display()
+        );
+    }
+    Ok(())
+}
+
+enum Target {
+    File(Box<File>),
+    Folder(Folder),
+}
+
+/// One file, or stdout, for all the games.
+struct File {
+    format: Format,
+    collection: Collection,
+    /// `None` is stdout.
+    draft: Option<Draft>,
+}
+
+impl File {
+    fn new(
+        path: &Path,
+        format: Format,
+        encoding: Option<Encoding>,
+        inputs: &[PathBuf],
+    ) -> anyhow::Result<Self> {
+        if format.holds_one_game() && inputs.len() > 1 {
+            let advice = format!("name a new folder as OUT, as in `out/ --to {format}`");
+            bail!(Usage(format!("{} holds one game; {advice}", format.title())));
         }
-        Ok(())
+        let mut draft = None;
+        if path != Path::new("-") {
+            draft = Some(Output::new(path, Kind::Derived, inputs.iter().map(PathBuf::as_path))?.begin()?);
+        } else if format == Format::Library && std::io::stdout().is_terminal() {
+            bail!(Usage("a .lib is not text; name a file".into()));
+        }
+        Ok(Self { format, collection: Collection::new(format, encoding), draft })
     }
 
-    fn write(&mut self, record: &GameRecord) -> anyhow::Result<()> {
-        let written = record::write_with(record, self.format, &self.options)?;
-        self.losses.extend(written.losses);
-        if self.format == Format::Diagram {
-            record.replay(record.end())?.caution().inspect(|caution| warn(caution));
-            if record.rule_assumed {
-                warn(&format!(
-                    "the file names no rule, so {} is assumed; --rule names it",
-                    record.setup.title()
-                ));
-            }
+    fn add(&mut self, record: GameRecord) -> anyhow::Result<()> {
+        if self.format == Format::Diagram && self.collection.games() == 0 {
+            note_drawn_position(&record)?;
         }
-        match &mut self.draft {
-            Some(draft) => draft.add(&written.bytes),
-            None if std::io::stdout().is_terminal() => stream_bytes(
-                printable(&String::from_utf8_lossy(&written.bytes).replace("\r\n", "\n")).as_bytes(),
-            ),
-            None => stream_bytes(&written.bytes),
-        }
+        write(&mut self.draft, &self.collection.add(record)?)
     }
 
     fn finish(mut self) -> anyhow::Result<()> {
-        if let Some(tree) = self.merged.take() {
-            self.write(&tree)?;
+        let games = self.collection.games();
+        if games == 0 {
+            return Ok(());
         }
-        let games = self.games;
+        let rest = self.collection.finish()?;
+        write(&mut self.draft, &rest.bytes)?;
         if games > 1 && self.format.holds_one_game() {
-            warn(&format!("only the first of {games} games is written; --number chooses another"));
+            warn(&format!(
+                "only the first of {games} games is written; --number chooses another, and a folder as OUT takes all"
+            ));
         } else if games > 1 && self.format == Format::Library {
             warn(&format!("the {games} games are merged into one tree"));
         }
-        note_losses(self.format, &self.losses);
+        note_losses(self.format, &rest.losses);
         self.draft.map_or(Ok(()), Draft::commit)
     }
 }
 
+fn write(draft: &mut Option<Draft>, bytes: &[u8]) -> anyhow::Result<()> {
+    match draft {
+        Some(draft) => draft.add(bytes),
+        None if std::io::stdout().is_terminal() => {
+            stream_bytes(printable(&String::from_utf8_lossy(bytes).replace("\r\n", "\n")).as_bytes())
+        }
+        None => stream_bytes(bytes),
+    }
+}
+
+/// A folder that was empty, with a file for each game.
+struct Folder {
+    path: PathBuf,
+    format: Format,
+    options: WriteOptions,
+    losses: BTreeSet<Loss>,
+}
+
+impl Folder {
+    fn new(path: &Path, format: Format, encoding: Option<Encoding>) -> anyhow::Result<Self> {
+        let is_empty = fs::read_dir(path).map_or(true, |mut entries| entries.next().is_none());
+        ensure!(is_empty, "the folder {} is not empty, and will not be overwritten", path.display());
+        fs::create_dir_all(path).with_context(|| format!("cannot write {}", path.display()))?;
+        let options = WriteOptions { among_others: false, encoding };
+        Ok(Self { path: path.to_owned(), format, options, losses: BTreeSet::new() })
+    }
+
+    /// Names the file after the game's `source`, and after its `number` there if it needs one.
+    fn add(&mut self, source: &Path, number: Option<u64>, record: &GameRecord) -> anyhow::Result<()> {
+        let written = record::write_with(record, self.format, &self.options)?;
+        if self.format == Format::Diagram {
+            note_drawn_position(record)?;
+        }
+        let stem = source.file_stem().filter(|stem| *stem != "-");
+        let mut stem = stem.map_or("game".into(), |stem| stem.to_string_lossy().into_owned());
+        if let Some(number) = number {
+            stem += &format!("-{number}");
+        }
+        let mut path = self.path.join(format!("{stem}.{}", self.format));
+        let mut copy = 1;
+        while path.exists() {
+            copy += 1;
+            path.set_file_name(format!("{stem}_{copy}.{}", self.format));
+        }
+        self.losses.extend(written.losses);
+        store::replace(&path, &written.bytes)
+    }
+}
+
+/// A diagram shows where the game ended, which depends on its rule.
+fn note_drawn_position(record: &GameRecord) -> anyhow::Result<()> {
+    if let Some(caution) = record.replay(record.end())?.caution() {
+        warn(&caution);
+    }
+    if record.rule_assumed {
+        warn(&format!("the file names no rule, so {} is assumed; --rule names it", record.setup.title()));
+    }
+    Ok(())
+}
+
 pub(super) fn note_losses(format: Format, losses: &BTreeSet<Loss>) {
     if !losses.is_empty() {
-        warn(&format!(
-            "{} has no room for: {}",
-            format.title(),
-            losses.iter().map(Loss::to_string).collect::<Vec<_>>().join("; ")
-        ));
+        let losses: Vec<String> = losses.iter().map(Loss::to_string).collect();
+        warn(&format!("{} has no room for: {}", format.title(), losses.join("; ")));
     }
 }

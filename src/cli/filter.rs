@@ -4,7 +4,6 @@ use clap::{ArgGroup, Args, ValueEnum};
 
 use crate::game::{Cause, Side};
 use crate::record::GameRecord;
-use crate::store::Listed;
 
 #[derive(Args, Default)]
 #[command(group = ArgGroup::new("viewpoint").multiple(true))]
@@ -51,28 +50,41 @@ fn ending(text: &str) -> Result<Ending, String> {
 }
 
 impl Filter {
-    /// A broken game passes, so that it is named: it might have been one of those wanted.
-    pub fn passes(&self, game: &Listed) -> bool {
-        let Ok(record) = &game.record else { return true };
-        Side::BOTH.into_iter().any(|side| self.passes_from(side, record))
-            && self.passes_ending(game.cause, record)
+    pub fn passes(&self, record: &GameRecord) -> bool {
+        Side::BOTH.into_iter().any(|side| self.passes_from(side, record)) && self.passes_ending(record)
+    }
+
+    /// The player who is asked for.
+    pub fn name(&self) -> Option<&str> {
+        self.engine.as_deref()
+    }
+
+    /// Whether `player` is asked for, as all are if nobody is named.
+    pub fn wants(&self, player: &str) -> bool {
+        self.name().is_none_or(|name| comparable(name) == comparable(player))
     }
 
     fn passes_from(&self, side: Side, record: &GameRecord) -> bool {
         let is_color = |color: Color| matches!(color, Color::White) == (side == Side::Second);
-        self.engine.as_ref().is_none_or(|name| record.players[side].to_lowercase() == name.to_lowercase())
+        self.wants(&record.players[side])
             && self.color.is_none_or(is_color)
             && self.result.is_none_or(|wanted| fate(record, side) == Some(wanted))
     }
 
-    fn passes_ending(&self, refereed: Option<Cause>, record: &GameRecord) -> bool {
-        let cause = || refereed.or_else(|| on_board(record).map(|ending| ending.cause()));
+    fn passes_ending(&self, record: &GameRecord) -> bool {
+        let stated = record.result.map(|ending| ending.cause()).filter(|&cause| cause != Cause::Unstated);
+        let cause = || stated.or_else(|| on_board(record).map(|ending| ending.cause()));
         match self.ending {
             None => true,
             Some(Ending::Forfeit) => cause().is_some_and(Cause::is_forfeit),
             Some(Ending::By(wanted)) => cause() == Some(wanted),
         }
     }
+}
+
+/// Names that differ only in case or in their spaces are the same.
+fn comparable(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 fn on_board(record: &GameRecord) -> Option<crate::game::Ending> {

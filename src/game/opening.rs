@@ -42,6 +42,19 @@ impl OpeningRule {
         }
     }
 
+    /// The names by which options and files know the rule, in lower case and without punctuation.
+    fn spellings(self) -> &'static [&'static str] {
+        match self {
+            Self::Free => &["none"],
+            // RenjuNet calls it Classic.
+            Self::Rif => &["rif", "classic"],
+            Self::Yamaguchi => &["yamaguchi", "山口"],
+            Self::Soosyrv8 => &["soosyrv8", "soosõrv8", "soosorv8", "索索夫8"],
+            Self::Taraguchi10 => &["taraguchi10", "塔拉山口10"],
+            Self::Swap2 => &["swap2"],
+        }
+    }
+
     /// Whether black offers fifth moves. These are the rules of renju.
     pub fn has_offers(self) -> bool {
         !matches!(self, Self::Free | Self::Swap2)
@@ -92,9 +105,9 @@ impl FromStr for OpeningRule {
 
     /// Reads a name in any case and with any punctuation, as in `Soosõrv-8`.
     fn from_str(text: &str) -> Result<Self, Error> {
-        let mut name = text.to_lowercase().replace("soosõrv", "soosyrv").replace("soosorv", "soosyrv");
+        let mut name = text.to_lowercase();
         name.retain(char::is_alphanumeric);
-        Self::ALL.into_iter().find(|rule| rule.name() == name).ok_or_else(|| {
+        Self::ALL.into_iter().find(|rule| rule.spellings().contains(&name.as_str())).ok_or_else(|| {
             let names = Self::ALL.map(Self::name).join(", ");
             Error(format!("unknown opening rule {:?}: use one of {names}", crate::text::excerpt(text, 24)))
         })

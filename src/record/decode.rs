@@ -6,7 +6,7 @@ use std::str::FromStr;
 use encoding_rs::UTF_8;
 
 use super::{Error, MAX_BYTES};
-use crate::text::excerpt;
+use crate::text::{excerpt, without_bom};
 
 /// How much text a guess rests on.
 const SAMPLE_BYTES: usize = 1 << 18;
@@ -45,11 +45,25 @@ pub(crate) struct Decoded {
 }
 
 fn guess(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    let start = encoding_rs::Encoding::ascii_valid_up_to(bytes).saturating_sub(SAMPLE_BYTES / 64);
-    let end = bytes.len().min(start + SAMPLE_BYTES);
+    // The detector is slow, except on the ASCII at the start.
+    let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
     let mut detector = chardetng::EncodingDetector::new();
-    detector.feed(&bytes[start..end], end == bytes.len());
+    detector.feed(&bytes[..end], end == bytes.len());
     detector.guess(None, true)
+}
+
+fn doubt(used: &'static encoding_rs::Encoding, named: Option<Encoding>, malformed: bool) -> Option<String> {
+    if malformed {
+        Some(format!("some of its bytes are not {}, as which it was read", used.name()))
+    } else if named.is_none() && used.output_encoding() != UTF_8 {
+        Some(format!("its encoding was guessed to be {}", used.name()))
+    } else {
+        None
+    }
+}
+
+fn with_line_feeds(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// Reads `bytes` in the encoding that the user or the format has `named`, and else in a guessed one.
@@ -58,29 +72,36 @@ pub(crate) fn decode(bytes: Vec<u8>, named: Option<Encoding>) -> Result<Decoded,
     if text.len() > MAX_BYTES {
         return Err(Error::whole(format!("its text is larger than {} MiB", MAX_BYTES >> 20)));
     }
-    let name = used.name();
-    let is_unicode = used.output_encoding() == UTF_8;
-    let doubt = if malformed {
-        Some(format!("some of its bytes are not {name}, as which it was read"))
-    } else if is_unicode || bytes.is_ascii() {
-        None
-    } else if named.is_none() {
-        Some(format!("its encoding was guessed to be {name}"))
-    } else {
-        std::str::from_utf8(&bytes).is_ok().then(|| format!("it was read as {name}, but may be UTF-8"))
-    };
-    let mut text = text.into_owned();
+    let text = text.into_owned();
     drop(bytes);
-    if text.contains('\r') {
-        text = text.replace("\r\n", "\n");
-        text = text.replace('\r', "\n");
+    Ok(Decoded { text: with_line_feeds(text), doubt: doubt(used, named, malformed) })
+}
+
+impl Encoding {
+    /// The encoding of a binary file's `texts`, and why it may be wrong. They are judged together,
+    /// since a short text alone does not show it.
+    pub(crate) fn of_texts(texts: &[u8], named: Option<Self>) -> (Self, Option<String>) {
+        let used = named.map_or_else(|| guess(texts), |named| named.0);
+        let (_, malformed) = used.decode_without_bom_handling(texts);
+        (Self(used), doubt(used, named, malformed))
     }
-    Ok(Decoded { text, doubt: doubt.map(|doubt| doubt + "; --encoding names another") })
+
+    /// One text of a binary file, with LF line ends.
+    pub(crate) fn read(self, text: &[u8]) -> String {
+        with_line_feeds(self.0.decode_without_bom_handling(text).0.into_owned())
+    }
 }
 
 /// The lines that are not blank, trimmed and numbered from 1.
 pub(super) fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
+    // Files that were joined have a byte order mark where each one starts.
+    let lines = text.lines().map(|line| line[line.len() - without_bom(line.as_bytes()).len()..].trim());
+    (1..).zip(lines).filter(|(_, line)| !line.is_empty())
+}
+
+/// `text` with a hyphen for each dash that a word processor puts in its place.
+pub(super) fn plain_dashes(text: &str) -> String {
+    text.replace(['‐', '‑', '‒', '–', '—', '―', '−', '－'], "-")
 }
 
 #[cfg(test)]
@@ -97,17 +118,12 @@ mod tests {
             (text.replace('\n', "\r").into_bytes(), None, None),
             (utf16, None, None),
             (shift_jis.clone(), Some("sjis"), None),
-            (
-                shift_jis.clone(),
-                None,
-                Some("its encoding was guessed to be Shift_JIS; --encoding names another"),
-            ),
+            (shift_jis.clone(), None, Some("its encoding was guessed to be Shift_JIS")),
         ];
         for (bytes, label, doubt) in saved {
             let decoded = decode(bytes, label.map(|label| label.parse().unwrap())).unwrap();
             assert_eq!((decoded.text.as_str(), decoded.doubt.as_deref()), (text, doubt));
         }
         assert!(decode(shift_jis, Some(Encoding::UTF_8)).unwrap().doubt.unwrap().contains("not UTF-8"));
-        assert!(decode(text.into(), "latin1".parse().ok()).unwrap().doubt.unwrap().contains("may be UTF-8"));
     }
 }

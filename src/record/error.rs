@@ -18,6 +18,10 @@ impl Error {
         Self::at(0, cause)
     }
 
+    pub(crate) fn not_text() -> Self {
+        Self::whole("it is no known kind of record")
+    }
+
     pub(crate) fn on_line(self, line: usize) -> Self {
         Self::at(line, self.cause)
     }

@@ -5,14 +5,18 @@ use std::marker::PhantomData;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_with::{DisplayFromStr, serde_as};
 
-use super::saved::{Decision, JsonError, StoredGame, StoredSetup, VERSION, from_versioned_json};
+use super::saved::{
+    Decision, JsonError, StoredGame, StoredSetup, VERSION, from_versioned_json, record_of_moves,
+};
 use super::{Error, GameRecord};
-use crate::game::{BySide, Cause, OpeningRule, ResultCode};
+use crate::game::{BySide, Cause, Ending, OpeningRule, ResultCode};
+use crate::text::without_bom;
 
 /// Far more than the longest game needs.
-pub(super) const MAX_LINE: usize = 16 << 20;
+const MAX_LINE: usize = 16 << 20;
 
 /// One finished game. Lists are by move, the opening included.
 #[serde_as]
@@ -51,21 +55,17 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub fn record(&self) -> Result<GameRecord, Error> {
-        let game = StoredGame {
-            version: self.version,
-            board: self.board.clone(),
-            players: self.players.clone(),
-            moves: self.moves.clone(),
-            opening_rule: self.opening_rule,
-            decisions: self.decisions.clone(),
-            result: Some(self.result),
-            cause: Some(self.cause),
-            number: Some(self.number),
-            opening: self.opening,
-            times: self.times.clone(),
-            detail: self.detail.clone(),
-        };
-        game.record()
+        let mut record = record_of_moves(self.board.setup(self.opening_rule), &self.moves, &self.decisions)?;
+        record.players.clone_from(&self.players);
+        record.result = Some(Ending::new(self.result.winner(), self.cause));
+        // Under renju's rules the players make the opening themselves.
+        if !self.opening_rule.is_some_and(OpeningRule::has_offers) {
+            record.imposed = self.opening;
+        }
+        record.times.clone_from(&self.times);
+        record.event.title = format!("Game {}", self.number);
+        record.event.remark = format!("{} {} {}", self.result, self.cause, self.detail).trim_end().to_owned();
+        Ok(record)
     }
 }
 
@@ -110,7 +110,7 @@ impl<R: BufRead, T: DeserializeOwned> Lines<R, T> {
             }
             // A running match may finish an unended line at any moment, and its rest is no line.
             self.input = self.bytes.ends_with(b"\n").then_some(input);
-            if !matches!(self.bytes.trim_ascii(), b"" | b"\xef\xbb\xbf") {
+            if !without_bom(&self.bytes).trim_ascii().is_empty() {
                 return Ok(true);
             }
         }
@@ -142,16 +142,28 @@ impl<R: BufRead, T: DeserializeOwned> Iterator for Lines<R, T> {
     }
 }
 
-/// One saved game over any number of lines, or a game a line.
+/// One game over any number of lines, or a game a line.
 pub(super) fn read(text: &str) -> Box<dyn Iterator<Item = Result<GameRecord, Error>> + '_> {
     let first_line = text.trim_start().lines().next().unwrap_or_default();
     let is_spread = !first_line.trim_end().ends_with('}') || first_line.trim_end().len() == text.trim().len();
     if is_spread && text.len() < MAX_LINE {
-        let stored = from_versioned_json::<StoredGame>(text.as_bytes(), VERSION).map_err(Error::whole);
-        return Box::new(std::iter::once(stored.and_then(StoredGame::record)));
+        return Box::new(std::iter::once(read_game(text)));
     }
     Box::new(Lines::new(text.as_bytes()).map(|line| {
-        let line: Line<StoredGame> = line?;
-        line.content.record().map_err(|error| error.on_line(line.number))
+        let line: Line<Box<RawValue>> = line?;
+        read_game(line.content.get()).map_err(|error| error.on_line(line.number))
     }))
+}
+
+/// A journal's entry, which has a number, or a saved game.
+fn read_game(json: &str) -> Result<GameRecord, Error> {
+    #[derive(Deserialize)]
+    struct Numbered {
+        number: Option<u64>,
+    }
+    let Numbered { number } = from_versioned_json(json.as_bytes(), VERSION).map_err(Error::whole)?;
+    match number {
+        Some(_) => serde_json::from_str::<Entry>(json).map_err(Error::whole)?.record(),
+        None => serde_json::from_str::<StoredGame>(json).map_err(Error::whole)?.record(),
+    }
 }

@@ -18,6 +18,8 @@
 //! ```
 
 mod bdt;
+#[cfg(feature = "cli")]
+mod collection;
 mod decode;
 mod error;
 mod format;
@@ -38,6 +40,7 @@ mod reader;
 mod renlib;
 mod replay;
 mod rif;
+mod rule_title;
 mod sav;
 pub(crate) mod saved;
 mod sgf;
@@ -45,6 +48,8 @@ pub(crate) mod svg;
 mod tree;
 mod writer;
 
+#[cfg(feature = "cli")]
+pub(crate) use collection::Collection;
 pub use decode::Encoding;
 pub(crate) use decode::{Decoded, decode};
 pub use error::Error;
@@ -57,7 +62,7 @@ pub use replay::Replay;
 pub use tree::{Event, GameRecord, NodeId, Note};
 pub use writer::{WriteOptions, Written, write, write_with};
 
-use decode::filled_lines;
+use decode::{filled_lines, plain_dashes};
 use limits::{
     MAX_DEPTH, MAX_FIELD_BYTES, MAX_GAMES, MAX_NODES, MAX_NOTE_BYTES, MAX_NOTES, MAX_NOTES_PER_NODE,
     ensure_short,

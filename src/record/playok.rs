@@ -1,6 +1,6 @@
 //! PlayOK's text: tags such as `[Black "name"]`, then numbered moves.
 
-use super::{Error, GameRecord, MAX_DEPTH, NodeId, Note, ensure_short, filled_lines};
+use super::{Error, GameRecord, MAX_DEPTH, NodeId, Note, ensure_short, filled_lines, plain_dashes};
 use crate::game::{Action, Ending, OpeningRule, ResultCode, Side};
 use crate::renju::{Rule, Size};
 use crate::text::excerpt;
@@ -50,11 +50,11 @@ fn read_game(tags: &[Line], moves: &[Line]) -> Result<GameRecord, Error> {
     for &(number, line) in moves {
         let parent = last;
         for word in line.split_whitespace() {
-            if let Some(result) = word.parse::<ResultCode>().ok().map(Ending::from) {
+            if let Some(result) = plain_dashes(word).parse::<ResultCode>().ok().map(Ending::from) {
                 record.result = Some(result);
                 continue;
             }
-            let word = word
+            let word = plain_dashes(word)
                 .trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.')
                 .to_lowercase();
             match word.as_str() {
@@ -107,7 +107,7 @@ fn read_tags(lines: &[Line]) -> Result<GameRecord, Error> {
             "event" => record.event.name = value.into(),
             "round" => record.event.round = value.into(),
             "date" => record.event.date = value.into(),
-            "result" => record.result = value.parse::<ResultCode>().ok().map(Ending::from),
+            "result" => record.result = plain_dashes(value).parse::<ResultCode>().ok().map(Ending::from),
             _ => record.add_note(NodeId::ROOT, Note::Property("PLAYOK".into(), format!("{name}={value}"))),
         }
         record.ensure_room().map_err(|cause| Error::at(number, cause))?;

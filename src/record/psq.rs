@@ -9,6 +9,13 @@ use crate::text::{excerpt, one_line};
 /// Piskvork's own board, which a .rec does not name.
 const REC_SIDE: usize = 20;
 const MAX_TRAILER: usize = 100;
+/// The players' time levels, as Gomocup's referee and Stoneline write them.
+const LEVELS: &str = "11:11";
+/// Piskvork times even an imposed stone, at up to this many milliseconds.
+const MOST_IMPOSED: u32 = 4;
+/// Stoneline's own matches can be so fast that a real move takes no longer. With its header, such
+/// stones count as imposed only before a move of this many milliseconds.
+const LEAST_THOUGHT: u32 = 100;
 /// Gomocup's leagues, by the start of their names.
 const LEAGUES: [(&str, Rule); 6] = [
     ("renju", Rule::Renju),
@@ -34,7 +41,7 @@ pub(super) fn is_rec(text: &str) -> bool {
 
 /// No line of these formats has more than a few.
 fn fields(line: &str) -> Vec<&str> {
-    line.split([',', ';', ' ', '\t'])
+    line.split(|letter: char| letter.is_whitespace() || letter == ',' || letter == ';')
         .map(|field| field.trim_matches('"'))
         .filter(|field| !field.is_empty())
         .take(8)
@@ -69,6 +76,11 @@ pub(super) fn read(text: &str) -> Result<GameRecord, Error> {
         }
         rest = later;
     }
+    // A league's line shows the newer referee, whose imposed stones take no time at all.
+    if !rest.get(1).is_some_and(|(_, line)| fields(line).len() > 1) {
+        let least_thought = if header.get(2) == Some(&LEVELS) { LEAST_THOUGHT } else { 0 };
+        record.imposed = imposed(&record.times, least_thought);
+    }
     read_ending(&mut record, rest);
     Ok(record)
 }
@@ -79,8 +91,9 @@ pub(super) fn read_rec(text: &str, size: Option<Size>) -> Result<GameRecord, Err
     let board = size.map_or(Size::square(REC_SIDE), Ok).map_err(Error::whole)?;
     let (mut record, trailer) = read_moves(lines, board, 0)?;
     record.players = BySide(names);
+    record.imposed = imposed(&record.times, 0);
     if size.is_none() {
-        record.cautions.push(format!("a .rec names no board, so {board} is assumed; --size names another"));
+        record.cautions.push(format!("a .rec names no board, so {board} is assumed"));
     }
     read_ending(&mut record, &trailer);
     Ok(record)
@@ -129,11 +142,23 @@ fn read_moves<'a>(
     }
     if is_timed {
         record.times = moves.iter().map(|&(_, _, time)| time).collect();
-        record.imposed = record.times.iter().take_while(|&&time| time == 0).count();
+        record.imposed = imposed_at_no_time(&record.times);
     }
     let trailer: Vec<Line> = lines.take(MAX_TRAILER + 1).collect();
     check_trailer(&trailer)?;
     Ok((record, trailer))
+}
+
+fn imposed_at_no_time(times: &[u32]) -> usize {
+    times.iter().take_while(|&&time| time == 0).count()
+}
+
+/// The first stones that took next to no time, if the move after them took `least_thought`.
+fn imposed(times: &[u32], least_thought: u32) -> usize {
+    match times.iter().position(|&time| time > MOST_IMPOSED) {
+        Some(quick) if times[quick] >= least_thought => quick,
+        _ => imposed_at_no_time(times),
+    }
 }
 
 /// Moves that go on after a line that is none show that line to be a damaged move.
@@ -165,7 +190,7 @@ fn read_ending(record: &mut GameRecord, lines: &[Line]) {
     let Some((result, league)) = lines.get(1).and_then(|(_, line)| line.split_once([',', ';', '\t'])) else {
         return;
     };
-    record.event.name = league.trim_matches([',', ';', '"', ' ', '\t']).into();
+    record.event.name = league.trim_matches([',', ';', '"', ' ', '\t']).trim().into();
     league_rule(league).inspect(|&rule| record.set_rule(rule));
     record.setup.opening_rule = Some(OpeningRule::Free);
     record.result = match result.trim_matches([' ', '"']) {
@@ -203,22 +228,35 @@ pub(super) fn league_line(record: &GameRecord) -> Option<String> {
     Some(format!("{number},{league}"))
 }
 
-/// Imposed stones are those that took no time before one that did.
+/// The times to write. At 0 ms, the first free move would read as an imposed one.
+fn written_times(record: &GameRecord) -> Vec<u32> {
+    let mut times = record.times.clone();
+    let is_timed = record.imposed > 0 || times.iter().any(|&time| time > 0);
+    if is_timed && let Some(first_free) = times.get_mut(record.imposed) {
+        *first_free = (*first_free).max(1);
+    }
+    times
+}
+
+/// Whether the times show which stones were imposed.
 pub(super) fn keeps_imposed(record: &GameRecord) -> bool {
-    record.imposed < record.times.len() && record.times[..record.imposed].iter().all(|&time| time == 0)
+    let times = written_times(record);
+    let shown = match league_line(record) {
+        Some(_) => imposed_at_no_time(&times),
+        None => imposed(&times, LEAST_THOUGHT),
+    };
+    shown == record.imposed && shown < times.len()
 }
 
 /// The main line, as Piskvork saves a game.
 pub(super) fn write(record: &GameRecord) -> Result<String, Error> {
     let (width, height) = record.setup.extent();
-    let mut lines = vec![format!("Piskvorky {width}x{height}, 11:11, 0")];
+    let mut lines = vec![format!("Piskvorky {width}x{height}, {LEVELS}, 0")];
     let move_line = |(x, y): Spot, time: u32| format!("{},{},{time}", x + 1, y + 1);
-    let is_timed = record.imposed > 0 || record.times.iter().any(|&time| time > 0);
+    let times = written_times(record);
     for (made, turn) in plain_main_line(record, Format::Psq)?.into_iter().enumerate() {
         let Move::Place(spot) = turn else { return Err(Error::whole(".psq cannot hold a pass; use SGF")) };
-        // At 0 ms, the first free move would read as an imposed one.
-        let least = u32::from(is_timed && made == record.imposed);
-        lines.push(move_line(spot, record.times.get(made).map_or(0, |&time| time.max(least))));
+        lines.push(move_line(spot, times.get(made).copied().unwrap_or(0)));
     }
     lines.extend(record.illegal_move.map(|(spot, time)| move_line(spot, time)));
     if record.players.0.iter().any(|name| !name.is_empty()) {

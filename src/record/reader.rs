@@ -66,7 +66,7 @@ pub struct Reader {
 
 enum Content {
     Text(String),
-    Library(Vec<u8>),
+    Library(renlib::Library),
     Position(Vec<u8>),
 }
 
@@ -92,23 +92,23 @@ impl Reader {
     /// Takes the `bytes` of a file in any format that docs/records.md lists.
     ///
     /// # Errors
-    /// If the file is too large, or is neither text nor a known binary format.
+    /// If the file is too large, is a damaged .lib, or is neither text nor a known binary format.
     pub fn new(bytes: Vec<u8>, options: &ReadOptions) -> Result<Self, Error> {
         ensure_small(&bytes)?;
         let mut cautions = Vec::new();
         let content = if pos::is_pos(&bytes) {
             Content::Position(bytes)
         } else if renlib::is_library(&bytes) {
-            Content::Library(bytes)
+            let library = renlib::Library::new(bytes, options.encoding)?;
+            cautions.extend(library.doubt.clone());
+            Content::Library(library)
         } else {
             let encoding = options.encoding.or_else(|| declared_encoding(&bytes));
             let Decoded { mut text, doubt } = decode(bytes, encoding)?;
             // Old DOS files end with such marks, and so can a file that a crash has torn.
             text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
             if text.contains('\0') {
-                return Err(Error::whole(
-                    "it is no known kind of record; if it is UTF-16 text, add --encoding utf-16le",
-                ));
+                return Err(Error::not_text());
             }
             cautions.extend(doubt);
             Content::Text(text)
@@ -121,7 +121,7 @@ impl Reader {
         self.piece_size = PIECE_NODES;
     }
 
-    /// What had to be guessed about the whole file. Each game has [its own](GameRecord::cautions) too.
+    /// Why the file's encoding may be wrong. Each game has [cautions of its own](GameRecord::cautions).
     pub fn cautions(&self) -> &[String] {
         &self.cautions
     }
@@ -150,12 +150,7 @@ impl Reader {
         let one = |game: Result<GameRecord, Error>| -> Games { Box::new(std::iter::once(game)) };
         let size = self.options.size;
         let text = match &self.content {
-            Content::Library(bytes) => {
-                return match renlib::Pieces::new(bytes, self.options.encoding, self.piece_size) {
-                    Ok(pieces) => Box::new(pieces),
-                    Err(error) => one(Err(error)),
-                };
-            }
+            Content::Library(library) => return Box::new(library.pieces(self.piece_size)),
             Content::Position(bytes) => return one(Ok(pos::read(bytes))),
             Content::Text(text) => text.as_str(),
         };

@@ -1,9 +1,10 @@
 //! From a record's branch to the game that it describes.
 
 use fxhash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::{Error, GameRecord, MAX_DEPTH, NodeId, Note};
-use crate::game::{Game, Move, Spot};
+use crate::game::{Action, Game, Move, Side, Spot};
 
 /// Without a move limit a DOSA game can go on and on, and each ply is compared with all before it.
 const MAX_DOSA_PLIES: usize = 100_000;
@@ -29,7 +30,41 @@ impl Replay {
     }
 }
 
+/// One thing that a node does to the position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    /// Sets a stone, or with `None` clears the point.
+    Stone(Spot, Option<Side>),
+    /// White is to move if black has more stones, and else black is.
+    ToMoveByCount,
+    ToMove(Side),
+    /// After a move, the other side is to move.
+    Act(Action),
+}
+
 impl GameRecord {
+    /// All that `node` does to the position, in order. A move follows the `ToMove` of its side.
+    pub(crate) fn changes(&self, node: NodeId) -> SmallVec<[Change; 4]> {
+        let mut changes = SmallVec::new();
+        let mut given = None;
+        for note in self.notes(node) {
+            match *note {
+                Note::Stone(spot, stone) => changes.push(Change::Stone(spot, stone)),
+                Note::ToMove(side) => given = Some(side),
+                _ => {}
+            }
+        }
+        // Once play has begun, set-up stones leave the turn where it is.
+        let mut ancestors = std::iter::successors(self.parent(node), |&node| self.parent(node));
+        if !changes.is_empty() && ancestors.all(|ancestor| self.action(ancestor).is_none()) {
+            changes.push(Change::ToMoveByCount);
+        }
+        changes.extend(self.turn(node).map(|(side, _)| Change::ToMove(side)));
+        changes.extend(self.action(node).map(Change::Act));
+        changes.extend(given.map(Change::ToMove));
+        changes
+    }
+
     /// Plays from the root to `node`.
     ///
     /// # Errors
@@ -48,21 +83,29 @@ impl GameRecord {
         let mut replay = Replay { game, played: 0, beyond_ending: 0 };
         for node in self.bounded_path(last)? {
             let fault = |cause: String| Error::at(self.line_in_file(node), cause);
-            if replay.beyond_ending == 0 {
-                self.set_up(node, &mut replay.game).map_err(|error| fault(error.to_string()))?;
+            for change in self.changes(node) {
+                let game = &mut replay.game;
+                match change {
+                    Change::Act(action) if game.ending().is_some() => {
+                        replay.beyond_ending += usize::from(action.turn().is_some());
+                    }
+                    Change::Act(action) => {
+                        if let Some(turn) = action.turn() {
+                            visit(node, game, turn);
+                            replay.played += 1;
+                        }
+                        game.act(action)
+                            .map_err(|error| fault(format!("move {}: {error}", replay.played)))?;
+                    }
+                    _ if replay.beyond_ending > 0 => {}
+                    Change::Stone(spot, stone) => {
+                        game.set_stone(spot, stone).map_err(|error| fault(error.to_string()))?;
+                    }
+                    Change::ToMoveByCount => game.give_move_by_count(),
+                    Change::ToMove(_) if game.ending().is_some() => {}
+                    Change::ToMove(side) => game.set_to_move(side),
+                }
             }
-            let Some(action) = self.action(node) else { continue };
-            if replay.game.ending().is_some() {
-                replay.beyond_ending += usize::from(action.turn().is_some());
-                continue;
-            }
-            if let Some((side, turn)) = self.turn(node) {
-                replay.game.set_to_move(side);
-                visit(node, &replay.game, turn);
-                replay.played += 1;
-            }
-            replay.game.act(action).map_err(|error| fault(format!("move {}: {error}", replay.played)))?;
-            self.give_move(node, &mut replay.game);
         }
         Ok(replay)
     }
@@ -76,27 +119,6 @@ impl GameRecord {
         Ok(path)
     }
 
-    fn set_up(&self, node: NodeId, game: &mut Game) -> Result<(), crate::game::Error> {
-        for note in self.notes(node) {
-            if let &Note::Stone(spot, stone) = note {
-                game.set_stone(spot, stone)?;
-                if game.actions().is_empty() {
-                    game.give_move_by_count();
-                }
-            }
-        }
-        self.give_move(node, game);
-        Ok(())
-    }
-
-    fn give_move(&self, node: NodeId, game: &mut Game) {
-        for note in self.notes(node) {
-            if let &Note::ToMove(side) = note {
-                game.set_to_move(side);
-            }
-        }
-    }
-
     /// Fails unless the main line can be played. In renju that asks only for empty points, since a
     /// file may be read under any rule.
     pub(super) fn check(&self) -> Result<(), Error> {
@@ -107,20 +129,22 @@ impl GameRecord {
         let mut occupied = FxHashSet::<Spot>::default();
         let mut number = 0;
         for node in self.bounded_path(self.end())? {
-            for note in self.notes(node) {
-                match *note {
-                    Note::Stone(spot, Some(_)) => occupied.insert(spot),
-                    Note::Stone(spot, None) => occupied.remove(&spot),
-                    _ => continue,
-                };
-            }
-            let Some((_, turn)) = self.turn(node) else { continue };
-            number += 1;
-            if let Move::Place(spot) = turn
-                && !occupied.insert(spot)
-            {
-                let cause = format!("move {number}: {} is occupied", self.setup.spot_name(spot));
-                return Err(Error::at(self.line_in_file(node), cause));
+            for change in self.changes(node) {
+                match change {
+                    Change::Stone(spot, Some(_)) => _ = occupied.insert(spot),
+                    Change::Stone(spot, None) => _ = occupied.remove(&spot),
+                    Change::Act(action) => {
+                        let Some(turn) = action.turn() else { continue };
+                        number += 1;
+                        if let Move::Place(spot) = turn
+                            && !occupied.insert(spot)
+                        {
+                            let cause = format!("move {number}: {} is occupied", self.setup.spot_name(spot));
+                            return Err(Error::at(self.line_in_file(node), cause));
+                        }
+                    }
+                    Change::ToMoveByCount | Change::ToMove(_) => {}
+                }
             }
         }
         Ok(())

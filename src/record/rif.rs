@@ -4,8 +4,9 @@ use fxhash::FxHashMap;
 use quick_xml::events::{BytesStart, Event};
 
 use super::opening_actions::opening_actions;
+use super::rule_title::RuleTitle;
 use super::{Encoding, Error, GameRecord, MAX_DEPTH, MAX_GAMES, NodeId, Note, ensure_short};
-use crate::game::{BySide, Ending, OpeningRule, Side};
+use crate::game::{BySide, Ending, Side};
 use crate::renju::{Rule, Size};
 
 const MAX_ATTRIBUTES: usize = 100;
@@ -123,8 +124,7 @@ struct Tables {
     players: FxHashMap<String, String>,
     /// The name and the first day.
     tournaments: FxHashMap<String, (String, String)>,
-    /// The name and the category: 1 is renju, and 2 gomoku.
-    rules: FxHashMap<String, (String, String)>,
+    rules: FxHashMap<String, RuleTitle>,
 }
 
 impl Tables {
@@ -146,7 +146,13 @@ impl Tables {
                     tables.tournaments.insert(id, (field("name"), field("start")));
                 }
                 "rule" => {
-                    tables.rules.insert(id, (field("name"), field("category")));
+                    let mut title = RuleTitle::parse(&field("name"));
+                    match field("category").as_str() {
+                        "1" => title.rule = Some(Rule::Renju),
+                        "2" => title.rule = Some(Rule::Exact),
+                        _ => {}
+                    }
+                    tables.rules.insert(id, title);
                 }
                 _ => {}
             }
@@ -157,28 +163,15 @@ impl Tables {
         Ok(tables)
     }
 
-    fn set_rules(&self, record: &mut GameRecord, id: &str) -> Option<()> {
-        let (name, category) = self.rules.get(id)?;
-        let mut name = name.to_lowercase().replace("soosõrv", "soosyrv").replace("soosorv", "soosyrv");
-        name.retain(char::is_alphanumeric);
-        record.setup.opening_rule =
-            OpeningRule::ALL.into_iter().find(|rule| name.contains(&rule.to_string()));
-        match category.as_str() {
-            "1" => record.set_rule(Rule::Renju),
-            "2" => record.set_rule(Rule::Exact),
-            _ => {}
-        }
-        record.setup.opening_rule.map(drop)
-    }
-
     fn game(&self, mut attributes: Attributes, moves: &str, info: String) -> Result<GameRecord, String> {
         let mut record = GameRecord::with_usual_rule(Size::STANDARD);
         let mut field = |key: &str| take(&mut attributes, key);
         let mut carried = Attributes::new();
 
         let rule = field("rule");
-        if self.set_rules(&mut record, &rule).is_none() {
-            carried.push(("rule".into(), self.rules.get(&rule).map_or(rule, |known| known.0.clone())));
+        match self.rules.get(&rule) {
+            Some(title) => title.apply(&mut record),
+            None => carried.push(("rule".into(), rule)),
         }
         let names = BySide([field("black"), field("white")]);
         record.players =

@@ -140,7 +140,7 @@ impl Decision {
     }
 }
 
-/// The fields that describe a game. Those that only a journal has are absent from a saved game.
+/// The game in a saved game.
 #[serde_as]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct StoredGame {
@@ -157,14 +157,6 @@ pub(crate) struct StoredGame {
     pub result: Option<ResultCode>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
-    #[serde(default, skip_serializing)]
-    pub number: Option<u64>,
-    #[serde(default, skip_serializing)]
-    pub opening: usize,
-    #[serde(default, skip_serializing)]
-    pub times: Vec<u32>,
-    #[serde(default, skip_serializing)]
-    pub detail: String,
 }
 
 impl StoredGame {
@@ -178,38 +170,39 @@ impl StoredGame {
             decisions: Decision::all_of(game),
             result: None,
             cause: None,
-            number: None,
-            opening: 0,
-            times: Vec::new(),
-            detail: String::new(),
         }
     }
 
     pub fn record(self) -> Result<GameRecord, Error> {
-        let mut record = GameRecord::new(self.board.setup(self.opening_rule));
-        Game::new(record.setup.clone()).map_err(Error::whole)?;
-        let moves = record.setup.parse_moves(&self.moves.join(" ")).map_err(Error::whole)?;
-        let mut decisions = self.decisions.into_iter().peekable();
-        let mut actions = Vec::new();
-        for made in 0..=moves.len() {
-            actions.extend(
-                std::iter::from_fn(|| decisions.next_if(|decision| decision.after <= made))
-                    .map(Decision::action),
-            );
-            actions.extend(moves.get(made).copied().map(Action::Move));
-        }
-        record.add_actions(NodeId::ROOT, record.setup.first_side(), actions.into_iter());
+        let mut record = record_of_moves(self.board.setup(self.opening_rule), &self.moves, &self.decisions)?;
         record.players = self.players;
         record.result =
             self.result.map(|code| Ending::new(code.winner(), self.cause.unwrap_or(Cause::Unstated)));
-        // Under renju's rules the players make the opening themselves.
-        record.imposed =
-            if self.opening_rule.is_some_and(OpeningRule::has_offers) { 0 } else { self.opening };
-        record.times = self.times;
-        record.event.title = self.number.map(|number| format!("Game {number}")).unwrap_or_default();
         if let Some((result, cause)) = self.result.zip(self.cause) {
-            record.event.remark = format!("{result} {cause} {}", self.detail).trim_end().to_owned();
+            record.event.remark = format!("{result} {cause}");
         }
-        record.check().map(|()| record)
+        Ok(record)
     }
+}
+
+/// The record of stored `moves`, with the `decisions` in their places among them.
+pub(super) fn record_of_moves(
+    setup: Setup,
+    moves: &[String],
+    decisions: &[Decision],
+) -> Result<GameRecord, Error> {
+    Game::new(setup.clone()).map_err(Error::whole)?;
+    let moves = setup.parse_moves(&moves.join(" ")).map_err(Error::whole)?;
+    let mut decisions = decisions.iter().peekable();
+    let mut actions = Vec::new();
+    for made in 0..=moves.len() {
+        while let Some(decision) = decisions.next_if(|decision| decision.after <= made) {
+            actions.push(decision.action());
+        }
+        actions.extend(moves.get(made).copied().map(Action::Move));
+    }
+    let mut record = GameRecord::new(setup);
+    record.add_actions(NodeId::ROOT, record.setup.first_side(), actions.into_iter());
+    record.check()?;
+    Ok(record)
 }

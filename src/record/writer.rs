@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::rule_title::{OPENING_RULE, RULE};
 use super::{Encoding, Error, Event, Format, GameRecord, Loss, Note, list, psq, renlib, sgf, svg};
 use crate::game::{MoveLimit, OpeningRule};
 
@@ -54,7 +55,7 @@ pub fn write_with(record: &GameRecord, format: Format, options: &WriteOptions) -
 
 impl Format {
     /// What `record` would lose in this format.
-    pub(crate) fn losses(self, record: &GameRecord, options: &WriteOptions) -> BTreeSet<Loss> {
+    pub(super) fn losses(self, record: &GameRecord, options: &WriteOptions) -> BTreeSet<Loss> {
         if self == Self::Sgf {
             return record.illegal_move.map(|_| Loss::IllegalMove).into_iter().collect();
         }
@@ -69,7 +70,7 @@ impl Format {
             }
             (Self::Library, Loss::Variations | Loss::Comments | Loss::Labels) => false,
             (Self::Library, Loss::Properties) => renlib::drops_properties(record),
-            (Self::List, Loss::Rule) => !list::is_headed(record, options.among_others),
+            (Self::List, Loss::Rule) => record.rule_assumed || !list::is_headed(record, options.among_others),
             (Self::List, Loss::Players) => !list::is_headed(record, options.among_others),
             (Self::List, Loss::MoveLimit) => false,
             // A picture of a position is not expected to hold more.
@@ -103,6 +104,8 @@ fn parts(record: &GameRecord) -> BTreeSet<Loss> {
         parts.extend(record.notes(node).iter().filter_map(|note| match note {
             Note::Comment(_) => Some(Loss::Comments),
             Note::Label(..) => Some(Loss::Labels),
+            Note::Property(name, _) if name == RULE => Some(Loss::Rule),
+            Note::Property(name, _) if name == OPENING_RULE => Some(Loss::OpeningRule),
             Note::Property(..) => Some(Loss::Properties),
             Note::Stone(..) | Note::ToMove(_) => None,
         }));

@@ -49,7 +49,8 @@ impl Size {
     /// Names the first word that is not a point of this board.
     pub fn parse_points(self, text: &str) -> Result<Vec<Point>, Error> {
         let is_separator =
-            |letter: char| letter.is_whitespace() || ",;.:()[]-|/\"'\u{feff}，、；–→>".contains(letter);
+            |letter: char| letter.is_whitespace() || ",;.:()[]-|/\"'，、；–→>".contains(letter);
+        let text = &text[text.len() - crate::text::without_bom(text.as_bytes()).len()..];
         let text = RESULTS
             .iter()
             .find_map(|result| text.trim_end().strip_suffix(result))

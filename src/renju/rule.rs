@@ -25,6 +25,17 @@ impl Rule {
     pub(crate) const ALL: [Self; 5] =
         [Self::Freestyle, Self::Exact, Self::Renju, Self::Caro, Self::CaroExact];
 
+    /// The names by which options and files know the rule, in lower case and without punctuation.
+    fn spellings(self) -> &'static [&'static str] {
+        match self {
+            Self::Freestyle => &["freestyle", "gomoku", "free", "无禁手", "無禁手"],
+            Self::Exact => &["exact", "standard", "exact5", "exactfive"],
+            Self::Renju => &["renju", "连珠", "連珠", "有禁手", "рэндзю"],
+            Self::Caro => &["caro"],
+            Self::CaroExact => &["caroexact"],
+        }
+    }
+
     /// The value of `INFO rule`.
     pub(crate) fn code(self) -> u8 {
         [0, 1, 4, 8, 9][self as usize]
@@ -57,17 +68,13 @@ impl Rule {
 impl FromStr for Rule {
     type Err = Error;
 
-    /// Reads a rule's name, in either case, or its protocol number.
+    /// Reads a rule's protocol number, or its name in any case and with any punctuation.
     fn from_str(text: &str) -> Result<Self, Error> {
-        let name = text.trim().to_ascii_lowercase();
-        match name.as_str() {
-            "gomoku" | "free" => Some(Self::Freestyle),
-            "standard" | "exact5" | "exact-five" => Some(Self::Exact),
-            _ => {
-                Self::ALL.into_iter().find(|rule| name == rule.to_string() || name == rule.code().to_string())
-            }
-        }
-        .ok_or_else(|| Error::Rule(text.to_owned()))
+        let mut name = text.to_lowercase();
+        name.retain(char::is_alphanumeric);
+        let by_name = Self::ALL.into_iter().find(|rule| rule.spellings().contains(&name.as_str()));
+        let by_number = text.trim().parse().ok().and_then(Self::from_code);
+        by_name.or(by_number).ok_or_else(|| Error::Rule(text.to_owned()))
     }
 }
 

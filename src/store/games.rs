@@ -9,14 +9,20 @@ use serde::de::DeserializeOwned;
 
 use super::load;
 use super::work::{JOURNAL_START, Work, match_files};
-use crate::game::Cause;
-use crate::record::journal;
-use crate::record::saved::{StoredGame, from_versioned_json};
+use crate::record::journal::{self, Entry};
+use crate::record::saved::from_versioned_json;
 use crate::record::{self, Decoded, Encoding, GameRecord, ReadOptions, Reader};
 
 /// The text of a file that a person wrote.
 pub(crate) fn load_text(path: &Path, encoding: Option<Encoding>) -> anyhow::Result<Decoded> {
-    record::decode(load(path)?, encoding).with_context(|| format!("cannot read {}", path.display()))
+    let decoded =
+        record::decode(load(path)?, encoding).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(Decoded { doubt: decoded.doubt.as_deref().map(with_advice), ..decoded })
+}
+
+/// Every command that reads text has this option, which the library cannot know.
+fn with_advice(doubt: &str) -> String {
+    format!("{doubt}; --encoding names another")
 }
 
 /// One of Stoneline's own JSON files, whose `version` must be `version`.
@@ -30,8 +36,6 @@ pub(crate) struct Listed {
     pub number: u64,
     /// Why the game is broken, if it is.
     pub record: Result<GameRecord, record::Error>,
-    /// How a match's referee saw it end.
-    pub cause: Option<Cause>,
 }
 
 /// A record, a saved game, a journal or a match's folder.
@@ -62,6 +66,8 @@ fn refusal(path: &Path, error: &record::Error) -> anyhow::Error {
         anyhow!(
             "{name} is a database of Rapfi or Yixin-Board, and not a record; `stoneline book import` takes it"
         )
+    } else if *error == record::Error::not_text() {
+        anyhow!("{name}: {error}; if it is UTF-16 text, add --encoding utf-16le")
     } else {
         anyhow!("{name}: {error}")
     }
@@ -106,22 +112,20 @@ impl GameFile {
         }
     }
 
-    /// What had to be guessed about the whole file.
-    pub fn cautions(&self) -> &[String] {
+    /// Why the file's encoding may be wrong.
+    pub fn cautions(&self) -> Vec<String> {
         match &self.source {
-            Source::Whole(reader) => reader.cautions(),
-            Source::Journal(_) => &[],
+            Source::Whole(reader) => reader.cautions().iter().map(|doubt| with_advice(doubt)).collect(),
+            Source::Journal(_) => Vec::new(),
         }
     }
 
     /// To be called once.
     pub fn games(&self) -> Box<dyn Iterator<Item = Listed> + '_> {
         match &self.source {
-            Source::Whole(reader) => Box::new(reader.games().zip(1..).map(|(record, number)| Listed {
-                number,
-                record,
-                cause: None,
-            })),
+            Source::Whole(reader) => {
+                Box::new(reader.games().zip(1..).map(|(record, number)| Listed { number, record }))
+            }
             Source::Journal(file) => {
                 let lines = journal::Lines::new(BufReader::with_capacity(1 << 16, file));
                 Box::new(lines.zip(1..).map(|(line, place)| self.listed(line, place)))
@@ -129,17 +133,16 @@ impl GameFile {
         }
     }
 
-    fn listed(&self, line: Result<journal::Line<StoredGame>, record::Error>, place: u64) -> Listed {
+    fn listed(&self, line: Result<journal::Line<Entry>, record::Error>, place: u64) -> Listed {
         match line {
             Ok(journal::Line { content: game, number: line, .. }) => Listed {
-                number: game.number.unwrap_or(place),
-                cause: game.cause,
+                number: game.number,
                 record: game
                     .record()
                     .map(|record| self.options.apply(record))
                     .map_err(|error| error.on_line(line)),
             },
-            Err(error) => Listed { number: place, record: Err(error), cause: None },
+            Err(error) => Listed { number: place, record: Err(error) },
         }
     }
 }

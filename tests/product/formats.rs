@@ -1,7 +1,7 @@
 //! What each format says is read as it was meant, or refused by name.
 
-use stoneline::game::{Action, Move, OpeningRule, Side};
-use stoneline::record::{GameRecord, NodeId, Note, ReadOptions, Reader, read};
+use stoneline::game::{Action, Cause, Ending, Move, OpeningRule, Side};
+use stoneline::record::{Format, GameRecord, Loss, NodeId, Note, ReadOptions, Reader, read, write};
 use stoneline::renju::{Point, Rule};
 
 use crate::support::*;
@@ -52,6 +52,10 @@ fn actions(record: &GameRecord) -> Vec<Action> {
 
 fn winner(record: &GameRecord) -> Option<Side> {
     record.result.as_ref().unwrap().winner()
+}
+
+fn sgf(record: &GameRecord) -> String {
+    String::from_utf8(write(record, Format::Sgf).unwrap().bytes).unwrap()
 }
 
 fn error(bytes: impl AsRef<[u8]>) -> String {
@@ -177,6 +181,7 @@ fn a_guessed_encoding_is_named_and_can_be_corrected() {
     assert_has(&desk.run("convert old.rif - --to sgf").text(), &["PB[Ž]"]);
     desk.write("wide.txt", b"h\x008\x00");
     desk.run("convert wide.txt -").fails(1, "--encoding utf-16le");
+    assert_has(&error(b"h\x008\x00"), &["no known kind of record"]);
     assert_eq!(desk.run("convert wide.txt - --encoding utf-16le").text(), "h8\n");
 }
 
@@ -326,4 +331,121 @@ fn a_writer_says_all_that_it_has_no_room_for() {
     );
     assert_has(&desk.run("convert rich.sgf out.lib").err, &[&lost[..], &["the rule", "names"]].concat());
     assert!(!said("txt").contains("the rule") && said("sgf").is_empty());
+}
+
+fn rif(rule: &str) -> String {
+    format!("<d><rule id='3' name='{rule}'/><game rule='3'><move>h8 i9</move></game></d>")
+}
+
+#[test]
+fn every_format_reads_a_rule_s_name_alike() {
+    let names = [
+        ("Gomoku Swap2", Rule::Exact, OpeningRule::Swap2),
+        ("freestyle, swap2", Rule::Freestyle, OpeningRule::Swap2),
+        ("Renju (Classic)", Rule::Renju, OpeningRule::Rif),
+        ("renju Soosõrv–8", Rule::Renju, OpeningRule::Soosyrv8),
+    ];
+    for (name, expected, opening_rule) in names {
+        for text in [format!("(;RU[{name}];B[hh])"), rif(name), format!("# {name}\nh8")] {
+            let record = one(&text);
+            assert_eq!(
+                (rule(&record), record.setup.opening_rule),
+                (Some(expected), Some(opening_rule)),
+                "{text}"
+            );
+            assert!(record.cautions().is_empty(), "{text}");
+        }
+    }
+    assert_eq!("Classic".parse(), Ok(OpeningRule::Rif));
+}
+
+#[test]
+fn a_rule_that_is_not_known_is_quoted_and_kept() {
+    let texts = [
+        (rif("Mini Yamaguchi").replace("/>", " category='1'/>"), "Mini Yamaguchi"),
+        (rif("Gomoku - Pro"), "Gomoku - Pro"),
+        ("(;RU[House style];B[hh])".into(), "House style"),
+        ("(;RU[4]OPENING[Sakata];B[hh])".into(), "Sakata"),
+    ];
+    for (text, name) in texts {
+        let record = one(text);
+        let again = one(sgf(&record));
+        assert_eq!((record.setup.opening_rule, &again), (None, &record));
+        for record in [&record, &again] {
+            assert_has(&record.cautions()[0], &[&format!("\"{name}\" is not known")]);
+        }
+        let losses = write(&record, Format::List).unwrap().losses;
+        assert!(losses.contains(&Loss::Rule) || losses.contains(&Loss::OpeningRule), "{name}");
+    }
+    let desk = Desk::new();
+    desk.write("many.sgf", "(;RU[House];B[hh])".repeat(50));
+    assert_eq!(desk.run("branches many.sgf").err.lines().count(), 2);
+}
+
+#[test]
+fn several_moves_in_one_node_are_read_in_their_order() {
+    let record = one("(;SZ[9]AB[aa]B[bb]W[cc]B[dd]C[end];W[ee]B[ff])");
+    assert_eq!((line(&record).as_str(), record.cautions().len()), ("b8 c7 d6 e5 f4", 1));
+    assert_has(&sgf(&record), &[";B[bb]AB[aa];W[cc];B[dd]C[end];W[ee];B[ff])"]);
+}
+
+#[test]
+fn sgf_says_how_a_game_was_won() {
+    let causes = [
+        ("R", Cause::Resignation),
+        ("Resign", Cause::Resignation),
+        ("time", Cause::Time),
+        ("12", Cause::Unstated),
+    ];
+    for (how, cause) in causes {
+        let record = one(format!("(;RE[W+{how}];B[hh])"));
+        assert_eq!(record.result, Some(Ending::new(Some(Side::Second), cause)));
+        assert_has(&sgf(&record), &[&format!("RE[W+{how}]")]);
+    }
+    let mut record = one("(;RE[B+F];B[hh])");
+    assert!(record.result.unwrap().cause().is_forfeit());
+    for (cause, written) in [(Cause::Resignation, "B+R"), (Cause::Time, "B+T"), (Cause::Crash, "B+F")] {
+        record.result = Some(Ending::new(Some(Side::First), cause));
+        assert_has(&sgf(&record), &[&format!("RE[{written}]")]);
+    }
+    let desk = Desk::new();
+    desk.write("two.sgf", "(;RE[B+R];B[aa])(;RE[B+T];B[bb])");
+    assert_eq!(desk.run("convert two.sgf - --ending time").out, "b14\n");
+}
+
+#[test]
+fn imposed_stones_may_take_a_few_milliseconds_unless_the_referee_is_exact() {
+    let games = [
+        ("7:7", [0, 4, 0, 2, 30], "", 4),
+        ("11:11", [1, 0, 3, 900, 0], "", 3),
+        ("11:11", [0, 0, 1, 900, 800], "a\nb\n-1\n0,Renju", 2),
+        ("11:11", [0, 0, 1, 3, 9], "", 2),
+        ("7:7", [0, 2, 1, 3, 2], "", 1),
+        ("7:7", [5, 0, 0, 900, 800], "", 0),
+    ];
+    for (levels, times, trailer, imposed) in games {
+        let moves: String = (1..).zip(times).map(|(x, time)| format!("{x},1,{time}\n")).collect();
+        assert_eq!(
+            one(format!("Piskvorky 15x15, {levels}, 0\n{moves}{trailer}")).imposed,
+            imposed,
+            "{times:?}"
+        );
+    }
+}
+
+#[test]
+fn a_header_may_come_from_a_word_processor() {
+    let headers = [
+        "# caro 9x9 Ann-Li — Bo Ek",
+        "# caro 9x9 Ann-Li–Bo Ek",
+        "#\u{a0}caro\u{a0}9\u{a0}x\u{202f}9\u{a0}Ann-Li\u{a0}-\u{a0}Bo\u{a0}Ek",
+        "# Caro – 9×9: Ann-Li vs. Bo Ek",
+    ];
+    for header in headers {
+        let record = one(format!("{header}\na1 b2 0–1"));
+        assert_eq!(record.players.0, ["Ann-Li", "Bo Ek"], "{header}");
+        assert_eq!((record.setup.title().as_str(), winner(&record)), ("caro 9x9", Some(Side::Second)));
+    }
+    assert_eq!(line(&one("Piskvorky\u{a0}9x9,\u{a0}11:11,\u{a0}0\n1,\u{a0}1,\u{a0}0\n")), "a9");
+    assert_eq!(lines("\u{feff}# renju\nh8\n\u{feff}# caro\na1"), ["h8", "a1"]);
 }

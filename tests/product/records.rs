@@ -1,7 +1,7 @@
 use stoneline::record::read;
 use stoneline::renju::{Color, Rule, Size};
 
-use crate::formats::main_points;
+use crate::formats::{main_points, one};
 use crate::support::*;
 
 const PSQ: &str = "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,7,120\n1,15,3\nAda\nBo\n-1\n";
@@ -95,7 +95,7 @@ fn convert_keeps_what_each_format_can_hold_and_never_harms_its_input() {
     assert_has(&diagram.out, &["<title>&lt;b&gt;&amp; - Bo</title>", ">3</text>"]);
     assert_has(&diagram.err, &["renju 15x15 is assumed"]);
     desk.run("convert game.psq game.psq").fails(1, "will not be overwritten");
-    desk.run("convert game.psq game.doc").fails(2, ".lib, .psq, .sgf, .txt or .svg");
+    desk.run("convert game.psq game.doc").fails(2, ".sgf, .lib, .psq, .txt, .svg");
     desk.write("puzzle.sgf", "(;AB[hh][hi])");
     desk.run("convert puzzle.sgf out.psq").fails(1, "cannot hold set-up stones");
     desk.write("big.sgf", "(;SZ[20];B[tt])(;SZ[9];B[aa])");
@@ -108,4 +108,93 @@ fn convert_keeps_what_each_format_can_hold_and_never_harms_its_input() {
             .collect::<Vec<_>>(),
         [20, 9]
     );
+}
+
+/// Three records, two of them with one name, among files that are none.
+fn club_folder() -> Desk {
+    let desk = Desk::new();
+    desk.write("club/b.psq", PSQ);
+    desk.write("club/a/b.SGF", "(;PB[Cy]PW[Di];B[aa])(;B[bb])");
+    desk.write("club/typed", "c3 d4");
+    desk.write("club/README.md", "# Renju\nOur games of this year.");
+    desk.write("club/photo.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF\0\x01");
+    desk.write("club/.hidden/x.sgf", "(;B[oo])");
+    desk
+}
+
+#[test]
+fn a_folder_gives_its_records_in_order_and_a_broken_one_spares_the_rest() {
+    let desk = club_folder();
+    let listed = desk.run("branches club --json");
+    assert_has(&listed.err, &["skipped 2 files that are not records", "README.md", "photo.jpg"]);
+    let first_move = |line: &str| line.parse::<serde_json::Value>().unwrap()["moves"][0].to_string();
+    let first_moves: Vec<String> = listed.out.lines().map(first_move).collect();
+    assert_eq!(first_moves.join(" ").replace('"', ""), "a15 b14 h8 c3");
+
+    desk.write("club/a/a.sgf", "(;B[zz])");
+    desk.write("wide.sgf", "(;SZ[20];B[aa])");
+    let run = desk.run("convert wide.sgf club missing.psq all.lib").fails(1, "left out: 3 of 7 games");
+    assert_has(&run.err, &["wide.sgf: .lib cannot hold", "a.sgf: line 1: [zz]", "cannot read missing.psq"]);
+    assert_eq!(one(std::fs::read(desk.path("all.lib")).unwrap()).branches().count(), 4);
+
+    desk.write("empty/notes.md", "Nothing yet.");
+    desk.run("branches empty").fails(1, "the folder empty holds no record");
+}
+
+#[test]
+fn a_match_in_a_folder_is_one_source() {
+    let desk = Desk::new();
+    desk.write("all/typed.txt", "c3 d4");
+    desk.run("match --nodes 100 --games 2 --out all/m").text();
+    let listed = desk.run("branches all --json");
+    assert_eq!(listed.err, "");
+    assert_eq!(listed.text().lines().count(), 3);
+}
+
+#[test]
+fn many_games_go_to_one_file_or_to_a_folder_and_never_over_a_record() {
+    let desk = club_folder();
+    desk.run("convert club one.psq").fails(2, "name a new folder as OUT");
+    assert_eq!(desk.run("convert club out/ --to psq").code, Some(0));
+    let moves = |name: &str| main_points(&one(desk.read(name)));
+    assert_eq!(
+        ["out/b-1.psq", "out/b-2.psq", "out/b.psq", "out/typed.psq"].map(moves),
+        ["a15", "b14", "h8 i9 a1", "c3 d4"].map(points)
+    );
+    assert_eq!(desk.run("convert club/b.psq out/b.psq twins/ --to txt").code, Some(0));
+    assert_eq!(desk.read("twins/b.txt"), desk.read("twins/b_2.txt"));
+
+    desk.run("convert club out --to psq").fails(1, "will not be overwritten");
+    desk.run("convert club club/a/b.SGF").fails(1, "is an input");
+    desk.write("x.sgf", "(;B[cc])");
+    desk.write("y.sgf", "(;B[dd])");
+    desk.write("z.sgf", "(;B[ee])");
+    desk.run("convert x.sgf y.sgf z.sgf").fails(1, "looks like one more input");
+    assert_eq!(desk.read("z.sgf"), "(;B[ee])");
+    assert_eq!(desk.run("convert y.sgf x.sgf -").text(), "# 15x15\nd12\n# 15x15\nc13\n");
+}
+
+#[test]
+fn a_name_is_looked_for_in_all_files_together() {
+    let desk = club_folder();
+    assert_eq!(desk.run("convert club - --player ada").out, "h8 i9 a1\n");
+    desk.run("branches club --player Eve")
+        .fails(1, "has the name \"Eve\"; its players include Ada, Bo, Cy, Di");
+    desk.run("review club/b.psq --player Eve").fails(1, "nobody in club/b.psq has the name");
+    desk.run("branches club --player Ada --result win").fails(1, "has no such game");
+}
+
+#[test]
+fn a_file_that_is_no_record_is_named_with_its_command() {
+    let desk = Desk::new();
+    desk.write("game.txt", "h8 i9");
+    desk.run("book import game.txt --book b").text();
+    desk.run("book export b.db --book b").text();
+    desk.run("selfplay --nodes 50 --games 3 --out played").text();
+    desk.run("train played --shapes-only --epochs 1 --out n").text();
+    for (file, command) in
+        [("b", "book export"), ("b.db", "book import"), ("played", "train"), ("n", "--net")]
+    {
+        desk.run(&format!("convert {file} out.sgf")).fails(1, "not a record").fails(1, command);
+    }
 }

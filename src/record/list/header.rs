@@ -1,19 +1,26 @@
 //! The comment that starts a game of a move list, such as `# freestyle 20x20`.
 
 use crate::dosa;
-use crate::game::{BySide, MoveLimit, Setup, Variant};
-use crate::record::GameRecord;
+use crate::game::{BySide, MoveLimit, OpeningRule, Setup, Variant};
+use crate::record::rule_title::RuleTitle;
+use crate::record::{GameRecord, plain_dashes};
 use crate::renju::{Rule, Size, sides};
 use crate::text::one_line;
 
 /// Names that mean a rule wherever they stand. `standard`, `exact` and `free` are everyday words too.
 const PLAIN_NAMES: [&str; 6] = ["renju", "freestyle", "gomoku", "caro", "caro-exact", "exact5"];
 const FILLERS: [&str; 6] = ["rule", "rules", "size", "board", "on", "game"];
+/// The first of these that a header has parts the names, so a name may hold a later one.
+const BETWEEN_NAMES: [&str; 13] =
+    [" - ", " – ", " — ", " − ", " ‐ ", " ‑ ", " ‒ ", " ― ", " -- ", " vs ", " vs. ", "—", "–"];
 
 /// What a comment says about a game.
 #[derive(Default)]
 pub(super) struct Header {
     rule: Option<Rule>,
+    /// As it was written, since an opening rule beside it can change what it means.
+    rule_name: String,
+    opening_rule: Option<OpeningRule>,
     sides: Option<(usize, usize)>,
     limit: Option<usize>,
     is_dosa: bool,
@@ -23,7 +30,14 @@ pub(super) struct Header {
 }
 
 fn bare(word: &str) -> String {
-    word.trim_matches(|letter: char| !letter.is_alphanumeric()).to_lowercase()
+    plain_dashes(word.trim_matches(|letter: char| !letter.is_alphanumeric())).to_lowercase()
+}
+
+/// Two names, with a dash or `vs` between them.
+fn players(text: &str) -> Option<BySide<String>> {
+    let padded = format!(" {text} ");
+    let (black, white) = BETWEEN_NAMES.iter().find_map(|between| padded.split_once(between))?;
+    Some(BySide([black.trim().into(), white.trim().into()]))
 }
 
 fn board(word: &str) -> Option<(usize, usize)> {
@@ -33,28 +47,28 @@ fn board(word: &str) -> Option<(usize, usize)> {
 impl Header {
     /// The header that `comment` is, if it holds nothing but settings and the players' names.
     pub fn whole(comment: &str) -> Option<Self> {
-        let comment = comment.replace(" x ", "x").replace(" × ", "×");
+        let comment = comment.replace(char::is_whitespace, " ").replace(" x ", "x").replace(" × ", "×");
         let mut header = Self::default();
         let mut rest = comment.trim();
-        while let Some(word) = rest.split_inclusive([' ', '\t', ',', ';']).next() {
+        while let Some(word) = rest.split_inclusive([' ', ',', ';']).next() {
+            let after = &rest[word.len()..];
             // After the board come the names, which may be any words.
-            let is_at_names = header.sides.is_some() && format!(" {rest} ").contains(" - ");
-            if is_at_names || !header.take(&bare(word), &rest[word.len()..]) {
+            let is_at_names = header.sides.is_some() && players(rest).is_some();
+            if is_at_names || !header.take(&bare(word), after) {
                 break;
             }
-            rest = &rest[word.len()..];
+            rest = after;
         }
         if !rest.is_empty() {
-            let padded = format!(" {rest} ");
-            let (black, white) = padded.split_once(" - ").filter(|_| header.sides.is_some())?;
-            header.players = Some(BySide([black.trim().into(), white.trim().into()]));
+            header.players = Some(players(rest).filter(|_| header.sides.is_some())?);
         }
         (header.rule.is_some() || header.sides.is_some() || header.is_dosa).then_some(header)
     }
 
     /// The rule and the board that a title above a game mentions among other words.
     pub fn mentioned(comment: &str) -> Self {
-        let words = || comment.split([' ', '\t', ',', ';']).map(bare);
+        let words =
+            || comment.split(|letter: char| letter.is_whitespace() || ",;".contains(letter)).map(bare);
         let is_board = |&(width, height): &(usize, usize)| Size::new(width, height).is_ok();
         let sides = words().filter_map(|word| board(&word)).find(is_board);
         let is_rule =
@@ -80,6 +94,9 @@ impl Header {
                 return false;
             }
             self.rule = Some(rule);
+            self.rule_name = word.to_owned();
+        } else if let (None, Ok(opening_rule)) = (self.opening_rule, word.parse()) {
+            self.opening_rule = Some(opening_rule);
         } else if let (Some(_), None, Ok(side)) = (self.rule, self.sides, word.parse()) {
             self.sides = Some((side, side));
         } else {
@@ -106,6 +123,8 @@ impl Header {
         }
         self.rule = self.rule.or(later.rule);
         self.sides = self.sides.or(later.sides);
+        self.rule_name += &later.rule_name;
+        self.opening_rule = self.opening_rule.or(later.opening_rule);
         self.limit = self.limit.or(later.limit);
         self.players = self.players.take().or(later.players);
         Ok(())
@@ -123,7 +142,14 @@ impl Header {
             let size = self.sides.map_or(Ok(size), |(width, height)| Size::new(width, height));
             GameRecord::with_usual_rule(size.map_err(|error| error.to_string())?)
         };
-        self.rule.inspect(|&rule| record.set_rule(rule));
+        let mut rule = self.rule;
+        if let Some(opening_rule) = self.opening_rule.filter(|_| !self.is_dosa) {
+            record.setup.opening_rule = Some(opening_rule);
+            rule = RuleTitle::parse(&format!("{} {opening_rule}", self.rule_name)).rule.or(rule);
+        }
+        if let Some(rule) = rule {
+            record.set_rule(rule);
+        }
         record.setup.limit = self.limit.map_or(record.setup.limit, MoveLimit::of);
         record.players = self.players.clone().unwrap_or_default();
         Ok(record)

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::plain::plain_main_line;
 use super::{
     Error, Format, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, NodeId, Note, ensure_short, filled_lines,
+    plain_dashes,
 };
 use crate::game::{Ending, Move, ResultCode, Setup, Side};
 use crate::renju::{Rule, Size};
@@ -166,7 +167,7 @@ impl Draft {
         ensure_short(line, "a line")?;
         let (text, comment) = line.split_once('#').unwrap_or((line, ""));
         let last_word = text.split_whitespace().next_back().unwrap_or_default();
-        let result = last_word.parse::<ResultCode>().ok().map(Ending::from);
+        let result = plain_dashes(last_word).parse::<ResultCode>().ok().map(Ending::from);
         let text =
             if result.is_some() { &text.trim_end()[..text.trim_end().len() - last_word.len()] } else { text };
         let moves = self.record.setup.parse_moves(text).map_err(|error| error.to_string())?;

@@ -7,5 +7,5 @@ mod layout;
 mod read;
 mod write;
 
-pub(super) use read::{Pieces, is_library};
-pub(super) use write::{drops_properties, write};
+pub(super) use read::{Library, is_library};
+pub(super) use write::{drops_properties, ensure_fits, write};

@@ -1,12 +1,13 @@
 //! From a library to a record.
 
+use std::ops::Range;
+
 use fxhash::FxHashMap;
 
 use super::layout::*;
 use crate::game::{Action, Move, Side, Spot, spot_of_point};
 use crate::record::{
-    Decoded, Encoding, Error, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, MAX_NOTE_BYTES, MAX_NOTES, NodeId,
-    Note, decode,
+    Encoding, Error, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, MAX_NOTE_BYTES, MAX_NOTES, NodeId, Note,
 };
 use crate::renju::Size;
 
@@ -44,62 +45,52 @@ impl Cursor<'_> {
         Ok(pair)
     }
 
-    /// Adds a text to `texts`, and a zero after it.
-    fn text(&mut self, is_old: bool, texts: &mut Vec<u8>) -> Result<(), Error> {
+    fn text(&mut self, is_old: bool) -> Result<Vec<u8>, Error> {
         let is_last = |byte: &u8| if is_old { !byte.is_ascii() } else { *byte == 0 };
+        let mut text = Vec::new();
         for _ in 0..MAX_FIELD_BYTES / 2 {
             let pair = self.pair()?;
             let last = pair.iter().position(is_last);
             let letters = pair[..last.map_or(2, |last| last + 1)].iter();
-            texts.extend(
+            text.extend(
                 letters.map(|&byte| if is_old { byte & 0x7F } else { byte }).filter(|&byte| byte != 0),
             );
             if last.is_some() {
-                texts.push(0);
-                return Ok(());
+                return Ok(text);
             }
         }
         Err(self.fault(&format!("a comment is longer than {} MiB", MAX_FIELD_BYTES >> 20)))
     }
-}
 
-/// A node as the file has it.
-struct Stored {
-    spot: Option<Spot>,
-    flags: u8,
-    has_comment: bool,
-    has_label: bool,
-}
-
-impl Cursor<'_> {
-    /// The next node, whose texts are added to `texts`.
-    fn node(&mut self, texts: &mut Vec<u8>) -> Result<Stored, Error> {
+    fn node(&mut self) -> Result<Stored, Error> {
         let [place, flags] = self.pair()?;
         let has_label = flags & IS_EXTENDED != 0 && self.pair()?[1] & HAS_LABEL != 0;
-        let point =
-            |at: u8| Size::STANDARD.point(usize::from(at % 16), usize::from(at / 16)).map(spot_of_point);
-        let spot = place
-            .checked_sub(1)
-            .map(|at| point(at).ok_or_else(|| self.fault("a move is off the board")))
-            .transpose()?;
-        let has_comment = flags & (HAS_COMMENT | HAS_OLD_COMMENT) != 0;
-        if has_comment {
-            self.text(flags & HAS_OLD_COMMENT != 0, texts)?;
+        let mut node = Stored { spot: None, flags, comment: None, label: None };
+        if let Some(at) = place.checked_sub(1) {
+            let point = Size::STANDARD.point(usize::from(at % 16), usize::from(at / 16));
+            node.spot = Some(spot_of_point(point.ok_or_else(|| self.fault("a move is off the board"))?));
+        }
+        if flags & (HAS_COMMENT | HAS_OLD_COMMENT) != 0 {
+            node.comment = Some(self.text(flags & HAS_OLD_COMMENT != 0)?);
         }
         if has_label {
-            self.text(false, texts)?;
+            node.label = Some(self.text(false)?);
         }
-        Ok(Stored { spot, flags, has_comment, has_label })
+        Ok(node)
     }
 
-    /// Goes to the end of the tree. Its texts are decoded together, since short ones alone do not show their encoding.
-    fn all_texts(&mut self, encoding: Option<Encoding>) -> Result<Decoded, Error> {
-        // Texts that began the stream could pass for a byte order mark.
-        let mut texts = vec![0];
-        let (mut pending, mut has_leaf) = (1, false);
+    /// Goes to the end of the tree, and gives its comments and labels, one a line.
+    fn all_texts(&mut self) -> Result<Vec<u8>, Error> {
+        let mut texts = Vec::new();
+        let mut pending = 1;
+        let mut has_leaf = false;
         // A saved position is one line of a tree, and just stops.
         while pending > 0 && (has_leaf || self.pairs_left() > 0) {
-            let flags = self.node(&mut texts)?.flags;
+            let Stored { flags, comment, label, .. } = self.node()?;
+            for text in [comment, label].into_iter().flatten() {
+                texts.extend(text);
+                texts.push(b'\n');
+            }
             pending = pending + usize::from(flags & HAS_SIBLING != 0) - usize::from(flags & IS_LEAF != 0);
             has_leaf |= flags & IS_LEAF != 0;
             if texts.len() > MAX_NOTE_BYTES || pending > MAX_NOTES {
@@ -109,7 +100,53 @@ impl Cursor<'_> {
                 )));
             }
         }
-        decode(texts, encoding)
+        Ok(texts)
+    }
+}
+
+/// A node as the file has it.
+struct Stored {
+    spot: Option<Spot>,
+    flags: u8,
+    comment: Option<Vec<u8>>,
+    label: Option<Vec<u8>>,
+}
+
+/// A file whose tree is known to be whole.
+pub(in crate::record) struct Library {
+    bytes: Vec<u8>,
+    tree: Range<usize>,
+    encoding: Encoding,
+    /// Why its texts may be wrong.
+    pub doubt: Option<String>,
+}
+
+impl Library {
+    pub fn new(bytes: Vec<u8>, encoding: Option<Encoding>) -> Result<Self, Error> {
+        let start = if bytes.starts_with(MAGIC) { HEADER_BYTES } else { 0 };
+        if start > bytes.len() {
+            return Err(Error::whole("the file ends inside its header"));
+        }
+        let mut cursor = Cursor { bytes: &bytes, at: start };
+        let (encoding, doubt) = Encoding::of_texts(&cursor.all_texts()?, encoding);
+        Ok(Self { tree: start..cursor.at, bytes, encoding, doubt })
+    }
+
+    /// The tree, in pieces of about `size` nodes.
+    pub fn pieces(&self, size: usize) -> Pieces<'_> {
+        let (tree, rest) = self.bytes.split_at(self.tree.end);
+        let mut record = GameRecord::with_usual_rule(Size::STANDARD);
+        if rest.len() > 1 && rest.iter().any(|&byte| byte != 0) {
+            record.cautions.push(format!("{} bytes after the end of its tree are left out", rest.len()));
+        }
+        Pieces {
+            cursor: Cursor { bytes: tree, at: self.tree.start },
+            encoding: self.encoding,
+            size,
+            record,
+            pending: vec![(NodeId::ROOT, Side::First)],
+            has_root: false,
+        }
     }
 }
 
@@ -117,9 +154,7 @@ impl Cursor<'_> {
 pub(in crate::record) struct Pieces<'a> {
     /// It ends with the tree.
     cursor: Cursor<'a>,
-    /// Each after a zero.
-    texts: String,
-    texts_used: usize,
+    encoding: Encoding,
     /// A piece ends after so many nodes.
     size: usize,
     record: GameRecord,
@@ -128,42 +163,13 @@ pub(in crate::record) struct Pieces<'a> {
     has_root: bool,
 }
 
-impl<'a> Pieces<'a> {
-    pub fn new(bytes: &'a [u8], encoding: Option<Encoding>, size: usize) -> Result<Self, Error> {
-        let start = if bytes.starts_with(MAGIC) { HEADER_BYTES } else { 0 };
-        if start > bytes.len() {
-            return Err(Error::whole("the file ends inside its header"));
-        }
-        let mut scout = Cursor { bytes, at: start };
-        let decoded = scout.all_texts(encoding)?;
-        let mut record = GameRecord::with_usual_rule(Size::STANDARD);
-        if scout.pairs_left() > 0 && bytes[scout.at..].iter().any(|&byte| byte != 0) {
-            record
-                .cautions
-                .push(format!("{} bytes after the end of its tree are left out", bytes.len() - scout.at));
-        }
-        record.cautions.extend(decoded.doubt);
-        let cursor = Cursor { bytes: &bytes[..scout.at], at: start };
-        Ok(Self {
-            cursor,
-            texts: decoded.text,
-            texts_used: 1,
-            size,
-            record,
-            pending: vec![(NodeId::ROOT, Side::First)],
-            has_root: false,
-        })
-    }
-
-    fn next_text(&mut self) -> String {
-        let text =
-            self.texts.get(self.texts_used..).and_then(|rest| rest.split('\0').next()).unwrap_or_default();
-        self.texts_used += text.len() + 1;
-        text.replace(TITLE_END, "\n")
+impl Pieces<'_> {
+    fn text(&self, bytes: &[u8]) -> String {
+        self.encoding.read(bytes).replace(TITLE_END, "\n")
     }
 
     fn add_node(&mut self, parent: NodeId, side: Side) -> Result<(), Error> {
-        let Stored { spot, flags, has_comment, has_label } = self.cursor.node(&mut Vec::new())?;
+        let Stored { spot, flags, comment, label } = self.cursor.node()?;
         let is_root =
             spot.is_none() && parent == NodeId::ROOT && !std::mem::replace(&mut self.has_root, true);
         let (node, next) = if is_root || flags & HAS_NO_MOVE != 0 {
@@ -178,12 +184,12 @@ impl<'a> Pieces<'a> {
                 self.record.add_note(node, mark());
             }
         }
-        if has_comment {
-            let text = self.next_text();
+        if let Some(comment) = comment {
+            let text = self.text(&comment);
             self.record.add_note(node, Note::Comment(text));
         }
-        if has_label {
-            let text = self.next_text();
+        if let Some(label) = label {
+            let text = self.text(&label);
             match spot {
                 Some(spot) => self.record.add_note(parent, Note::Label(spot, text)),
                 None => self.record.add_note(node, Note::Comment(text)),

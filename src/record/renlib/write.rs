@@ -35,18 +35,23 @@ struct Writer<'a> {
     bytes: Vec<u8>,
 }
 
+/// Fails unless a library can hold the board and the main line.
+pub(in crate::record) fn ensure_fits(record: &GameRecord) -> Result<(), Error> {
+    if record.setup.rule_and_size().is_none_or(|(_, size)| size != Size::STANDARD) {
+        return Err(Error::whole(".lib cannot hold a board other than 15x15; use SGF"));
+    }
+    plain_main_line(record, Format::Library).map(drop)
+}
+
 pub(in crate::record) fn write(
     record: &GameRecord,
     encoding: Encoding,
     losses: &mut BTreeSet<Loss>,
 ) -> Result<Vec<u8>, Error> {
-    if record.setup.rule_and_size().is_none_or(|(_, size)| size != Size::STANDARD) {
-        return Err(Error::whole(".lib cannot hold a board other than 15x15; use SGF"));
-    }
+    ensure_fits(record)?;
     let mut bytes = [MAGIC, &VERSION].concat();
     bytes.resize(HEADER_BYTES, 0xFF);
     let mut writer = Writer { record, encoding, losses, bytes };
-    plain_main_line(record, Format::Library)?;
     let mut pending = vec![Entry {
         node: Some(NodeId::ROOT),
         spot: None,

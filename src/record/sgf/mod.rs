@@ -2,6 +2,7 @@
 
 mod names;
 mod read;
+mod result;
 mod scanner;
 mod write;
 

@@ -1,7 +1,6 @@
 //! The properties that SGF's standard lacks. docs/records.md explains them.
 
 pub(super) const MOVE_LIMIT: &str = "MAXPLIES";
-pub(super) const OPENING_RULE: &str = "OPENING";
 pub(super) const IMPOSED: &str = "IMPOSED";
 pub(super) const TIMES: &str = "TIMES";
 pub(super) const SWAP: &str = "SWAP";

@@ -1,14 +1,17 @@
 //! From SGF's nodes to a record.
 
-use super::names::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, OPENING_RULE, SWAP, TIMES};
+use super::names::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, SWAP, TIMES};
+use super::result;
 use super::scanner::{Properties, Scanner};
-use crate::game::{Action, Ending, Move, MoveLimit, OpeningRule, ResultCode, Side, Spot, spot_of_point};
+use crate::game::{Action, Move, MoveLimit, Side, Spot, spot_of_point};
+use crate::record::rule_title::{OPENING_RULE, RULE, RuleTitle, keep_unknown};
 use crate::record::{Error, GameRecord, MAX_DEPTH, NodeId, Note};
-use crate::renju::{Rule, Size};
+use crate::renju::Size;
 use crate::text::excerpt;
 
 /// c-gomoku-cli's comment on each imposed stone.
 const OPENING_MOVE: &str = "opening move";
+const CROWDED_NODE: &str = "a node holds several moves, which are read in their order";
 
 /// A broken game spares those after it.
 pub(in crate::record) fn read(text: &str) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
@@ -116,33 +119,40 @@ impl Builder {
         if self.is_at_root || (self.is_blank && is_on_trunk) {
             self.take_header(&mut properties)?;
         }
-        let mut turn = None;
+        let mut turns = Vec::new();
         let mut decisions = Vec::new();
         let mut notes = Vec::new();
         for (name, value) in properties {
             match (name.as_str(), self.decision(&name, &value)) {
                 (_, Some(Action::Offer(spot))) if self.is_at_root => self.offers.push(spot),
                 (_, Some(decision)) => decisions.push(decision),
-                ("B" | "W", _) if turn.is_some() => return Err("a node has two moves".into()),
-                ("B", _) => turn = Some((Side::First, self.turn(&value)?)),
-                ("W", _) => turn = Some((Side::Second, self.turn(&value)?)),
+                ("B", _) => turns.push((Side::First, self.turn(&value)?)),
+                ("W", _) => turns.push((Side::Second, self.turn(&value)?)),
                 _ => notes.extend(self.notes(name, value)?),
             }
         }
+        if turns.len() > 1 && !self.record.cautions.iter().any(|caution| caution == CROWDED_NODE) {
+            self.record.cautions.push(CROWDED_NODE.into());
+        }
+        self.is_blank &=
+            turns.is_empty() && !notes.iter().any(|note| matches!(note, Note::Stone(..) | Note::Label(..)));
 
         let parent = self.current;
-        let is_bare = decisions.is_empty() && turn.is_none();
-        self.current = self.record.add_actions(parent, Side::First, decisions.into_iter());
-        if let Some((side, turn)) = turn {
-            self.add_move(side, turn, notes.contains(&Note::Comment(OPENING_MOVE.into())));
-        } else if is_bare && !self.is_at_root {
+        if decisions.is_empty() && turns.is_empty() && !self.is_at_root {
             self.current = self.record.add(parent, Side::First, None);
         }
+        self.current = self.record.add_actions(self.current, Side::First, decisions.into_iter());
+        let is_imposed = notes.contains(&Note::Comment(OPENING_MOVE.into()));
+        let mut first_move = None;
+        for (side, turn) in turns {
+            self.add_move(side, turn, is_imposed);
+            first_move.get_or_insert(self.current);
+        }
         self.record.set_line_after(parent, line);
-        self.is_blank &=
-            turn.is_none() && !notes.iter().any(|note| matches!(note, Note::Stone(..) | Note::Label(..)));
         for note in notes {
-            self.record.add_note(self.current, note);
+            // Set-up stones come before all of the node's moves.
+            let node = first_move.filter(|_| matches!(note, Note::Stone(..)));
+            self.record.add_note(node.unwrap_or(self.current), note);
         }
         self.record.ensure_room()
     }
@@ -263,18 +273,16 @@ fn set_header(record: &mut GameRecord, name: &str, value: &str) -> Option<()> {
         "GN" => record.event.title = value.into(),
         "GC" => record.event.remark = value.into(),
         "RE" => {
-            let (ending, note) = result(value)?;
+            let (ending, note) = result::read(value)?;
             record.result = Some(ending);
             record.result_note = note.to_owned();
         }
-        "RU" => match value.parse::<OpeningRule>() {
-            Ok(opening_rule) if opening_rule.has_offers() => {
-                record.set_rule(Rule::Renju);
-                record.setup.opening_rule = Some(opening_rule);
-            }
-            _ => record.set_rule(value.parse().ok()?),
+        RULE => RuleTitle::parse(value).apply(record),
+        OPENING_RULE => match value.parse() {
+            Ok(opening_rule) => record.setup.opening_rule = Some(opening_rule),
+            Err(_) if value.is_empty() => {}
+            Err(_) => keep_unknown(record, OPENING_RULE, value),
         },
-        OPENING_RULE => record.setup.opening_rule = Some(value.parse().ok()?),
         MOVE_LIMIT => record.setup.limit = MoveLimit::of(value.parse().ok()?),
         IMPOSED => record.imposed = value.parse().ok()?,
         TIMES => {
@@ -283,19 +291,4 @@ fn set_header(record: &mut GameRecord, name: &str, value: &str) -> Option<()> {
         _ => return None,
     }
     Some(())
-}
-
-fn result(text: &str) -> Option<(Ending, &str)> {
-    let is_draw =
-        |word: &str| ["0", "=", "draw", "jigo"].iter().any(|draw| word.trim().eq_ignore_ascii_case(draw));
-    let (side, how) = text.split_once('+').unwrap_or((text, ""));
-    let winner = match side.trim().to_ascii_uppercase().as_str() {
-        _ if is_draw(text) || how.trim().eq_ignore_ascii_case("draw") => {
-            return Some((Ending::unstated(None), ""));
-        }
-        "B" => Side::First,
-        "W" => Side::Second,
-        _ => return Some((text.parse::<ResultCode>().ok()?.into(), "")),
-    };
-    Some((Ending::unstated(Some(winner)), how.trim()))
 }

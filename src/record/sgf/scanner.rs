@@ -23,31 +23,17 @@ pub(in crate::record) fn is_sgf(text: &str) -> bool {
     !text.trim_start().starts_with('#') && start(text.as_bytes()).is_some()
 }
 
-/// Each game declares its own `CA`. That of the first game with more than ASCII stands for the file.
+/// The first game's `CA`, which stands for the file.
 pub(in crate::record) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
-    /// How far after the first such letter a header may still go on.
     const HEADER_BYTES: usize = 4096;
-    let ascii = encoding_rs::Encoding::ascii_valid_up_to(bytes);
-    let mut game = start(bytes).filter(|_| ascii < bytes.len())?;
-    let mut depth = 0_usize;
-    let mut in_value = false;
-    let mut escaped = false;
-    for (at, &byte) in bytes.iter().enumerate().take(ascii).skip(game) {
-        match byte {
-            _ if std::mem::take(&mut escaped) => {}
-            b'\\' => escaped = in_value,
-            b'[' | b']' => in_value = byte == b'[',
-            b'(' if !in_value && depth == 0 => (game, depth) = (at, 1),
-            b'(' if !in_value => depth += 1,
-            b')' if !in_value => depth = depth.saturating_sub(1),
-            _ => {}
-        }
+    // Programs convert and join files without mending their `CA`.
+    if std::str::from_utf8(bytes).is_ok() {
+        return None;
     }
-    let header =
-        String::from_utf8_lossy(&bytes[game..bytes.len().min(game + HEADER_BYTES)]).to_ascii_uppercase();
-    let (before, rest) = header.split_once("CA[")?;
-    let is_in_root = !before.contains(";B[") && !before.contains(";W[");
-    rest.split_once(']').filter(|_| is_in_root)?.0.parse().ok()
+    let game = &bytes[start(bytes)?..];
+    let header = String::from_utf8_lossy(&game[..game.len().min(HEADER_BYTES)]).to_ascii_uppercase();
+    let (_, rest) = header.split_once("CA[")?;
+    rest.split_once(']')?.0.parse().ok()
 }
 
 #[derive(Clone)]

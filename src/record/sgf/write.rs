@@ -1,7 +1,9 @@
 //! From a record to SGF.
 
-use super::names::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, OPENING_RULE, SWAP, TIMES};
+use super::names::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, SWAP, TIMES};
+use super::result;
 use crate::game::{Action, Move, MoveLimit, Side, Spot};
+use crate::record::rule_title::{OPENING_RULE, RULE};
 use crate::record::{GameRecord, NodeId, Note};
 
 type Property<'a> = (&'a str, String);
@@ -101,10 +103,7 @@ fn header(record: &GameRecord) -> Vec<Property<'static>> {
     let (width, height) = setup.extent();
     let rule =
         setup.rule_and_size().filter(|_| !record.rule_assumed).map(|(rule, _)| rule.code().to_string());
-    let result = record.result.map(|ending| match ending.winner() {
-        Some(side) => format!("{}+{}", letter(side), record.result_note),
-        None => "0".into(),
-    });
+    let result = record.result.map(|ending| result::write(ending, &record.result_note));
     let limit = (setup.limit != MoveLimit::Unstated).then(|| setup.planned_limit().to_string());
     let times: Vec<String> = record.times.iter().map(u32::to_string).collect();
     let mut header = vec![
@@ -112,7 +111,7 @@ fn header(record: &GameRecord) -> Vec<Property<'static>> {
         ("GM", "4".into()),
         ("CA", "UTF-8".into()),
         ("SZ", if width == height { width.to_string() } else { format!("{width}:{height}") }),
-        ("RU", rule.unwrap_or_default()),
+        (RULE, rule.unwrap_or_default()),
         ("PB", players[Side::First].clone()),
         ("PW", players[Side::Second].clone()),
         ("RE", result.unwrap_or_default()),

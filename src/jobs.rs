@@ -4,7 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 
+use rayon::ThreadPoolBuilder;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
+
+use crate::engine::STACK_BYTES;
 
 /// A fixed slice of a schedule: every `count`th job, from the `index`th on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
@@ -61,19 +64,21 @@ pub(crate) fn run<J, R: Send, W: FnMut(J) -> R>(
     worker: impl Fn() -> W + Sync,
     collect: impl FnMut(R) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let (jobs, worker) = (&Mutex::new(jobs), &worker);
-    std::thread::scope(|scope| {
+    let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
+    let jobs = Mutex::new(jobs);
+    let next_job = || lock(&jobs).next();
+    pool.in_place_scope(|scope| {
         let (sender, results) = mpsc::sync_channel(64);
-        for sender in std::iter::repeat_n(sender, threads) {
-            std::thread::Builder::new().stack_size(crate::engine::STACK_BYTES).spawn_scoped(
-                scope,
-                move || {
-                    let mut work = worker();
-                    let next = || jobs.lock().ok()?.next();
-                    while next().is_some_and(|job| sender.send(work(job)).is_ok()) {}
-                },
-            )?;
-        }
+        let work_through = move |mut work: W| {
+            while let Some(job) = next_job() {
+                if sender.send(work(job)).is_err() {
+                    break;
+                }
+            }
+        };
+        // A broadcast occupies every thread, which a parallel iterator does not promise for jobs that block.
+        let worker = &worker;
+        scope.spawn_broadcast(move |_, _| work_through(worker()));
         results.into_iter().try_for_each(collect)
     })
 }
@@ -81,6 +86,31 @@ pub(crate) fn run<J, R: Send, W: FnMut(J) -> R>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_thread_works_at_once_and_each_job_is_done_once() {
+        let all_busy = std::sync::Barrier::new(7);
+        let worker = || {
+            |job: u32| {
+                all_busy.wait();
+                job
+            }
+        };
+        let mut done = Vec::new();
+        run(7, 0..21, worker, |job| {
+            done.push(job);
+            Ok(())
+        })
+        .unwrap();
+        done.sort_unstable();
+        assert_eq!(done, Vec::from_iter(0..21));
+    }
+
+    #[test]
+    fn a_failure_to_collect_ends_endless_jobs() {
+        let failure = run(3, 0_u64.., || |job| job, |_| anyhow::bail!("the disk is full"));
+        assert_eq!(failure.unwrap_err().to_string(), "the disk is full");
+    }
 
     #[test]
     fn shards_share_out_every_job_once() {

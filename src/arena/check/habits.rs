@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::Manager::{GomocupJudge, GomokuCli, Piskvork, QPiskvork};
-use super::session::{Session, TOLERANCE};
-use super::{Failure, Probe};
+use super::finding::Failure;
+use super::finding::Manager::{GomocupJudge, GomokuCli, Piskvork, QPiskvork};
+use super::session::{Probe, Session, TOLERANCE};
 use crate::protocol::reply::Reply;
 
 pub(super) const PROBES: [Probe; 7] = [

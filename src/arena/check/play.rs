@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::Manager::{self, GomocupJudge, GomokuCli, Piskvork, QPiskvork, Stoneline};
-use super::session::{Session, TOLERANCE};
-use super::{Failure, Probe};
+use super::finding::Failure;
+use super::finding::Manager::{self, GomocupJudge, GomokuCli, Piskvork, QPiskvork, Stoneline};
+use super::session::{Probe, Session, TOLERANCE};
 use crate::arena::watchdog::lock;
 use crate::game::Setup;
 use crate::protocol::reply::Reply;

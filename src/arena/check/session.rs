@@ -4,13 +4,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
-use super::Manager::{self, GomokuCli, Piskvork, QPiskvork};
-use super::{Exam, Failure};
+use super::finding::Failure;
+use super::finding::Manager::{self, GomokuCli, Piskvork, QPiskvork};
 use crate::arena::engine::{rule_lines, usual_settle};
+use crate::arena::plan::Entrant;
 use crate::arena::process::{Log, Process};
 use crate::arena::referee::rows;
-use crate::arena::watchdog::{Reason, lock};
-use crate::game::{Action, Game, Move};
+use crate::arena::watchdog::{Reason, Watchdog, lock};
+use crate::game::{Action, Game, Move, Setup};
 use crate::protocol::command::{Block, Command};
 use crate::protocol::reply::Reply;
 use crate::text::excerpt;
@@ -21,6 +22,25 @@ pub(super) const TOLERANCE: Duration = Duration::from_secs(1);
 const LATE_GRACE: Duration = Duration::from_secs(2);
 /// The first and the last lines of a long exchange.
 const LINES_KEPT: [usize; 2] = [16, 14];
+
+/// The conditions of an examination.
+pub(crate) struct Exam<'a> {
+    pub entrant: &'a Entrant,
+    pub setup: Setup,
+    pub turn: Duration,
+    pub memory: u64,
+    /// How long an answer that no clock covers may take.
+    pub patience: Duration,
+    pub watchdog: &'a Watchdog,
+}
+
+/// One thing that is examined, in a process of its own.
+pub(super) struct Probe {
+    pub name: &'static str,
+    /// Those whose games this is a part of.
+    pub managers: &'static [Manager],
+    pub run: fn(&mut Session) -> Result<(), Failure>,
+}
 
 pub(super) struct Session<'a> {
     pub exam: &'a Exam<'a>,

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use serde::Serialize;
-use serde_json::json;
 
 use super::journal::Snapshot;
 use super::plan::Plan;
@@ -107,18 +106,20 @@ fn head<'a>(plan: &'a Plan, summary: &'a Summary, graph: &'a Graph) -> anyhow::R
     #[derive(Serialize)]
     struct Head<'a> {
         summary: &'a Summary,
-        settings: serde_json::Value,
+        /// Without its openings, which can be many.
+        settings: Plan,
+        opening_count: usize,
+        /// JavaScript's numbers cannot hold every seed.
+        seed: String,
         board: serde_json::Value,
         graph: &'a [(u64, Vec<[Option<i32>; 3]>)],
         games_per_chunk: usize,
     }
-    let mut settings = serde_json::to_value(Plan { opening_moves: Vec::new(), ..plan.clone() })?;
-    settings["opening-count"] = plan.opening_moves.len().into();
-    // JavaScript's numbers cannot hold every seed.
-    settings["seed"] = json!(plan.seed.to_string());
     Ok(Head {
         summary,
-        settings,
+        settings: Plan { opening_moves: Vec::new(), ..plan.clone() },
+        opening_count: plan.opening_moves.len(),
+        seed: plan.seed.to_string(),
         board: web::board(&Game::new(plan.setup())?),
         graph: &graph.points,
         games_per_chunk: GAMES_PER_CHUNK,

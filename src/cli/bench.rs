@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use anyhow::ensure;
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 
 use super::options::{GameKind, NetOption, count};
-use super::output::{progress_bar, say};
+use super::output::{Usage, json_line, progress_bar, say};
 use crate::dosa::baseline::Baseline;
 use crate::engine::{DEFAULT_TABLE_BYTES, Isa, Limits, MAX_THREADS, Unwatched, random};
 use crate::game::{Choices, Game, MoveLimit, Player, Position};
@@ -33,6 +34,14 @@ pub(super) struct Bench {
     /// Print the totals as JSON
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Serialize)]
+struct Totals {
+    kernels: &'static str,
+    nodes: u64,
+    nps: u64,
+    seconds: f64,
 }
 
 fn renju_games() -> anyhow::Result<Vec<Game>> {
@@ -63,6 +72,8 @@ fn dosa_games() -> anyhow::Result<Vec<Game>> {
 
 impl Bench {
     pub fn run(self) -> anyhow::Result<()> {
+        let has_idle_network = self.game == GameKind::Dosa && self.net.path().is_some();
+        ensure!(!has_idle_network, Usage("DOSA's search has no network, so --net is for renju".into()));
         let (games, depth) =
             if self.game == GameKind::Dosa { (dosa_games()?, 9) } else { (renju_games()?, 14) };
         let mut player = Player::new(self.net.network()?);
@@ -78,14 +89,13 @@ impl Bench {
             );
             (nodes, time) = (nodes + report.nodes, time + report.elapsed);
         }
-        let (speed, kernels) = ((nodes as f64 / time.as_secs_f64().max(1e-9)) as u64, Isa::detect().name());
+        let seconds = time.as_secs_f64();
+        let nps = (nodes as f64 / seconds.max(1e-9)) as u64;
+        let kernels = Isa::detect().name();
         if self.json {
-            return say!(
-                "{}",
-                json!({ "nodes": nodes, "nps": speed, "seconds": time.as_secs_f64(), "kernels": kernels })
-            );
+            return say!("{}", json_line(&Totals { kernels, nodes, nps, seconds })?);
         }
         say!("{} positions of {}, {kernels} kernels", games.len(), games[0].setup().title())?;
-        say!("{nodes} nodes {speed} nps")
+        say!("{nodes} nodes {nps} nps")
     }
 }

@@ -1,12 +1,13 @@
 //! `stoneline dosa solve` and `stoneline dosa perft`
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Subcommand};
-use serde_json::json;
+use serde::Serialize;
 
-use super::output::say;
+use super::output::{json_line, say};
 use crate::dosa::retrograde::Solution;
 use crate::dosa::small::MAX_SOLVED;
 use crate::dosa::{Color, Layout, MAX_SIZE, MIN_SIZE, Position};
@@ -56,6 +57,26 @@ pub(super) struct Perft {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Paths {
+    count: u64,
+}
+
+/// The value of the start, and the unfinished positions by their value for the side to move.
+#[derive(Serialize)]
+struct Solved<'a> {
+    size: usize,
+    layout: String,
+    red_first: &'a str,
+    white_first: &'a str,
+    positions: u64,
+    wins: u64,
+    losses: u64,
+    draws: u64,
+    longest_win: usize,
+    by_plies: &'a BTreeMap<usize, u64>,
+}
+
 fn sizes(largest: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(MIN_SIZE as u64..=largest as u64)
 }
@@ -66,7 +87,7 @@ impl Dosa {
             Self::Solve(solve) => solve.run(),
             Self::Perft(perft) => {
                 let count = Position::new(perft.size, perft.layout, perft.first)?.perft(perft.depth);
-                say!("{}", if perft.json { json!({ "count": count }) } else { json!(count) })
+                if perft.json { say!("{}", json_line(&Paths { count })?) } else { say!("{count}") }
             }
         }
     }
@@ -94,12 +115,19 @@ impl Solve {
         let (draws, longest) =
             (census.positions - wins - losses, ending(1).next_back().map_or(0, |(&plies, _)| plies));
         if self.json {
-            let result = json!({
-                "size": self.size, "layout": self.layout.to_string(), "red_first": red, "white_first": white,
-                "positions": census.positions, "wins": wins, "losses": losses, "draws": draws,
-                "longest_win": longest, "by_plies": census.decided,
-            });
-            return say!("{result}");
+            let solved = Solved {
+                size: self.size,
+                layout: self.layout.to_string(),
+                red_first: &red,
+                white_first: &white,
+                positions: census.positions,
+                wins,
+                losses,
+                draws,
+                longest_win: longest,
+                by_plies: &census.decided,
+            };
+            return say!("{}", json_line(&solved)?);
         }
         say!("DOSA {0}x{0}, {1} layout\nred first: {red}\nwhite first: {white}", self.size, self.layout)?;
         say!("{} unfinished positions with every stone on a cell that it can reach", census.positions)?;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 
 use super::options::count;
-use super::output::{progress_bar, say};
+use super::output::{json_line, progress_bar, say};
 use crate::store::{self, Kind, Output};
 use crate::train::blend;
 use crate::train::gradient::Loss;
@@ -54,6 +54,26 @@ pub(super) struct Train {
     /// Print each epoch's losses as a line of JSON
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Serialize)]
+struct Epoch {
+    epoch: u64,
+    held_out: Option<MeanLoss>,
+    training: MeanLoss,
+}
+
+#[derive(Serialize)]
+struct MeanLoss {
+    accuracy: f64,
+    policy: f64,
+    value: f64,
+}
+
+impl From<Loss> for MeanLoss {
+    fn from(loss: Loss) -> Self {
+        Self { accuracy: loss.accuracy(), policy: loss.policy(), value: loss.value() }
+    }
 }
 
 fn rate(text: &str) -> Result<f32, &'static str> {
@@ -111,11 +131,8 @@ impl Train {
 
     fn print_epoch(&self, epoch: u64, training: Loss, held_out: Option<Loss>) -> anyhow::Result<()> {
         if self.json {
-            let fields = |loss: Loss| json!({ "value": loss.value(), "policy": loss.policy(), "accuracy": loss.accuracy() });
-            return say!(
-                "{}",
-                json!({ "epoch": epoch, "training": fields(training), "held_out": held_out.map(fields) })
-            );
+            let losses = Epoch { epoch, held_out: held_out.map(MeanLoss::from), training: training.into() };
+            return say!("{}", json_line(&losses)?);
         }
         let text = |loss: Loss| {
             format!(

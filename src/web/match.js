@@ -75,7 +75,7 @@ function conditions() {
   ].join(", ");
   const source = { "built-in": "the first built-in set", "built-in 2": "the built-in set 2", "a file": settings["openings-file"] ?? "a file" }[settings.openings] ?? settings.openings;
   const openings = [
-    settings["opening-count"] && `${settings["opening-count"]} from ${source}`,
+    data.opening_count && `${data.opening_count} from ${source}`,
     settings.swap2 && "Swap2",
     settings["opening-rule"],
     settings["opening-plies"] && `${settings["opening-plies"]} random plies`,
@@ -86,7 +86,7 @@ function conditions() {
     engine.name, [engine.file.path, ...engine.arguments].map(word).join(" "), [engine.file, ...engine.file.files ?? []].map((file) => file.checksum).join(" "), limits(engine.limits),
   ]));
   return section("Settings",
-    html("p", {}, `Openings: ${openings}. Seed ${settings.seed}.`),
+    html("p", {}, `Openings: ${openings}. Seed ${data.seed}.`),
     html("p", {}, `${summary.title}, ${limit}; a move may be ${settings.tolerance} ms late${adjudication.join("")}${settings.shard === "1/1" ? "" : `; shard ${settings.shard}`}.`),
     html("div", { class: "wrapped" }, table(["Engine", "Command", "Checksums", "Limits"], rows)));
 }

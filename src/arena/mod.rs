@@ -1,5 +1,6 @@
 //! Matches between engines: processes, the referee, the schedule, statistics and records.
 
+pub(crate) mod audition;
 pub(crate) mod check;
 mod engine;
 mod export;
@@ -7,6 +8,7 @@ pub(crate) mod folder;
 mod growth;
 mod journal;
 pub(crate) mod merge;
+pub(crate) mod opening;
 pub(crate) mod openings;
 mod os;
 pub(crate) mod plan;

@@ -9,7 +9,9 @@ use fxhash::FxHashSet;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
+use super::opening::Opening;
 use crate::engine::random;
+use crate::game::{self, Move, Setup};
 use crate::jobs;
 use crate::renju::opening::Balance;
 use crate::renju::{Engine, Position, Rule, Size};
@@ -106,25 +108,30 @@ pub(crate) fn set_named(name: &str) -> Option<&'static Leagues> {
     SETS.iter().find(|set| set.0 == name).map(|set| &set.1)
 }
 
-/// Up to `count` move lists, chosen by `seed`. A match that grows keeps the `known` ones.
+/// Up to `count` openings, chosen by `seed`. A match that grows keeps the `known` ones.
 pub(crate) fn built_in(
     set: &Leagues,
     (rule, size): (Rule, Size),
     count: usize,
     seed: u64,
-    known: &[String],
-) -> Vec<String> {
+    known: &[Opening],
+) -> Result<Vec<Opening>, game::Error> {
+    let setup = Setup::renju(rule, size);
     if let Some((.., set)) = set.iter().find(|set| set.0 == rule && Size::square(set.1) == Ok(size)) {
         let mut openings: Vec<&str> = set.lines().collect();
         openings.shuffle(&mut random(seed, 0));
-        return openings.into_iter().take(count).map(String::from).collect();
+        return openings.into_iter().take(count).map(|line| Opening::parse(line, &setup)).collect();
     }
-    let (maker, mut engine) = (Maker { rule, size, stones: 3..=5, balance: QUICK, seed }, Engine::new());
+    let maker = Maker { rule, size, stones: 3..=5, balance: QUICK, seed };
+    let mut engine = Engine::new();
     engine.set_table_bytes(1 << 20);
-    let mut make = |number: usize| size.names(maker.make(&mut engine, number as u64).0.stones());
-    (0..count.min(MAX_IMPROVISED))
-        .map(|number| known.get(number).cloned().unwrap_or_else(|| make(number)))
-        .collect()
+    let count = count.min(MAX_IMPROVISED);
+    let mut openings: Vec<Opening> = known.iter().take(count).cloned().collect();
+    for number in openings.len()..count {
+        let (position, _) = maker.make(&mut engine, number as u64);
+        openings.push(Opening::of_moves(position.stones().iter().map(|&point| Move::from(point)), &setup));
+    }
+    Ok(openings)
 }
 
 #[cfg(test)]
@@ -134,14 +141,15 @@ mod tests {
     #[test]
     fn built_in_openings_are_playable_and_distinct() {
         for (rule, side, text) in SETS.iter().flat_map(|set| set.1) {
-            let size = Size::square(side).unwrap();
-            let start = crate::game::Game::new(crate::game::Setup::renju(rule, size)).unwrap();
-            let openings = crate::record::openings::read(text, &start).unwrap();
-            let position = |moves: &String| {
-                Position::from_moves(rule, size, &size.parse_points(moves).unwrap()).unwrap()
-            };
-            let distinct: FxHashSet<_> = openings.iter().map(|moves| position(moves).identity()).collect();
-            assert!(distinct.len() == openings.len() && distinct.len() >= 100, "{rule} {side}");
+            let setup = Setup::renju(rule, Size::square(side).unwrap());
+            let mut seen = FxHashSet::default();
+            for line in text.lines() {
+                let opening = Opening::parse(line, &setup).unwrap();
+                assert_eq!(opening.to_string(), line);
+                let game = opening.play(setup.clone()).unwrap();
+                assert!(game.ending().is_none() && seen.insert(game.renju().unwrap().identity()), "{line}");
+            }
+            assert!(seen.len() >= 100, "{rule} {side}");
         }
     }
 }

@@ -9,6 +9,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
+use super::opening::Opening;
 use super::program::Installation;
 use super::schedule::{Schedule, Stage};
 use super::statistics::Sprt;
@@ -21,11 +22,23 @@ use crate::store;
 pub(crate) const VERSION: u32 = 1;
 pub(crate) const MAX_ENGINES: usize = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum LineEnd {
     Lf,
     Crlf,
+}
+
+impl FromStr for LineEnd {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_lowercase().as_str() {
+            "lf" => Ok(Self::Lf),
+            "crlf" => Ok(Self::Crlf),
+            _ => Err("write lf or crlf"),
+        }
+    }
 }
 
 /// What one engine may use. Times are in milliseconds.
@@ -109,6 +122,18 @@ pub(crate) struct Adjudication {
     pub moves: usize,
 }
 
+impl FromStr for Adjudication {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (score, moves) = text.split_once(',').unwrap_or_default();
+        match (score.trim().parse(), moves.trim().parse()) {
+            (Ok(score @ 0..), Ok(moves @ 1..=1000)) => Ok(Self { score, moves }),
+            _ => Err("write SCORE,MOVES, such as 1000,3"),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) struct Plan {
@@ -125,8 +150,9 @@ pub(crate) struct Plan {
     pub openings: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub openings_file: Option<std::path::PathBuf>,
-    /// As many as the rounds need, or all that there are.
-    pub opening_moves: Vec<String>,
+    /// As many as the rounds need, or all that there are. [`Plan::load`] reads them, once it knows the board.
+    #[serde(skip_deserializing)]
+    pub opening_moves: Vec<Opening>,
     /// Random plies that start a DOSA game.
     pub opening_plies: u32,
     #[serde(flatten, with = "stored_opening_rule")]
@@ -191,20 +217,10 @@ impl Plan {
         if let Variant::Dosa { first, .. } = &mut setup.variant {
             first.get_or_insert(if random.random() { Side::Second } else { Side::First }.into());
         }
-        let mut moves = self
-            .opening_moves
-            .get(round as usize % self.opening_moves.len().max(1))
-            .map_or("", String::as_str);
-        if let Some((start, rest)) = Setup::from_notation(moves) {
-            setup.variant = start?.variant;
-            moves = rest;
-        }
-        let mut game = Game::new(setup)?;
-        for turn in game.parse_moves(moves)? {
-            if game.play(turn)?.is_some() {
-                break;
-            }
-        }
+        let mut game = match self.opening_moves.len() {
+            0 => Game::new(setup)?,
+            count => self.opening_moves[round as usize % count].play(setup)?,
+        };
         for _ in 0..self.opening_plies {
             let mut moves = game.legal_moves();
             moves.retain(|&turn| game.clone().play(turn) == Ok(None));
@@ -215,8 +231,21 @@ impl Plan {
     }
 
     pub fn load(path: &Path) -> anyhow::Result<Self> {
-        let plan: Self = store::load_json(path, VERSION)?;
+        #[derive(Deserialize)]
+        #[serde(rename_all = "kebab-case")]
+        struct File {
+            #[serde(flatten)]
+            plan: Plan,
+            opening_moves: Vec<String>,
+        }
+        let File { mut plan, opening_moves } = store::load_json(path, VERSION)?;
         plan.check().with_context(|| format!("cannot read {}", path.display()))?;
+        let setup = plan.setup();
+        for (text, number) in opening_moves.iter().zip(1..) {
+            let opening = Opening::parse(text, &setup);
+            let context = || format!("cannot read {}: opening {number}", path.display());
+            plan.opening_moves.push(opening.with_context(context)?);
+        }
         Ok(plan)
     }
 

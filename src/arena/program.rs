@@ -8,8 +8,11 @@ use std::time::SystemTime;
 use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+/// The command that stands for this program's own brain.
+pub(crate) const OWN_BRAIN: &str = "stoneline";
+
 /// Where an engine is on this machine, and which version it is. Shards of one match may differ in it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Installation {
     pub path: PathBuf,
     pub dir: PathBuf,
@@ -43,7 +46,7 @@ pub(crate) struct NamedFile {
 type Stamp = (u64, SystemTime);
 
 /// Splits a command at spaces, except inside quotes. No shell is involved.
-pub(crate) fn split(command: &str) -> anyhow::Result<Vec<String>> {
+fn split(command: &str) -> anyhow::Result<Vec<String>> {
     // On Windows a backslash parts folders, and escapes nothing.
     let command = if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() };
     shlex::split(&command).with_context(|| format!("a quote is never closed in {command}"))
@@ -61,7 +64,7 @@ fn find(name: &str, base: &Path) -> Option<PathBuf> {
 }
 
 /// The program and the arguments of `command`. A path with spaces needs no quotes.
-pub(crate) fn resolve(command: &str, base: &Path) -> anyhow::Result<(PathBuf, Vec<String>)> {
+fn resolve(command: &str, base: &Path) -> anyhow::Result<(PathBuf, Vec<String>)> {
     ensure!(!command.trim().is_empty(), "an engine's command is empty");
     let words = if find(command, base).is_some() { vec![command.to_owned()] } else { split(command)? };
     let mut longest_first = (1..=words.len()).rev();
@@ -71,6 +74,37 @@ pub(crate) fn resolve(command: &str, base: &Path) -> anyhow::Result<(PathBuf, Ve
         bail!("the engine {command:?} cannot start: there is no such file");
     };
     Ok((path, words[used..].to_vec()))
+}
+
+/// The engine that `command` starts, with no checksum yet, and all its arguments. `dir` is the
+/// working folder that was asked for, and relative paths count from `base`.
+pub(crate) fn locate(
+    command: &str,
+    more_arguments: Vec<String>,
+    dir: Option<&Path>,
+    base: &Path,
+    is_dosa: bool,
+) -> anyhow::Result<(Installation, Vec<String>)> {
+    let words = split(command).unwrap_or_default();
+    let is_own_brain = words.first().is_some_and(|first| first == OWN_BRAIN);
+    let (path, mut arguments) = if is_own_brain {
+        let prefix = ["brain", "--game", if is_dosa { "dosa" } else { "renju" }].map(String::from);
+        let options = words[1..].strip_prefix(&prefix[..1]).unwrap_or(&words[1..]);
+        (std::env::current_exe()?, [&prefix, options].concat())
+    } else {
+        resolve(command, base)?
+    };
+    arguments.extend(more_arguments);
+
+    // An engine runs in its own folder, unless it has arguments, which may be relative paths.
+    let runs_where_started = dir.is_none() && !arguments.is_empty();
+    let dir = match (dir, path.parent()) {
+        (Some(dir), _) => std::path::absolute(base.join(dir))?,
+        (None, Some(own)) if !runs_where_started => own.to_owned(),
+        (None, _) => std::path::absolute(base.join(""))?,
+    };
+    ensure!(dir.is_dir(), "the working folder {} does not exist", dir.display());
+    Ok((Installation { path, dir, runs_where_started, is_own_brain, ..Installation::default() }, arguments))
 }
 
 /// Empty for a program that can be run but not read.
@@ -99,21 +133,6 @@ pub(crate) fn path_texts(argument: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Installation {
-    /// With no checksum yet.
-    pub fn new(path: PathBuf, dir: PathBuf) -> Self {
-        Self {
-            path,
-            dir,
-            checksum: String::new(),
-            about: String::new(),
-            files: None,
-            outputs: Vec::new(),
-            runs_where_started: false,
-            is_own_brain: false,
-            stamps: Vec::new(),
-        }
-    }
-
     /// The file that `argument` names. A log is no part of a version.
     pub fn file_named(&self, argument: &str) -> Option<PathBuf> {
         let is_log = |path: &PathBuf| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("log"));

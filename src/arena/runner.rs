@@ -5,43 +5,17 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use fxhash::FxHashSet;
 
-use super::engine::{Engine, rule_lines};
+use super::engine::Engine;
 use super::folder::Folder;
 use super::plan::Plan;
 use super::process::Log;
 use super::schedule::Fixture;
 pub(crate) use super::watchdog::Watchdog;
 use super::{export, referee};
-use crate::game::{BySide, Game, Side};
+use crate::game::{BySide, Side};
 use crate::jobs;
 use crate::record::journal::Entry;
 use crate::store::match_files::LOGS;
-
-/// Starts engine `at` once, so that one which cannot play stops the run before any game. Returns
-/// its answer to ABOUT.
-pub(crate) fn audition(plan: &Plan, at: usize, watchdog: &Watchdog) -> anyhow::Result<String> {
-    let entrant = &plan.engines[at];
-    let start = || {
-        let mut engine = Engine::spawn(plan, entrant, watchdog)?;
-        let game = Game::new(plan.setup())?;
-        let rules = if game.due().is_some() { rule_lines(&game, Side::First, 0) } else { Vec::new() };
-        if let Err(fault) = engine.start(plan.setup().extent(), &rules, &Log::default()) {
-            anyhow::ensure!(!watchdog.is_halted(), "interrupted");
-            bail!(
-                "{}{}",
-                fault.detail,
-                engine.process.last_lines().iter().map(|line| format!("\n  | {line}")).collect::<String>()
-            );
-        }
-        if game.due().is_some() && !engine.knows(referee::opening_request(&game)) {
-            anyhow::ensure!(!watchdog.is_halted(), "interrupted");
-            let command = if plan.opening_rule.has_offers() { "OPENINGBOARD" } else { "SWAP2BOARD" };
-            bail!("it lacks the command {command}, which --opening-rule {} needs", plan.opening_rule);
-        }
-        Ok(engine.about.take().unwrap_or_default())
-    };
-    start().with_context(|| format!("engine {} ({}) cannot start", at + 1, entrant.file.path.display()))
-}
 
 /// One game at a time. Its engines stay for the next game if they are in it.
 pub(crate) struct Table<'a> {

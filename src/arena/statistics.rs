@@ -1,5 +1,7 @@
 //! Elo, its interval and the sequential test, all from pairs of games with swapped colours.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 
 /// With fewer pairs than this, their spread says nothing.
@@ -124,13 +126,24 @@ impl Pairs {
 }
 
 /// The kind of Elo that an SPRT's bounds are in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Model {
     #[default]
     Logistic,
-    #[value(alias = "normalised", alias = "nelo")]
     Normalized,
+}
+
+impl FromStr for Model {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_lowercase().as_str() {
+            "logistic" => Ok(Self::Logistic),
+            "normalized" | "normalised" | "nelo" => Ok(Self::Normalized),
+            _ => Err("write logistic or normalized"),
+        }
+    }
 }
 
 /// Tests whether the first engine leads by `elo1` (H1) rather than by `elo0` (H0).
@@ -144,6 +157,27 @@ pub(crate) struct Sprt {
     pub beta: f64,
     #[serde(default)]
     pub model: Model,
+}
+
+impl FromStr for Sprt {
+    type Err = &'static str;
+
+    /// Reads `ELO0,ELO1[,ALPHA,BETA]`, in logistic Elo.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+        let (elo0, elo1, alpha, beta) = match numbers.as_deref() {
+            Some(&[elo0, elo1]) => (elo0, elo1, Self::USUAL_RATE, Self::USUAL_RATE),
+            Some(&[elo0, elo1, alpha, beta]) => (elo0, elo1, alpha, beta),
+            _ => return Err("write two Elo bounds, such as 0,10"),
+        };
+        if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {
+            return Err("the first bound must be below the second, and both within 1000 of 0");
+        }
+        if ![alpha, beta].iter().all(|&rate| rate > 0.0 && rate < 0.5) {
+            return Err("the error rates must lie between 0 and 0.5");
+        }
+        Ok(Self { elo0, elo1, alpha, beta, model: Model::Logistic })
+    }
 }
 
 impl std::fmt::Display for Sprt {

@@ -4,13 +4,16 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 
-use super::matches::entrant;
+use super::matches::lone_entrant;
 use super::options::{BoardOptions, bytes, duration};
 use super::output::{json_line, printable, say};
 use crate::arena::check::{Exam, Finding, Status};
 use crate::arena::runner::Watchdog;
+
+/// The other limits of a match's engine are the examination's to set.
+const ENGINE_KEYS: [&str; 4] = ["dir", "info", "settle", "line-end"];
 
 /// Examine a brain before a tournament: its commands, each manager's habits, fouls, clocks and memory
 #[derive(Args)]
@@ -34,12 +37,20 @@ pub(super) struct Check {
     board: BoardOptions,
 }
 
+#[derive(Serialize)]
+struct Verdict {
+    title: String,
+    passed: usize,
+    warnings: usize,
+    failed: usize,
+    checks: Vec<Finding>,
+}
+
 impl Check {
     pub fn run(self) -> anyhow::Result<()> {
         let setup = self.board.setup()?;
-        let mut entrant = entrant(&self.engine, &Default::default(), setup.is_dosa())?;
+        let mut entrant = lone_entrant(&self.engine, &ENGINE_KEYS, setup.is_dosa())?;
         entrant.name = "brain".into();
-        entrant.limits.memory = None;
         let watchdog = Watchdog::start()?;
         let handle = watchdog.clone();
         ctrlc::set_handler(move || handle.halt()).context("cannot watch for Ctrl-C")?;
@@ -67,8 +78,8 @@ impl Check {
         let count = |status: Status| findings.iter().filter(|finding| finding.status == status).count();
         let [passed, warnings, failed] = [Status::Passed, Status::Warning, Status::Failed].map(count);
         if self.json {
-            let fields = json!({ "title": title, "passed": passed, "warnings": warnings, "failed": failed, "checks": findings });
-            say!("{}", json_line(&fields)?)?;
+            let verdict = Verdict { title, passed, warnings, failed, checks: findings };
+            say!("{}", json_line(&verdict)?)?;
         } else {
             say!("\nPassed: {passed}. Warnings: {warnings}. Failed: {failed}.")?;
         }

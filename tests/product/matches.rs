@@ -190,12 +190,116 @@ fn bad_settings_are_named() {
     desk.write("typo.toml", "turn-tme = '1s'");
     desk.run("match --openings book.txt").fails(1, "book.txt: line 2: the offset 9,9 is off the 15x15 board");
     desk.run("match --openings absent.txt").fails(1, "absent.txt");
-    desk.run("match --config typo.toml").fails(2, "typo.toml: unknown setting 'turn-tme'");
+    desk.run("match --config typo.toml").fails(2, "typo.toml: turn-tme: unknown field");
     desk.run("match --turn-time 200").fails(2, "with its unit");
     desk.run("match --engine stoneline nodes=many").fails(2, "engine 1");
     desk.run("match --info 'a=1\nEND'").fails(2, "one line");
     desk.run("match --sprt 10,0").fails(2, "below the second");
     desk.run("match --game dosa --size 30").fails(2, "from 3 to 20");
+}
+
+#[test]
+fn a_file_gives_the_settings_that_flags_give_and_flags_outrank_it() {
+    let desk = Desk::new();
+    let file = r#"
+        out = "by-file"
+        games = 50
+        concurrency = 2
+        league = "Standard"
+        size = 13
+        max_plies = 30
+        sprt = [-1.5, 10, 0.1, 0.2]
+        sprt-model = "normalized"
+        anchor = "Level 7=1500"
+        openings = "none"
+        seed = "18446744073709551615"
+        nodes = 200
+        memory = "1GB"
+        info = { seed = 3, caution_factor = 1 }
+        restart = true
+        gauntlet = false
+        resign = [900, 2]
+        draw = "10,20"
+
+        [[engine]]
+        command = "stoneline"
+        args = ["--player", "random"]
+        turn-time = "1m"
+        line-end = "crlf"
+
+        [[engine]]
+        command = "stoneline"
+        name = "Level 7"
+        info = { level = 7, pondering = false }
+    "#;
+    desk.write("sub/match.toml", file);
+    desk.run("match --games 2 --config sub/match.toml --size 12 --info seed=4").text();
+    desk.run(
+        "match --out by-flags --games 2 --league standard --size 12 --max-plies 30 --sprt -1.5,10,0.1,0.2 \
+         --sprt-model normalized --anchor 'Level 7=1500' --openings none --seed 18446744073709551615 \
+         --nodes 200 --memory 1GB --info seed=4 --info caution_factor=1 --restart --resign 900,2 --draw 10,20 \
+         --engine 'stoneline --player random' turn-time=1m line-end=crlf \
+         --engine stoneline 'name=Level 7' info=level=7 info=pondering=0",
+    )
+    .text();
+    // The file's engines run in its own folder.
+    assert_eq!(desk.read("sub/by-file/match.json").replace("/sub/", "/"), desk.read("by-flags/match.json"));
+
+    desk.run(
+        "match --config sub/match.toml --out other --games 1 --engine stoneline 'name=Level 7' nodes=100",
+    )
+    .text();
+    assert!(!desk.read("other/match.json").contains("--player"));
+}
+
+#[test]
+fn a_fault_in_the_file_names_its_key() {
+    let desk = Desk::new();
+    for (file, cause) in [
+        ("games = 0", "games: write a whole number from 1"),
+        ("turn-time = 200", "turn-time: write a time with its unit"),
+        ("nodes = true", "nodes: write a text or a number"),
+        ("log = 'yes'", "log: invalid type"),
+        ("size = 'wide'", "size: write a size"),
+        ("league = 'chess'", "league: write one of renju,"),
+        ("config = 'other.toml'", "config: unknown field"),
+        ("info = { a = \"1\\nEND\" }", "info: the key must be one word"),
+        ("[engine]\ncommand = 'stoneline'", "[[engine]]"),
+        ("[[engine]]\nname = 'A'", "engine 1: it has no command"),
+        ("[[engine]]\ncommand = 'stoneline'\n[[engine]]\ndepht = 3", "engine 2: depht: unknown field"),
+        ("sprt-model = 'normalized'", "--sprt-model needs --sprt"),
+    ] {
+        desk.write("match.toml", file);
+        desk.run("match --config match.toml").fails(2, cause);
+    }
+    desk.write("match.toml", b"name = '\xe9'");
+    desk.run("match --config match.toml").fails(1, "match.toml: TOML must be UTF-8");
+    assert!(!desk.path("match-1").exists());
+}
+
+#[test]
+fn a_position_from_a_file_of_settings_is_stored_and_resumed() {
+    let desk = Desk::new();
+    let position = "a1b2c4d3/a4b3c1d2/white";
+    desk.write("sub/match.toml", format!("game = 'dosa'\nnodes = 100\nopenings = '{position}'"));
+    desk.run("match --config sub/match.toml --games 1 --out m").text();
+    desk.run("match --out m --games 3").text();
+    let plan = desk.read("m/match.json");
+    assert_eq!(plan.parse::<Value>().unwrap()["opening-moves"], json!([position]));
+    for game in desk.games("m") {
+        assert_eq!([&game["board"]["stones"], &game["board"]["first"]], ["a1b2c4d3/a4b3c1d2", "white"]);
+    }
+    desk.write("m/match.json", plan.replace("d2/white", "z9/white"));
+    desk.run("match --out m").fails(1, "match.json: opening 1");
+}
+
+#[test]
+fn options_that_would_have_no_effect_are_refused() {
+    let desk = Desk::new();
+    desk.run("check stoneline nodes=100").fails(2, "nodes: here an engine takes only dir,");
+    desk.run("bench --game dosa --net untrained").fails(2, "--net is for renju");
+    desk.run("match --openings none --encoding gbk").fails(2, "--encoding needs a file");
+    desk.run("match --openings none --opening-rule rif").fails(2, "cannot be used with --openings");
 }
 
 #[test]

@@ -1,41 +1,55 @@
-//! The options of `stoneline match`.
+//! The settings of `stoneline match`, as flags and as the keys of its TOML file.
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use clap::{ArgAction, ArgMatches, Args, FromArgMatches, Parser, ValueEnum};
+use clap::{ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum};
+use serde::{Deserialize, Deserializer};
 
-use crate::arena::plan::{Adjudication, Anchor, LineEnd};
+use super::engines::EngineOptions;
+use super::limits::LimitOptions;
+use super::values::{Bounded, Count, Millis, Settings, choice, one, text};
+use crate::arena::plan::{Adjudication, Anchor};
 use crate::arena::statistics::{Model, Sprt};
-use crate::cli::options::{BoardOptions, bytes, count, duration};
+use crate::cli::options::{BoardOptions, GameKind};
+use crate::cli::output::Usage;
 use crate::jobs::Shard;
+use crate::{dosa, renju};
 
 /// Play a match or a tournament between engines. Run it again to go on, also with more games or engines
-#[derive(Parser)]
-#[command(name = "stoneline match", args_override_self = true)]
+#[serde_with::apply(Option => #[serde(deserialize_with = "one")])]
+#[derive(Args, Default, Deserialize)]
+#[command(args_override_self = true)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(in crate::cli) struct Match {
     #[command(flatten)]
-    pub(super) engines: EngineLists,
+    #[serde(skip)]
+    pub(super) engine_words: EngineWords,
+    /// From `engine_words`, or else from the file.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(super) engines: Vec<EngineOptions>,
     /// A TOML file with any of these options; the command line outranks it
     #[arg(long, value_name = "FILE")]
+    #[serde_with(skip_apply)]
+    #[serde(skip)]
     pub(super) config: Option<PathBuf>,
     /// The folder for the games and the report. Alone, it goes on with that folder's settings [default: a new match-N]
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
     /// Games for each pairing [default: 10, or with --sprt until its verdict]
-    #[arg(long, value_parser = count::<u64>(10_000_000))]
-    pub(super) games: Option<u64>,
-    /// Games played at once
-    #[arg(long, default_value_t = 1, value_parser = count::<usize>(1024))]
-    pub(super) concurrency: usize,
+    #[arg(long)]
+    pub(super) games: Option<Count<10_000_000>>,
+    /// Games played at once [default: 1]
+    #[arg(long)]
+    pub(super) concurrency: Option<Count<1024>>,
     /// The first engine meets each of the others, in place of a round robin
     #[arg(long)]
     pub(super) gauntlet: bool,
     /// Stop once the first engine is shown to lead by ELO1 rather than ELO0
-    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true, value_parser = sprt)]
+    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true)]
     pub(super) sprt: Option<Sprt>,
-    /// The kind of Elo that the SPRT's bounds are in [default: logistic]
-    #[arg(long, value_enum, ignore_case = true, value_name = "MODEL", requires = "sprt")]
+    /// The kind of Elo that the SPRT's bounds are in: logistic or normalized [default: logistic]
+    #[arg(long, value_name = "MODEL")]
     pub(super) sprt_model: Option<Model>,
     /// Give this engine this rating, and the others theirs on that scale
     #[arg(long, value_name = "NAME=ELO")]
@@ -54,55 +68,82 @@ pub(in crate::cli) struct Match {
     pub(super) json: bool,
 
     #[command(flatten, next_help_heading = "The game")]
+    #[serde(flatten, deserialize_with = "board")]
     pub(super) board: BoardOptions,
     /// A Gomocup league's rule, board, clocks and memory
-    #[arg(long, value_enum, ignore_case = true, alias = "preset")]
+    #[arg(long, value_enum, ignore_case = true)]
+    #[serde_with(skip_apply)]
+    #[serde(deserialize_with = "choice")]
     pub(super) league: Option<League>,
     /// A file of openings, as offsets or move lists, or `none`. In DOSA also a position, a saved game or a
     /// match's folder [default: a built-in balanced set]
     #[arg(long, value_name = "FILE")]
     pub(super) openings: Option<PathBuf>,
     /// Take each DOSA game of --openings after this many moves
-    #[arg(long, value_name = "MOVES", requires = "openings")]
+    #[arg(long, value_name = "MOVES")]
     pub(super) after: Option<usize>,
     /// The text encoding of the openings' file [default: guessed]
-    #[arg(long, requires = "openings")]
+    #[arg(long)]
     pub(super) encoding: Option<crate::record::Encoding>,
     /// Let the engines make the opening: rif, yamaguchi, soosyrv8, taraguchi10 or swap2
-    #[arg(long, value_name = "RULE", conflicts_with = "openings")]
+    #[arg(long, value_name = "RULE")]
     pub(super) opening_rule: Option<crate::game::OpeningRule>,
     /// Random plies that open a DOSA game [default: 2]
-    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(0..=100))]
-    pub(super) opening_plies: Option<u32>,
+    #[arg(long, value_name = "PLIES")]
+    pub(super) opening_plies: Option<Bounded<0, 100>>,
     /// Chooses the built-in openings, and DOSA's starter and opening moves [default: 1]
     #[arg(long)]
     pub(super) seed: Option<u64>,
 
     #[command(flatten, next_help_heading = "Limits, for all engines or as KEY=VALUE for one")]
+    #[serde(flatten)]
     pub(super) limits: LimitOptions,
 
     /// How late a move may be [default: 200ms]
-    #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "The referee")]
-    pub(super) tolerance: Option<Duration>,
+    #[arg(long, value_name = "TIME", help_heading = "The referee")]
+    pub(super) tolerance: Option<Millis>,
     /// How long an engine may take to start [default: 20s], or be silent when it has no clock [default: 60s]
-    #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "The referee")]
-    pub(super) stall: Option<Duration>,
+    #[arg(long, value_name = "TIME", help_heading = "The referee")]
+    pub(super) stall: Option<Millis>,
     /// Start new processes for every game
     #[arg(long, help_heading = "The referee")]
     pub(super) restart: bool,
     /// Award a game once both engines have seen a lead of SCORE for MOVES moves each
-    #[arg(long, value_name = "SCORE,MOVES", value_parser = adjudication, help_heading = "The referee")]
+    #[arg(long, value_name = "SCORE,MOVES", help_heading = "The referee")]
     pub(super) resign: Option<Adjudication>,
     /// Call a draw once both engines have scored within SCORE of 0 for MOVES moves each
-    #[arg(long, value_name = "SCORE,MOVES", value_parser = adjudication, help_heading = "The referee")]
+    #[arg(long, value_name = "SCORE,MOVES", help_heading = "The referee")]
     pub(super) draw: Option<Adjudication>,
 }
 
 impl Match {
+    /// What `--openings` names, unless that is `none`.
+    pub(super) fn openings_source(&self) -> Option<&Path> {
+        self.openings.as_deref().filter(|&source| source != Path::new("none"))
+    }
+
+    /// Refuses a setting that the others would leave without effect. clap cannot, since it does not see the file.
+    pub(super) fn ensure_consistent(&self) -> Result<(), Usage> {
+        let fault = if self.sprt_model.is_some() && self.sprt.is_none() {
+            "--sprt-model needs --sprt"
+        } else if self.after.is_some() && self.openings_source().is_none() {
+            "--after needs games from --openings"
+        } else if self.encoding.is_some() && self.openings_source().is_none() {
+            "--encoding needs a file from --openings"
+        } else if self.opening_rule.is_some() && self.openings.is_some() {
+            "--opening-rule cannot be used with --openings"
+        } else if self.replay.is_some() && self.out.is_none() {
+            "--replay needs --out, the match's folder"
+        } else {
+            return Ok(());
+        };
+        Err(Usage(fault.into()))
+    }
+
     /// Whether any option says how the games are played, and not just how many or how they are judged.
     pub(super) fn names_settings(&self) -> bool {
         let given = [
-            !self.engines.0.is_empty(),
+            !self.engines.is_empty(),
             self.gauntlet,
             self.shard.is_some(),
             self.board != BoardOptions::default(),
@@ -122,38 +163,74 @@ impl Match {
     }
 }
 
-#[derive(Args, Clone, Default, PartialEq)]
-pub(in crate::cli) struct LimitOptions {
-    /// Time for a move [default, if nothing else limits it: 100ms]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    pub turn_time: Option<Duration>,
-    /// Time for all an engine's moves in a game
-    #[arg(long, value_name = "TIME", value_parser = duration, alias = "match-time")]
-    pub game_time: Option<Duration>,
-    /// Added to --game-time after each move
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    pub increment: Option<Duration>,
-    /// Nodes for a move
-    #[arg(long, value_parser = count::<u64>(1 << 53))]
-    pub nodes: Option<u64>,
-    /// Depth of search
-    #[arg(long, value_parser = count::<u64>(1000))]
-    pub depth: Option<u64>,
-    /// The most memory, such as 350MB
-    #[arg(long, value_name = "BYTES", value_parser = bytes)]
-    pub memory: Option<u64>,
-    /// Search threads
-    #[arg(long, value_parser = count::<u64>(1024))]
-    pub threads: Option<u64>,
-    /// The least time from an engine's move to its next command, for engines that drop early ones
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    pub settle: Option<Duration>,
-    /// What ends the lines sent to an engine [default: crlf for a .exe, else lf]
-    #[arg(long, value_enum, ignore_case = true, value_name = "END")]
-    pub line_end: Option<LineEnd>,
-    /// An extra INFO line; may be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = info)]
-    pub info: Vec<(String, String)>,
+impl Settings for Match {
+    fn or(self, fallback: Self) -> Self {
+        Self {
+            engines: if self.engines.is_empty() { fallback.engines } else { self.engines },
+            board: BoardOptions {
+                game: self.board.game.or(fallback.board.game),
+                rule: self.board.rule.or(fallback.board.rule),
+                size: self.board.size.or(fallback.board.size),
+                layout: self.board.layout.or(fallback.board.layout),
+                first: self.board.first.or(fallback.board.first),
+                max_plies: self.board.max_plies.or(fallback.board.max_plies),
+            },
+            limits: self.limits.or(fallback.limits),
+            out: self.out.or(fallback.out),
+            games: self.games.or(fallback.games),
+            concurrency: self.concurrency.or(fallback.concurrency),
+            sprt: self.sprt.or(fallback.sprt),
+            sprt_model: self.sprt_model.or(fallback.sprt_model),
+            anchor: self.anchor.or(fallback.anchor),
+            shard: self.shard.or(fallback.shard),
+            replay: self.replay.or(fallback.replay),
+            league: self.league.or(fallback.league),
+            openings: self.openings.or(fallback.openings),
+            after: self.after.or(fallback.after),
+            encoding: self.encoding.or(fallback.encoding),
+            opening_rule: self.opening_rule.or(fallback.opening_rule),
+            opening_plies: self.opening_plies.or(fallback.opening_plies),
+            seed: self.seed.or(fallback.seed),
+            tolerance: self.tolerance.or(fallback.tolerance),
+            stall: self.stall.or(fallback.stall),
+            resign: self.resign.or(fallback.resign),
+            draw: self.draw.or(fallback.draw),
+            gauntlet: self.gauntlet || fallback.gauntlet,
+            log: self.log || fallback.log,
+            json: self.json || fallback.json,
+            restart: self.restart || fallback.restart,
+
+            engine_words: self.engine_words,
+            config: self.config,
+        }
+    }
+}
+
+/// Reads the keys that [`BoardOptions`] has flags for.
+fn board<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BoardOptions, D::Error> {
+    #[derive(Default, Deserialize)]
+    #[serde(default, rename_all = "kebab-case")]
+    struct Keys {
+        #[serde(deserialize_with = "choice")]
+        game: Option<GameKind>,
+        #[serde(deserialize_with = "one")]
+        rule: Option<renju::Rule>,
+        #[serde(deserialize_with = "sides")]
+        size: Option<(usize, usize)>,
+        #[serde(deserialize_with = "one")]
+        layout: Option<dosa::Layout>,
+        #[serde(deserialize_with = "one")]
+        first: Option<dosa::Color>,
+        #[serde(deserialize_with = "one")]
+        max_plies: Option<Bounded<0, 100_000>>,
+    }
+    let Keys { game, rule, size, layout, first, max_plies } = Keys::deserialize(deserializer)?;
+    Ok(BoardOptions { game, rule, size, layout, first, max_plies: max_plies.map(|plies| plies.0 as usize) })
+}
+
+fn sides<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<(usize, usize)>, D::Error> {
+    let sides = renju::sides(&text(deserializer)?);
+    sides.map(Some).ok_or_else(|| serde::de::Error::custom("write a size such as 15 or 20x15"))
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -168,9 +245,9 @@ pub(super) enum League {
 
 /// The words after each `--engine`. clap's derive cannot keep them apart.
 #[derive(Default)]
-pub(super) struct EngineLists(pub Vec<Vec<String>>);
+pub(super) struct EngineWords(pub Vec<Vec<String>>);
 
-impl Args for EngineLists {
+impl Args for EngineWords {
     fn augment_args(command: clap::Command) -> clap::Command {
         let help = "An engine's command, then its own name=NAME, dir=DIR or limits. Stoneline fills the first two places";
         let engine = clap::Arg::new("engine").long("engine").value_names(["CMD", "KEY=VALUE"]).num_args(1..);
@@ -182,7 +259,7 @@ impl Args for EngineLists {
     }
 }
 
-impl FromArgMatches for EngineLists {
+impl FromArgMatches for EngineWords {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         Ok(Self(
             matches
@@ -197,36 +274,4 @@ impl FromArgMatches for EngineLists {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|lists| *self = lists)
     }
-}
-
-fn info(text: &str) -> Result<(String, String), &'static str> {
-    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE")?;
-    if key.is_empty() || key.contains(char::is_whitespace) || text.contains(char::is_control) {
-        return Err("the key must be one word, and the value one line");
-    }
-    Ok((key.into(), value.into()))
-}
-
-fn adjudication(text: &str) -> Result<Adjudication, &'static str> {
-    let parse = |(score, moves): (&str, &str)| {
-        Some(Adjudication { score: score.trim().parse().ok()?, moves: moves.trim().parse().ok()? })
-    };
-    let sensible = |rule: &Adjudication| rule.score >= 0 && (1..=1000).contains(&rule.moves);
-    text.split_once(',').and_then(parse).filter(sensible).ok_or("write SCORE,MOVES, such as 1000,3")
-}
-
-fn sprt(text: &str) -> Result<Sprt, &'static str> {
-    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    let (elo0, elo1, alpha, beta) = match numbers.as_deref() {
-        Some(&[elo0, elo1]) => (elo0, elo1, Sprt::USUAL_RATE, Sprt::USUAL_RATE),
-        Some(&[elo0, elo1, alpha, beta]) => (elo0, elo1, alpha, beta),
-        _ => return Err("write two Elo bounds, such as 0,10"),
-    };
-    if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {
-        return Err("the first bound must be below the second, and both within 1000 of 0");
-    }
-    if ![alpha, beta].iter().all(|&rate| rate > 0.0 && rate < 0.5) {
-        return Err("the error rates must lie between 0 and 0.5");
-    }
-    Ok(Sprt { elo0, elo1, alpha, beta, model: Model::Logistic })
 }

@@ -2,10 +2,12 @@
 
 mod arguments;
 mod config;
-mod entrants;
+mod engines;
 mod follow;
+mod limits;
 mod planning;
 mod text;
+mod values;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError, mpsc};
@@ -14,9 +16,10 @@ use anyhow::{Context, bail};
 use clap::Args;
 
 pub(super) use arguments::Match;
-pub(super) use entrants::entrant;
+pub(super) use engines::lone_entrant;
 
 use super::output::{json_line, printable, say, warn};
+use crate::arena::audition::audition;
 use crate::arena::folder::{self, Claim, Folder};
 use crate::arena::plan::{Anchor, Plan};
 use crate::arena::runner::{self, Table, Watchdog};
@@ -84,25 +87,28 @@ fn print_summary(summary: &Summary, folder: &Path, json: bool) -> anyhow::Result
 
 impl Match {
     pub fn run(self) -> anyhow::Result<()> {
-        let this = config::apply(self)?;
+        let this = config::resolve(self)?;
         let watchdog = Watchdog::start()?;
         let handle = watchdog.clone();
         ctrlc::set_handler(move || handle.halt()).context("cannot watch for Ctrl-C")?;
+        let out = this.out.clone().unwrap_or_else(unused_folder);
         if let Some(number) = this.replay {
-            let plan = folder::stored_plan(
-                this.out.as_deref().context("--replay needs --out, the match's folder")?,
-            )?;
-            return replay(&plan, number, &watchdog, this.json);
+            if this.names_settings() {
+                warn(&format!(
+                    "--replay uses the settings that are stored in {}, and no others",
+                    out.display()
+                ));
+            }
+            return replay(&folder::stored_plan(&out)?, number, &watchdog, this.json);
         }
 
-        let out = this.out.clone().unwrap_or_else(unused_folder);
         crate::store::ensure_free_for_match(&out)?;
         let stored = out.join(PLAN).exists().then(|| folder::stored_plan(&out)).transpose()?;
         let mut plan = match &stored {
             Some(stored) if !this.names_settings() => planning::continued(&this, stored)?,
             _ => planning::plan(&this, stored.as_ref())?,
         };
-        entrants::audition(&mut plan, &watchdog)?;
+        audition(&mut plan, &watchdog)?;
         let mut folder = Claim::new(&out)?.open(plan)?;
         this.play(&mut folder, &watchdog)?;
         let summary = folder.finish()?;
@@ -124,7 +130,8 @@ impl Match {
         std::thread::scope(|scope| {
             let (_running, end) = mpsc::channel();
             scope.spawn(|| follow::follow(&path, &plan, &latest, end));
-            runner::run(folder, self.concurrency, self.log, watchdog, |folder| {
+            let concurrency = self.concurrency.map_or(1, |count| count.0 as usize);
+            runner::run(folder, concurrency, self.log, watchdog, |folder| {
                 *latest.lock().unwrap_or_else(PoisonError::into_inner) = folder.glance();
             })
         })

@@ -1,12 +1,13 @@
 //! Turns the options into a plan.
 
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
 
 use super::arguments::{League, Match};
-use super::entrants::entrants;
+use super::engines::entrants;
+use super::values::{Bytes, Millis};
+use crate::arena::opening::Opening;
 use crate::arena::openings;
 use crate::arena::plan::{Entrant, History, Plan, VERSION};
 use crate::arena::statistics::{Model, Sprt};
@@ -21,9 +22,9 @@ use crate::store::{self, GameFile};
 const DEFAULT_GAMES: u64 = 10;
 const DEFAULT_OPENING_PLIES: u32 = 2;
 const DEFAULT_SEED: u64 = 1;
-const DEFAULT_TOLERANCE: Duration = Duration::from_millis(200);
+const DEFAULT_TOLERANCE: Millis = Millis(200);
 const FROM_A_FILE: &str = "a file";
-const GOMOCUP_MEMORY: u64 = 350 << 20;
+const GOMOCUP_MEMORY: Bytes = Bytes(350 << 20);
 
 impl League {
     /// The rule, the board's side, and the seconds for a move and for a game.
@@ -52,17 +53,15 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
         ensure!(!dosa, usage("Gomocup has no DOSA league"));
         board.rule.get_or_insert(rule);
         board.size.get_or_insert((side, side));
-        limits.turn_time.get_or_insert(Duration::from_secs(turn));
-        limits.game_time.get_or_insert(Duration::from_secs(game));
+        limits.turn_time.get_or_insert(Millis(1000 * turn));
+        limits.game_time.get_or_insert(Millis(1000 * game));
         limits.memory.get_or_insert(GOMOCUP_MEMORY);
     }
     ensure!(dosa || options.opening_plies.is_none(), usage("--opening-plies is for DOSA"));
     ensure!(!dosa || options.opening_rule.is_none(), usage("DOSA has no opening rule"));
-    let is_none = options.openings.as_deref() == Some(Path::new("none"));
-    let openings_file =
-        options.openings.as_deref().filter(|_| !is_none).map(std::path::absolute).transpose()?;
+    let openings_file = options.openings_source().map(std::path::absolute).transpose()?;
     ensure!(dosa || options.after.is_none(), usage("--after is for DOSA"));
-    let positions = match options.openings.as_deref().filter(|_| dosa && !is_none) {
+    let positions = match options.openings_source().filter(|_| dosa) {
         Some(source) => dosa_positions(source, options)?,
         None => Vec::new(),
     };
@@ -72,7 +71,10 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
     }
     let openings = match &openings_file {
         Some(_) => FROM_A_FILE,
-        None if is_none || dosa || options.opening_rule.is_some_and(|rule| rule != OpeningRule::Free) => {
+        None if options.openings.is_some()
+            || dosa
+            || options.opening_rule.is_some_and(|rule| rule != OpeningRule::Free) =>
+        {
             "none"
         }
         None => stored
@@ -85,22 +87,22 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
     let mut plan = Plan {
         version: VERSION,
         board: (&board.setup()?).into(),
-        engines: entrants(&options.engines.0, &limits, dosa)?,
+        engines: entrants(&options.engines, &limits, dosa)?,
         gauntlet: options.gauntlet,
-        games: options.games.or(options.sprt.is_none().then_some(DEFAULT_GAMES)),
+        games: options.games.map(|games| games.0).or(options.sprt.is_none().then_some(DEFAULT_GAMES)),
         sprt: sprt(options)?,
         seed: options.seed.unwrap_or(DEFAULT_SEED),
         openings: openings.into(),
         openings_file,
         opening_moves: Vec::new(),
-        opening_plies: options.opening_plies.unwrap_or(if dosa && options.openings.is_none() {
-            DEFAULT_OPENING_PLIES
-        } else {
-            0
-        }),
+        opening_plies: match options.opening_plies {
+            Some(plies) => plies.0 as u32,
+            None if dosa && options.openings.is_none() => DEFAULT_OPENING_PLIES,
+            None => 0,
+        },
         opening_rule,
-        tolerance: options.tolerance.unwrap_or(DEFAULT_TOLERANCE).as_millis() as u64,
-        stall: options.stall.map(|stall| stall.as_millis() as u64),
+        tolerance: options.tolerance.unwrap_or(DEFAULT_TOLERANCE).0,
+        stall: options.stall.map(|stall| stall.0),
         restart: options.restart,
         resign: options.resign,
         draw: options.draw,
@@ -113,7 +115,7 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
         return_to_folder(entrant, old);
     }
     plan.opening_moves =
-        if dosa { notations(&positions, &plan)? } else { opening_moves(options, &plan, stored)? };
+        if dosa { position_openings(&positions, &plan)? } else { opening_moves(options, &plan, stored)? };
     Ok(plan)
 }
 
@@ -140,18 +142,18 @@ fn dosa_positions(source: &Path, options: &Match) -> anyhow::Result<Vec<Game>> {
 }
 
 /// All of them, so that the match can grow without its source.
-fn notations(positions: &[Game], plan: &Plan) -> anyhow::Result<Vec<String>> {
+fn position_openings(positions: &[Game], plan: &Plan) -> anyhow::Result<Vec<Opening>> {
     let board = plan.setup();
     if let Some(other) = positions.iter().find(|game| game.setup().extent() != board.extent()) {
         bail!("an opening is for {}, and the match is {}", other.setup().title(), board.title());
     }
-    Ok(positions.iter().filter_map(Game::notation).collect())
+    Ok(positions.iter().filter_map(Game::dosa).map(Opening::of_position).collect())
 }
 
 /// The `stored` plan, with as many games and such an SPRT as `options` ask for.
 pub(super) fn continued(options: &Match, stored: &Plan) -> anyhow::Result<Plan> {
     let mut plan = stored.clone();
-    plan.games = options.games.or(plan.games);
+    plan.games = options.games.map(|games| games.0).or(plan.games);
     plan.sprt = sprt(options)?.or(plan.sprt);
     plan.anchor.clone_from(&options.anchor);
     ensure_it_ends(&plan)?;
@@ -203,7 +205,7 @@ fn return_to_folder(entrant: &mut Entrant, old: &Entrant) {
 }
 
 /// As many openings as the match needs.
-fn opening_moves(options: &Match, plan: &Plan, stored: Option<&Plan>) -> anyhow::Result<Vec<String>> {
+fn opening_moves(options: &Match, plan: &Plan, stored: Option<&Plan>) -> anyhow::Result<Vec<Opening>> {
     let setup = plan.setup();
     // A match that had no end keeps all of its openings.
     let is_endless = stored.is_some_and(|stored| stored.games.is_none());
@@ -213,17 +215,17 @@ fn opening_moves(options: &Match, plan: &Plan, stored: Option<&Plan>) -> anyhow:
             stored.openings == plan.openings && stored.board == plan.board && stored.seed == plan.seed
         };
         let known = stored.filter(is_same).map_or(&[][..], |stored| &stored.opening_moves);
-        return Ok(openings::built_in(set, board, rounds, plan.seed, known));
+        return Ok(openings::built_in(set, board, rounds, plan.seed, known)?);
     }
     let Some(path) = plan.openings_file.as_deref() else { return Ok(Vec::new()) };
     let name = options.openings.as_deref().unwrap_or(path);
     let file = store::load_text(name, options.encoding)?;
     file.doubt.inspect(|doubt| warn(&format!("{}: {doubt}", name.display())));
-    let start = Game::new(Setup { limit: MoveLimit::Never, ..setup })?;
+    let start = Game::new(Setup { limit: MoveLimit::Never, ..setup.clone() })?;
     let all = record::openings::read(&file.text, &start)
         .with_context(|| format!("cannot read {}", name.display()))?;
     if !options.json && plan.shard == Shard::WHOLE {
         crate::cli::output::say!("{} openings in {}", all.len(), name.display())?;
     }
-    Ok(all.into_iter().take(rounds).collect())
+    all.iter().take(rounds).map(|moves| Ok(Opening::parse(moves, &setup)?)).collect()
 }

@@ -1,0 +1,114 @@
+//! One engine's settings: the words after `--engine`, or an `[[engine]]` table.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use serde::Deserialize;
+use toml::Value;
+
+use super::limits::LimitOptions;
+use super::values::{Settings, dashed, many, one};
+use crate::arena::plan::{Entrant, MAX_ENGINES};
+use crate::arena::program::{self, OWN_BRAIN};
+use crate::cli::output::Usage;
+use crate::text::one_line;
+
+#[serde_with::apply(Option => #[serde(deserialize_with = "one")], Vec => #[serde(deserialize_with = "many")])]
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct EngineOptions {
+    #[serde(alias = "cmd")]
+    command: Option<String>,
+    /// More arguments, taken as they are.
+    args: Vec<String>,
+    name: Option<String>,
+    dir: Option<PathBuf>,
+    /// Files among the arguments that the engine writes, and that are no part of its version.
+    output: Vec<String>,
+    #[serde(flatten)]
+    limits: LimitOptions,
+    /// What relative paths count from, if that is not the working folder.
+    #[serde(skip)]
+    pub base: PathBuf,
+}
+
+impl Settings for EngineOptions {
+    fn or(self, fallback: Self) -> Self {
+        Self {
+            command: self.command.or(fallback.command),
+            args: [fallback.args, self.args].concat(),
+            name: self.name.or(fallback.name),
+            dir: self.dir.or(fallback.dir),
+            output: [fallback.output, self.output].concat(),
+            limits: self.limits.or(fallback.limits),
+            base: self.base,
+        }
+    }
+}
+
+/// The keys and values in an engine's words. The first word is its command, unless one says `cmd=`.
+pub(super) fn entries(words: &[String]) -> Result<Vec<(String, Value)>, Usage> {
+    let is_keyed = words.iter().any(|word| word.starts_with("cmd="));
+    let entry = |(at, word): (usize, &String)| match word.split_once('=') {
+        _ if at == 0 && !is_keyed => Ok(("cmd".into(), word.as_str().into())),
+        Some((key, value)) => Ok((key.into(), value.into())),
+        None => Err(Usage(format!("{word:?} is not KEY=VALUE; put a command with arguments in quotes"))),
+    };
+    words.iter().enumerate().map(entry).collect()
+}
+
+impl EngineOptions {
+    /// One without a name gets it at its audition.
+    fn entrant(self, shared: &LimitOptions, is_dosa: bool) -> anyhow::Result<Entrant> {
+        let command = self.command.ok_or_else(|| Usage("it has no command".into()))?;
+        let base = self.base.join(".");
+        let (mut file, arguments) =
+            program::locate(&command, self.args, self.dir.as_deref(), &base, is_dosa)?;
+        for output in &self.output {
+            let place = arguments
+                .iter()
+                .position(|argument| program::path_texts(argument).any(|text| text == output));
+            file.outputs
+                .push(place.ok_or_else(|| Usage(format!("output={output} is none of its arguments")))?);
+        }
+        Ok(Entrant {
+            name: one_line(&self.name.unwrap_or_default()),
+            arguments,
+            limits: self.limits.or(shared.clone()).allowance()?,
+            file,
+        })
+    }
+}
+
+/// Stoneline's own brain fills the first two places if they are open.
+pub(super) fn entrants(
+    engines: &[EngineOptions],
+    shared: &LimitOptions,
+    is_dosa: bool,
+) -> anyhow::Result<Vec<Entrant>> {
+    ensure!(
+        engines.len() <= MAX_ENGINES,
+        Usage(format!("a tournament may have at most {MAX_ENGINES} engines"))
+    );
+    let own = EngineOptions { command: Some(OWN_BRAIN.into()), ..EngineOptions::default() };
+    let mut entrants = Vec::new();
+    for at in 0..engines.len().max(2) {
+        let options = engines.get(at).unwrap_or(&own).clone();
+        entrants.push(options.entrant(shared, is_dosa).with_context(|| format!("engine {}", at + 1))?);
+    }
+    Ok(entrants)
+}
+
+/// The engine of a command that obeys only some `keys`.
+pub(in crate::cli) fn lone_entrant(
+    words: &[String],
+    keys: &[&str],
+    is_dosa: bool,
+) -> anyhow::Result<Entrant> {
+    let entries = entries(words)?;
+    for (key, _) in &entries {
+        let is_obeyed = key == "cmd" || keys.contains(&dashed(key).as_str());
+        ensure!(is_obeyed, Usage(format!("{key}: here an engine takes only {}", keys.join(", "))));
+    }
+    EngineOptions::read(entries)?.entrant(&LimitOptions::default(), is_dosa)
+}

@@ -64,6 +64,9 @@ pub(crate) fn run<J, R: Send, W: FnMut(J) -> R>(
     worker: impl Fn() -> W + Sync,
     collect: impl FnMut(R) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
+    // Each idle thread of rayon searches all the others for work, so hundreds of spare ones cost seconds.
+    let most_jobs = jobs.size_hint().1.unwrap_or(usize::MAX);
+    let threads = threads.min(most_jobs).max(1);
     let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
     let jobs = Mutex::new(jobs);
     let next_job = || lock(&jobs).next();

@@ -5,7 +5,6 @@ use std::marker::PhantomData;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 use serde_with::{DisplayFromStr, serde_as};
 
 use super::saved::{
@@ -142,28 +141,30 @@ impl<R: BufRead, T: DeserializeOwned> Iterator for Lines<R, T> {
     }
 }
 
-/// One game over any number of lines, or a game a line.
+/// Entries of a journal or saved games: one over any number of lines, or one a line.
 pub(super) fn read(text: &str) -> Box<dyn Iterator<Item = Result<GameRecord, Error>> + '_> {
-    let first_line = text.trim_start().lines().next().unwrap_or_default();
-    let is_spread = !first_line.trim_end().ends_with('}') || first_line.trim_end().len() == text.trim().len();
-    if is_spread && text.len() < MAX_LINE {
-        return Box::new(std::iter::once(read_game(text)));
-    }
-    Box::new(Lines::new(text.as_bytes()).map(|line| {
-        let line: Line<Box<RawValue>> = line?;
-        read_game(line.content.get()).map_err(|error| error.on_line(line.number))
-    }))
-}
-
-/// A journal's entry, which has a number, or a saved game.
-fn read_game(json: &str) -> Result<GameRecord, Error> {
     #[derive(Deserialize)]
     struct Numbered {
         number: Option<u64>,
     }
-    let Numbered { number } = from_versioned_json(json.as_bytes(), VERSION).map_err(Error::whole)?;
-    match number {
-        Some(_) => serde_json::from_str::<Entry>(json).map_err(Error::whole)?.record(),
-        None => serde_json::from_str::<StoredGame>(json).map_err(Error::whole)?.record(),
+    match serde_json::Deserializer::from_str(text).into_iter().next() {
+        Some(Ok(Numbered { number: None })) => read_as(text, StoredGame::record),
+        _ => read_as(text, |entry: Entry| entry.record()),
     }
+}
+
+fn read_as<T: DeserializeOwned + 'static>(
+    text: &str,
+    record: fn(T) -> Result<GameRecord, Error>,
+) -> Box<dyn Iterator<Item = Result<GameRecord, Error>> + '_> {
+    let first_line = text.trim_start().lines().next().unwrap_or_default();
+    let is_spread = !first_line.trim_end().ends_with('}') || first_line.trim_end().len() == text.trim().len();
+    if is_spread && text.len() < MAX_LINE {
+        let stored = from_versioned_json(text.as_bytes(), VERSION).map_err(Error::whole);
+        return Box::new(std::iter::once(stored.and_then(record)));
+    }
+    Box::new(Lines::new(text.as_bytes()).map(move |line| {
+        let line = line?;
+        record(line.content).map_err(|error| error.on_line(line.number))
+    }))
 }

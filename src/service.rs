@@ -1,149 +1,154 @@
 //! Answers JSON requests on several threads, and cancels them.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use anyhow::anyhow;
-use serde_json::{Value, json};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::analysis::Analyst;
-use crate::api::{self, Client, Request};
+use crate::analysis::{Analyst, Error};
+use crate::api::{Client, Id, Message, Reply, Request, Task};
 use crate::jobs::lock;
 
-/// Beyond so many waiting requests, the sender waits too.
-const MAX_WAITING: usize = 100_000;
+/// While the open requests hold more memory than this, the sender of the next one waits.
+const MAX_OPEN_BYTES: usize = 256 << 20;
+/// What a request holds beside its own fields.
+const JOB_BYTES: usize = 1024;
 
-/// Takes a request's messages, and is told which is the last.
-pub(crate) type Outlet = Arc<dyn Fn(Value, bool) + Send + Sync>;
+/// Takes a request's messages.
+pub(crate) type Outlet = Arc<dyn Fn(&Message) + Send + Sync>;
 
-struct Job {
-    request: Request,
+struct Caller {
     stop: Arc<AtomicBool>,
     outlet: Outlet,
 }
 
-struct Caller<'a>(&'a AtomicBool, &'a Outlet);
-
-impl Client for Caller<'_> {
-    fn send(&mut self, message: Value) {
-        self.1(message, false);
+impl Client for Caller {
+    fn send(&mut self, message: &Message) {
+        (self.outlet)(message);
     }
 
     fn should_stop(&mut self) -> bool {
-        self.0.load(Relaxed)
+        self.stop.load(Relaxed)
     }
 }
 
-struct Shared {
-    /// The requests with an id that have not had their last message.
-    open: Mutex<HashMap<String, Arc<AtomicBool>>>,
+/// Threads, each of which has brought an analyst.
+struct Workers {
+    pool: ThreadPool,
     /// The last one that was used is used next, since its table fits the positions at hand.
-    analysts: Mutex<Vec<Analyst>>,
+    analysts: Arc<Mutex<Vec<Analyst>>>,
+}
+
+impl Workers {
+    fn start(threads: usize, analyst: &impl Fn() -> anyhow::Result<Analyst>) -> anyhow::Result<Self> {
+        let analysts = (0..threads).map(|_| analyst()).collect::<anyhow::Result<_>>()?;
+        let pool =
+            ThreadPoolBuilder::new().num_threads(threads).stack_size(crate::engine::STACK_BYTES).build()?;
+        Ok(Self { pool, analysts: Arc::new(Mutex::new(analysts)) })
+    }
+}
+
+/// The requests that have not had their last message.
+#[derive(Default)]
+struct Open {
+    /// The flag that stops each one that has an id.
+    stops: Mutex<HashMap<Id, Arc<AtomicBool>>>,
+    bytes: Mutex<usize>,
+    has_shrunk: Condvar,
+}
+
+impl Open {
+    fn wait_until_at_most(&self, most: usize) {
+        let bytes = self.has_shrunk.wait_while(lock(&self.bytes), |bytes| *bytes > most);
+        drop(bytes.unwrap_or_else(PoisonError::into_inner));
+    }
+
+    /// Whether no other open request has this `id`.
+    fn claim(&self, id: &Id, stop: &Arc<AtomicBool>) -> bool {
+        let mut stops = lock(&self.stops);
+        let Entry::Vacant(place) = stops.entry(id.clone()) else { return false };
+        place.insert(stop.clone());
+        true
+    }
 }
 
 pub(crate) struct Service {
-    shared: Arc<Shared>,
-    searches: SyncSender<Job>,
-    quick: SyncSender<Job>,
-    threads: Vec<JoinHandle<()>>,
-}
-
-impl Shared {
-    fn work(&self, Job { request, stop, outlet }: Job, analyst: &mut Analyst) -> (Value, Outlet) {
-        let id = request.id.clone();
-        let mut caller = Caller(&stop, &outlet);
-        let last = if caller.should_stop() {
-            let mut refusal = api::outcome(&id, Err(anyhow!("it was cancelled before it began")));
-            refusal["cancelled"] = true.into();
-            refusal
-        } else {
-            request.answer(analyst, &mut caller)
-        };
-        lock(&self.open).remove(&id.to_string());
-        (last, outlet)
-    }
-
-    fn search(&self, jobs: &Mutex<Receiver<Job>>) {
-        let next = || lock(jobs).recv().ok();
-        while let Some(job) = next() {
-            let mut analyst = lock(&self.analysts).pop().expect("each thread has brought one");
-            let (last, outlet) = self.work(job, &mut analyst);
-            lock(&self.analysts).push(analyst);
-            outlet(last, true);
-        }
-    }
+    searchers: Workers,
+    /// For the requests that search nothing, so that they never wait for those that do.
+    clerk: Workers,
+    open: Arc<Open>,
 }
 
 impl Service {
-    /// Runs up to `jobs` searches at once. Requests that search nothing never wait for them.
+    /// Runs up to `jobs` searches at once.
     pub fn start(jobs: usize, analyst: impl Fn() -> anyhow::Result<Analyst>) -> anyhow::Result<Self> {
-        let analysts = (0..jobs).map(|_| analyst()).collect::<anyhow::Result<_>>()?;
-        let shared = Arc::new(Shared { open: Mutex::default(), analysts: Mutex::new(analysts) });
-        let (searches, waiting) = sync_channel(MAX_WAITING);
-        let (quick, quick_waiting) = sync_channel::<Job>(MAX_WAITING);
-        let waiting = Arc::new(Mutex::new(waiting));
-        let thread = || std::thread::Builder::new().stack_size(crate::engine::STACK_BYTES);
-        let mut threads = Vec::new();
-        for _ in 0..jobs {
-            let (shared, waiting) = (shared.clone(), waiting.clone());
-            threads.push(thread().spawn(move || shared.search(&waiting))?);
-        }
-        let (own, mut analyst) = (shared.clone(), analyst()?);
-        threads.push(thread().spawn(move || {
-            for job in quick_waiting {
-                let (last, outlet) = own.work(job, &mut analyst);
-                outlet(last, true);
-            }
-        })?);
-        Ok(Self { shared, searches, quick, threads })
+        Ok(Self {
+            searchers: Workers::start(jobs, &analyst)?,
+            clerk: Workers::start(1, &analyst)?,
+            open: Arc::default(),
+        })
     }
 
     /// Every `line` gets exactly one last message. Returns the flag that stops its work.
     pub fn submit(&self, line: &[u8], outlet: Outlet) -> Arc<AtomicBool> {
+        self.open.wait_until_at_most(MAX_OPEN_BYTES);
         let stop = Arc::new(AtomicBool::new(false));
         match Request::parse(line) {
-            Err(refusal) => outlet(refusal, true),
-            Ok(mut request) => match request.target() {
-                Some(target) => {
-                    let found = |target: Value| {
-                        lock(&self.shared.open).get(&target.to_string()).map(|stop| stop.store(true, Relaxed))
-                    };
-                    outlet(
-                        api::outcome(
-                            &request.id,
-                            target.map(|target| json!({ "found": found(target).is_some() })),
-                        ),
-                        true,
-                    );
-                }
-                None => self.enqueue(Job { request, stop: stop.clone(), outlet }),
-            },
+            Err(refusal) => self.send(refusal, outlet),
+            Ok(Request { id, task: Task::Cancel(cancel), .. }) => {
+                let found = lock(&self.open.stops).get(&cancel.target).map(|stop| stop.store(true, Relaxed));
+                self.send(Message::last(id, Ok(Reply::Cancel { found: found.is_some() })), outlet);
+            }
+            Ok(Request { id: Some(id), .. }) if !self.open.claim(&id, &stop) => {
+                let error = Error::Invalid("a request with this id is still running".into());
+                self.send(Message::last(Some(id), Err(error)), outlet);
+            }
+            Ok(request) => self.enqueue(request, Caller { stop: stop.clone(), outlet }),
         }
         stop
     }
 
-    fn enqueue(&self, job: Job) {
-        let id = &job.request.id;
-        if !id.is_null() {
-            let stop = lock(&self.shared.open).entry(id.to_string()).or_insert(job.stop.clone()).clone();
-            if !Arc::ptr_eq(&stop, &job.stop) {
-                return (job.outlet)(
-                    api::outcome(id, Err(anyhow!("a request with this id is still running"))),
-                    true,
-                );
+    /// The submitting thread never writes, since a client may send all its requests before it reads.
+    fn send(&self, message: Message<'static>, outlet: Outlet) {
+        self.spawn(&self.clerk, 0, move || outlet(&message));
+    }
+
+    fn enqueue(&self, request: Request, mut caller: Caller) {
+        let workers = if request.searches() { &self.searchers } else { &self.clerk };
+        let analysts = workers.analysts.clone();
+        let open = self.open.clone();
+        self.spawn(workers, request.bytes, move || {
+            let last = if caller.should_stop() {
+                Message { cancelled: true, ..Message::last(request.id, Err(Error::Stopped)) }
+            } else {
+                let mut analyst = lock(&analysts).pop().expect("each thread has brought one");
+                let last = request.answer(&mut analyst, &mut caller);
+                lock(&analysts).push(analyst);
+                last
+            };
+            if let Some(id) = &last.id {
+                lock(&open.stops).remove(id);
             }
-        }
-        let queue = if job.request.is_quick() { &self.quick } else { &self.searches };
-        queue.send(job).expect("the threads end only after the service");
+            caller.send(&last);
+        });
+    }
+
+    /// Runs `job` in its turn. Until it ends, it counts as open with its `bytes`.
+    fn spawn(&self, workers: &Workers, bytes: usize, job: impl FnOnce() + Send + 'static) {
+        *lock(&self.open.bytes) += JOB_BYTES + bytes;
+        let open = self.open.clone();
+        workers.pool.spawn_fifo(move || {
+            job();
+            *lock(&open.bytes) -= JOB_BYTES + bytes;
+            open.has_shrunk.notify_all();
+        });
     }
 
     /// Waits until every request has its answer.
     pub fn finish(self) {
-        drop((self.searches, self.quick));
-        self.threads.into_iter().for_each(|thread| drop(thread.join()));
+        self.open.wait_until_at_most(0);
     }
 }

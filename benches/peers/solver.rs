@@ -64,9 +64,9 @@ pub fn compare(puzzles: &Path, quintet: &Path) -> anyhow::Result<()> {
                 quintet,
                 rows.iter().find(|row| ours["id"] == row[0]).context("an unknown puzzle")?,
             )?;
-            let time = ours["seconds"].as_f64().filter(|_| ours["result"] == "win");
+            let time = ours["seconds"].as_f64().filter(|_| ours["answer"] == "win");
             if time.is_none() {
-                println!("{}: {}, quintet {theirs:?}", ours["id"], ours["result"]);
+                println!("{}: {}, quintet {theirs:?}", ours["id"], ours["answer"]);
             }
             let both =
                 time.zip(theirs).inspect(|(time, theirs)| times = [times[0] + time, times[1] + theirs]);

@@ -1,111 +1,129 @@
 //! A good move, and why it is good.
 
-use super::{Analyst, Error, Lane, Observer, Project, ProofRequest, ensure_unfinished};
+use serde::Serialize;
+
+use super::error::ensure_unfinished;
+use super::{Analyst, ChoiceRequest, Error, Observer, RaceLine, Rank, SolveRequest};
 use crate::engine::Limits;
-use crate::game::{Choices, Game, Move};
-use crate::renju::{Answer, Method};
+use crate::game::{Action, Choices, Game, Move, Named};
+use crate::renju::Method;
 
 const FOURS_NODES: u64 = 100_000;
 
 /// Why a move is suggested: the first of these that is true.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "reason", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Reason {
+    /// It is the engine's own turn under the opening rule.
+    Opening,
     /// It ends the game.
     Finishes,
-    /// It starts this forced win.
-    WinsByForce(Vec<Move>),
+    /// It starts the forced win that is the hint's line.
+    Wins,
     /// Every move loses.
     Delays,
-    /// It stops the opponent's forced win that starts with this move.
-    Defends(Move),
+    /// It stops the opponent's forced win, whose first move is the hint's line.
+    Defends,
     /// It is the first stone on the opponent's line.
-    Blocks(Lane),
-    /// After it, the mover's line needs only this many moves.
-    Builds(Lane, usize),
+    Blocks {
+        /// That line.
+        #[serde(flatten)]
+        rank: Rank,
+    },
+    /// It brings the mover's line nearer.
+    Builds {
+        /// That line.
+        #[serde(flatten)]
+        rank: Rank,
+        /// The moves that it still needs.
+        needs: usize,
+    },
     /// The search prefers it, for nothing that can be named.
     Waits,
 }
 
 /// A suggestion.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Hint {
-    /// The move.
-    pub turn: Move,
+    /// The move, or all of a turn under the opening rule.
+    pub steps: Vec<Named<Action>>,
     /// Why.
+    #[serde(flatten)]
     pub reason: Reason,
+    /// The win that it starts, or the first move of the one that it stops.
+    pub line: Vec<Named<Move>>,
+}
+
+impl Hint {
+    fn new(game: &Game, suggested: Move, reason: Reason, line: &[Move]) -> Self {
+        Self { steps: vec![game.named(Action::Move(suggested))], reason, line: game.all_named(line) }
+    }
+
+    fn winning(game: &Game, line: &[Move], is_at_once: bool) -> Self {
+        if is_at_once {
+            Self::new(game, line[0], Reason::Finishes, &[])
+        } else {
+            Self::new(game, line[0], Reason::Wins, line)
+        }
+    }
 }
 
 impl Analyst {
-    /// The move that the engine would make at full strength, and its reason.
+    /// What the engine would do at full strength, and its reason.
     ///
     /// # Errors
     /// If the game is over.
     pub fn hint(&mut self, game: &Game, limits: Limits, observer: &mut dyn Observer) -> Result<Hint, Error> {
         ensure_unfinished(game)?;
-        let win = |line: Vec<Move>, is_at_once: bool| Hint {
-            turn: line[0],
-            reason: if is_at_once { Reason::Finishes } else { Reason::WinsByForce(line) },
-        };
+        if game.due().is_some() {
+            let steps = self.choose(game, &ChoiceRequest::default(), limits, observer)?.steps;
+            return Ok(Hint { steps, reason: Reason::Opening, line: Vec::new() });
+        }
         if let Some(line) = self.short_win(game, observer) {
-            let is_at_once = line.len() == 1;
-            return Ok(win(line, is_at_once));
+            return Ok(Hint::winning(game, &line, line.len() == 1));
         }
         let threat = self.threat(game, observer);
         let answers = threat.as_ref().and_then(|threat| threat.answers.clone());
         let is_lost = answers.as_ref().is_some_and(Vec::is_empty);
         let choices = Choices { only: answers.unwrap_or_default(), ..Choices::ALL };
         let report = self.search(game, &choices, Limits { playing: true, ..limits }, observer);
-        let best = report
-            .lines
-            .into_iter()
-            .next()
-            .ok_or_else(|| Error::Request("there is no move to make".into()))?;
+        let best = report.lines.first().ok_or_else(|| Error::no_answer("there is no move to make"))?;
         if let Some(plies) = best.score.win_in() {
-            return Ok(win(best.moves, plies == 1));
+            return Ok(Hint::winning(game, &best.moves, plies == 1));
         }
-        let turn = best.moves[0];
-        let mut after = game.clone();
-        after.play(turn)?;
-        let reason =
-            match threat.map(|threat| threat.line[0]).or_else(|| self.threatened_fours(game, observer)) {
-                _ if is_lost || best.score.loss_in().is_some() => Reason::Delays,
-                Some(threat) => Reason::Defends(threat),
-                None => purpose(game, &after),
-            };
-        Ok(Hint { turn, reason })
+        let suggested = best.moves[0];
+        if is_lost || best.score.loss_in().is_some() {
+            return Ok(Hint::new(game, suggested, Reason::Delays, &[]));
+        }
+        Ok(match threat.map(|threat| threat.line[0]).or_else(|| self.threatened_fours(game, observer)) {
+            Some(threat) => Hint::new(game, suggested, Reason::Defends, &[threat]),
+            None => Hint::new(game, suggested, purpose(game, suggested).unwrap_or(Reason::Waits), &[]),
+        })
     }
 
     /// The first move of the win by fours that the opponent threatens in renju.
-    fn threatened_fours(&mut self, game: &Game, observer: &mut dyn Observer) -> Option<Move> {
-        let mut passed = game.clone();
-        passed.play(Move::Pass).ok()?;
-        let request = ProofRequest::new(Method::Vcf, Limits::default().nodes(FOURS_NODES));
-        let Answer::Win(proof) = self.prove(&passed, &request, observer).ok()?.answer else { return None };
-        Some(proof.line()[0].into())
+    fn threatened_fours(&self, game: &Game, observer: &mut dyn Observer) -> Option<Move> {
+        let passed = game.after(&[Move::Pass])?;
+        let limits = Limits::default().nodes(FOURS_NODES);
+        let solution = self.solve(&passed, &SolveRequest::by(Method::Vcf), limits, observer).ok()?;
+        Some(solution.win()?[0])
     }
 }
 
-/// What the move that leads to `after` does for DOSA's race.
-fn purpose(game: &Game, after: &Game) -> Reason {
+/// What `step` does for DOSA's race, if anything.
+fn purpose(game: &Game, step: Move) -> Option<Reason> {
+    let Move::Step(_, target) = step else { return None };
     let us = game.to_move();
-    let lands_on = |lane: Lane| match (after.moves().last(), lane) {
-        (Some(&Move::Step(_, (_, y))), Lane::Row(row)) => y == row,
-        (Some(&Move::Step(_, (x, _))), Lane::Column(column)) => x == column,
-        _ => false,
-    };
-    let (Some(own), Some(rival), Some(then)) =
-        (Project::of(game, us), Project::of(game, !us), Project::of(after, us))
-    else {
-        return Reason::Waits;
-    };
+    let own = RaceLine::of(game, us)?;
+    let rival = RaceLine::of(game, !us)?;
+    let then = RaceLine::of(&game.after(&[step])?, us)?;
     let builds = then.moves < own.moves;
-    if rival.blockers.is_empty() && lands_on(rival.lane) && (!builds || rival.moves <= own.moves) {
-        Reason::Blocks(rival.lane)
-    } else if builds {
-        Reason::Builds(then.lane, then.moves)
+    let blocks = rival.blockers.is_empty() && Rank::through(game, target).contains(&rival.rank);
+    if blocks && (!builds || rival.moves <= own.moves) {
+        Some(Reason::Blocks { rank: rival.rank })
     } else {
-        Reason::Waits
+        builds.then_some(Reason::Builds { rank: then.rank, needs: then.moves })
     }
 }

@@ -4,9 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Analyst, Error};
 use crate::engine::{Score, value};
-use crate::game::{Ending, Game, Move, Side};
+use crate::game::{Choices, Ending, Game, Move, Side};
 
 /// A move that is this much worse than its position is not known to be the best.
 const MARGIN: i32 = 20;
@@ -160,6 +159,17 @@ impl Page {
         moves.clone().find(|known| known.is_marked(BEST)).or_else(|| moves.find(is_good))
     }
 
+    /// The move to play from the book. If it has none, its bad moves are taken out of `choices`, unless no other is left.
+    pub fn advise(&self, game: &Game, choices: &mut Choices, trusting: bool) -> Option<&KnownMove> {
+        let choice = self.choice(game, |known| choices.allow(known), trusting);
+        let bad = self.bad_moves();
+        let has_other = game.legal_moves().iter().any(|legal| choices.allow(*legal) && !bad.contains(legal));
+        if choice.is_none() && has_other {
+            choices.blocked.extend(bad);
+        }
+        choice
+    }
+
     /// The moves that are marked to be avoided, or proved to lose while the position is not.
     pub fn bad_moves(&self) -> Vec<Move> {
         let is_loss = |value: Option<Value>| matches!(value, Some(Value::Proved(Proved::Loss(_))));
@@ -173,19 +183,4 @@ impl Page {
 pub(crate) trait Lookup: Send + Sync {
     /// Empty for DOSA.
     fn page(&self, game: &Game) -> Result<Page, String>;
-}
-
-impl Analyst {
-    pub(crate) fn set_book(&mut self, book: std::sync::Arc<dyn Lookup>) {
-        self.book = Some(book);
-    }
-
-    pub(crate) fn has_book(&self) -> bool {
-        self.book.is_some()
-    }
-
-    /// Nothing without a book.
-    pub(crate) fn page(&self, game: &Game) -> Result<Option<Page>, Error> {
-        self.book.as_ref().map(|book| book.page(game)).transpose().map_err(Error::Request)
-    }
 }

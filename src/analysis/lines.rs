@@ -1,9 +1,16 @@
-//! The best lines of a position, and a move to play.
+//! The best lines of a position.
 
-use super::{Analyst, Error, Observer, Relay, ensure_unfinished};
-use crate::engine::{Level, Limits, Line, Report};
-use crate::game::{Choices, Game, Move, Strength};
+use serde::{Deserialize, Serialize};
 
+use super::error::{ensure_unfinished, ensure_within};
+use super::observer::Relay;
+use super::{Analyst, Error, Observer, ScoredLine, Search, Tactics, Words};
+use crate::engine::{Limits, Line, Report};
+use crate::game::{Choices, Game, Move, Named};
+use crate::renju::Color;
+
+/// Of lines, of ways to balance a position, and of fourth moves.
+pub(super) const MAX_LINES: usize = 1000;
 /// A line is searched on until it has as many moves as the search had depth, or this many.
 const WHOLE_LINE: usize = 12;
 /// Each such search gets this share of the first one's nodes, within these bounds.
@@ -11,60 +18,61 @@ const COMPLETION_SHARE: u64 = 100;
 const COMPLETION_NODES: std::ops::RangeInclusive<u64> = 500..=20_000;
 
 /// Asks for the best lines.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
 pub struct LinesRequest {
-    /// With [`Limits::lines`], how many. Mirror images count once.
-    pub limits: Limits,
+    /// How many. Mirror images count once.
+    pub lines: usize,
     /// First moves to leave out.
-    pub exclude: Vec<Move>,
+    pub exclude: Words,
     /// A move to search as well, however bad it is.
-    pub asked: Option<Move>,
+    #[serde(rename = "move")]
+    pub asked: Option<String>,
 }
 
-impl LinesRequest {
-    /// Every move counts.
-    pub fn new(limits: Limits) -> Self {
-        Self { limits, exclude: Vec::new(), asked: None }
+impl Default for LinesRequest {
+    fn default() -> Self {
+        Self { lines: 3, exclude: Words::default(), asked: None }
     }
 }
 
 /// The answer to a [`LinesRequest`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Lines {
-    /// The lines, best first. There is at least one.
-    pub report: Report<Move>,
+    /// The lines, of which there is at least one.
+    #[serde(flatten)]
+    pub search: Search,
     /// What came of the move that was asked about.
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
     pub asked: Option<Asked>,
+    /// The forbidden point on which alone black could block a four, if it has lost in that way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forbidden_block: Option<Named<Move>>,
+    /// DOSA's short wins.
+    #[serde(flatten)]
+    pub tactics: Option<Tactics>,
+    /// The search in the form that a book takes.
+    #[serde(skip)]
+    pub(crate) report: Report<Move>,
 }
 
 /// The verdict on one move.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
 pub enum Asked {
-    /// It is a foul, for this reason.
-    Forbidden(String),
+    /// It is a foul.
+    Forbidden {
+        /// The move.
+        #[serde(rename = "move")]
+        played: Named<Move>,
+        /// Always 0, since a foul loses.
+        chance: f64,
+        /// Why it is one.
+        forbidden: String,
+    },
     /// The play that follows it.
-    Searched(Line<Move>),
-}
-
-/// Asks for a move to play.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ChoiceRequest {
-    /// A level may think less.
-    pub limits: Limits,
-    /// How well to play.
-    pub level: Level,
-    /// With the position, it decides each random choice.
-    pub seed: u64,
-}
-
-impl ChoiceRequest {
-    /// At `level`, with seed 0.
-    pub fn new(limits: Limits, level: Level) -> Self {
-        Self { limits, level, seed: 0 }
-    }
+    Searched(ScoredLine),
 }
 
 impl Analyst {
@@ -76,30 +84,49 @@ impl Analyst {
         &mut self,
         game: &Game,
         request: &LinesRequest,
+        limits: Limits,
         observer: &mut dyn Observer,
     ) -> Result<Lines, Error> {
+        let limits = limits.lines(ensure_within("lines", request.lines, 1..=MAX_LINES)?);
+        let exclude = request.exclude.moves(game, "exclude")?;
         ensure_unfinished(game)?;
-        if let Some(asked) = request.asked {
-            game.clone().play(asked)?;
-        }
-        let choices = Choices { only: Vec::new(), blocked: request.exclude.clone() };
-        let mut report =
-            self.player.search(game, &choices, request.limits, &mut Relay { observer, shows_lines: true });
-        if report.best_move().is_none_or(|best| request.exclude.contains(&best)) {
-            return Err(Error::Request("every move is excluded".into()));
-        }
-        let effort = Effort::of(&report);
-        for line in &mut report.lines {
-            self.complete(game, line, effort, observer);
-        }
-        let asked = request
-            .asked
-            .map(|asked| self.ask(game, asked, &report, request.limits, observer))
-            .transpose()?;
-        Ok(Lines { report, asked })
+        let asked = request.asked.as_deref().map(|name| game.parse_legal_move(name));
+        let asked = asked.transpose().map_err(|error| error.in_field("move"))?;
+
+        let report = self.best_lines(game, exclude, limits, observer)?;
+        let asked =
+            asked.map(|asked| self.search_asked(game, asked, &report, limits, observer)).transpose()?;
+        Ok(Lines {
+            search: Search::of(game, &report),
+            asked,
+            forbidden_block: forbidden_block(game).map(|block| game.named(block)),
+            tactics: self.tactics(game, observer),
+            report,
+        })
     }
 
-    fn ask(
+    /// As many whole lines as `limits` ask for, of which none starts with a move in `exclude`.
+    pub(crate) fn best_lines(
+        &mut self,
+        game: &Game,
+        exclude: Vec<Move>,
+        limits: Limits,
+        observer: &mut dyn Observer,
+    ) -> Result<Report<Move>, Error> {
+        ensure_unfinished(game)?;
+        let choices = Choices { blocked: exclude, ..Choices::ALL };
+        let mut report = self.player.search(game, &choices, limits, &mut Relay::showing(observer, game));
+        if report.best_move().is_none_or(|best| !choices.allow(best)) {
+            return Err(Error::no_answer("every move is excluded"));
+        }
+        let completion = Completion::of(&report);
+        for line in &mut report.lines {
+            self.complete(game, line, completion, observer);
+        }
+        Ok(report)
+    }
+
+    fn search_asked(
         &mut self,
         game: &Game,
         asked: Move,
@@ -107,19 +134,19 @@ impl Analyst {
         limits: Limits,
         observer: &mut dyn Observer,
     ) -> Result<Asked, Error> {
-        if let Some(reason) = game.foul_reason(asked) {
-            return Ok(Asked::Forbidden(reason));
+        if let Some(forbidden) = game.foul_reason(asked) {
+            return Ok(Asked::Forbidden { played: game.named(asked), chance: 0.0, forbidden });
         }
         if let Some(listed) = best.lines.iter().find(|line| line.moves[0] == asked) {
-            return Ok(Asked::Searched(listed.clone()));
+            return Ok(Asked::Searched(ScoredLine::searched(game, best, listed)));
         }
-        let only = Choices { only: vec![asked], blocked: Vec::new() };
+        let only = Choices { only: vec![asked], ..Choices::ALL };
         let mut report = self.search(game, &only, limits.lines(1), observer);
         let line = report.lines.pop().filter(|line| line.moves[0] == asked);
         let mut line =
-            line.ok_or_else(|| Error::Request(format!("{} cannot be searched", game.name(asked))))?;
-        self.complete(game, &mut line, Effort::of(&report), observer);
-        Ok(Asked::Searched(line))
+            line.ok_or_else(|| Error::NoAnswer(format!("{} cannot be searched", game.name(asked))))?;
+        self.complete(game, &mut line, Completion::of(&report), observer);
+        Ok(Asked::Searched(ScoredLine::searched(game, best, &line)))
     }
 
     /// A search leaves a line short where it stopped early or saw a plain win. This plays it on.
@@ -127,11 +154,11 @@ impl Analyst {
         &mut self,
         game: &Game,
         line: &mut Line<Move>,
-        effort: Effort,
+        completion: Completion,
         observer: &mut dyn Observer,
     ) {
         let forced = line.score.win_in().or(line.score.loss_in());
-        let wanted = forced.map_or(effort.length, |plies| plies as usize);
+        let wanted = forced.map_or(completion.length, |plies| plies as usize);
         let mut game = game.clone();
         let mut played = 0;
         while played < line.moves.len() {
@@ -144,41 +171,29 @@ impl Analyst {
                 && game.ending().is_none()
                 && !observer.should_stop()
             {
-                let limits = Limits::default().nodes(effort.nodes).depth((wanted - played) as u32);
+                let limits = Limits::default().nodes(completion.nodes).depth((wanted - played) as u32);
                 let rest = self.search(&game, &Choices::ALL, limits, observer).lines.into_iter().next();
                 line.moves.extend(rest.into_iter().flat_map(|rest| rest.moves).take(wanted - played));
             }
         }
     }
+}
 
-    /// The move that `request`'s level plays.
-    ///
-    /// # Errors
-    /// If the game is over.
-    pub fn choose(
-        &mut self,
-        game: &Game,
-        request: &ChoiceRequest,
-        observer: &mut dyn Observer,
-    ) -> Result<Move, Error> {
-        ensure_unfinished(game)?;
-        self.player.strength = Strength::Level(request.level);
-        self.player.seed = request.seed;
-        let limits = Limits { playing: true, ..request.limits };
-        let choice =
-            self.player.choose(game, &Choices::ALL, limits, &mut Relay { observer, shows_lines: true });
-        choice.map(|(turn, _)| turn).ok_or_else(|| Error::Request("there is no move to make".into()))
-    }
+fn forbidden_block(game: &Game) -> Option<Move> {
+    let position = game.renju().filter(|position| position.to_move() == Color::Black)?;
+    let five = |color: Color| position.size().points().find(|&point| position.completes_five(point, color));
+    let block = five(Color::White)?;
+    (five(Color::Black).is_none() && position.foul(block).is_some()).then_some(block.into())
 }
 
 /// How far, and with how many nodes a step, the lines of a search are played on.
 #[derive(Clone, Copy)]
-pub(super) struct Effort {
+pub(super) struct Completion {
     length: usize,
     nodes: u64,
 }
 
-impl Effort {
+impl Completion {
     pub fn of(report: &Report<Move>) -> Self {
         Self {
             length: WHOLE_LINE.min(report.depth as usize),

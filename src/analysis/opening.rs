@@ -1,63 +1,115 @@
-//! Preparing an opening under its rule, and balance search.
+//! Preparing an opening under its rule.
 
-use super::{Analyst, Error, Observer, Progress, Relay, ensure_unfinished};
+use serde::{Deserialize, Serialize};
+
+use super::error::ensure_within;
+use super::lines::MAX_LINES;
+use super::observer::Relay;
+use super::{Analyst, Error, Observer, Progress, ScoredLine};
 use crate::engine::{Limits, Score};
-use crate::game::opener::{Advice, Balanced, Fourth, Thinker};
-use crate::game::{Action, Choices, Game, Move, NamedOpening, OpeningRule};
+use crate::game::opener::{Advice, Fourth, Thinker};
+use crate::game::{Action, Choices, Game, Move, Named, NamedOpening, OpeningRule};
 
 /// Asks what an opening is worth.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct OpeningRequest {
-    /// For all the searches together.
-    pub limits: Limits,
-    /// Only so many of the best fourth moves, each with more thought.
+    /// Only so many of the best fourth moves, each with more thought. Otherwise the table has every
+    /// fourth move within two points of a stone.
     pub fourths: Option<usize>,
 }
 
-impl OpeningRequest {
-    /// For every fourth move within two points of a stone.
-    pub fn new(limits: Limits) -> Self {
-        Self { limits, fourths: None }
+/// The answer to an [`OpeningRequest`], by the stones on the board.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Preparation {
+    /// Before the third stone.
+    Openings {
+        /// Each opening that can arise.
+        openings: Vec<ValuedOpening>,
+    },
+    /// With three or four stones.
+    Table {
+        /// The fourth moves, the best first.
+        table: Vec<TableRow>,
+        /// Best play.
+        advice: OpeningAdvice,
+    },
+    /// Only the colours are left to choose.
+    Colours {
+        /// Which to take.
+        advice: ColourAdvice,
+    },
+}
+
+/// One of the 26 openings, with best play after it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ValuedOpening {
+    /// Which it is.
+    #[serde(flatten)]
+    pub opening: NamedOpening,
+    /// Its three moves.
+    pub moves: Vec<Named<Move>>,
+    /// Best play.
+    pub advice: OpeningAdvice,
+}
+
+/// A fourth move, and what black has after it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TableRow {
+    /// White's move.
+    #[serde(rename = "move")]
+    pub fourth: Named<Move>,
+    /// The best first, and no two alike. With N to be offered, white keeps the Nth.
+    pub fifths: Vec<ScoredLine>,
+}
+
+/// Best play from an opening's table.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct OpeningAdvice {
+    /// The fourth move.
+    pub fourth: Named<Move>,
+    /// The number of fifth moves.
+    pub number: usize,
+    /// Whether the player who may swap now should; `None` if nobody may.
+    pub swap: Option<bool>,
+    /// For black, with that many offered.
+    #[serde(flatten)]
+    pub score: Score,
+}
+
+/// The choice of a colour.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ColourAdvice {
+    /// Whether white should take black.
+    pub swap: bool,
+    /// For black.
+    #[serde(flatten)]
+    pub score: Score,
+}
+
+impl OpeningAdvice {
+    fn of(game: &Game, Advice { fourth, number, score, swap }: Advice) -> Self {
+        Self { fourth: game.named(fourth), number, swap, score }
     }
 }
 
-/// The answer to an [`OpeningRequest`], by the stones on the board.
-#[derive(Clone, Debug)]
-pub enum Preparation {
-    /// Before the third stone: each opening that can arise, with its moves and best play.
-    Openings(Vec<(NamedOpening, [Move; 3], Advice)>),
-    /// With three or four stones: the fourth moves, the best first, and best play.
-    Table(Vec<Fourth>, Advice),
-    /// Only the colours are left to choose: black's score. White should swap if it is above 0.
-    Colours(Score),
-}
-
-/// Asks for the moves that bring a position nearest to a win chance.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct BalanceRequest {
-    /// For all the searches together.
-    pub limits: Limits,
-    /// A move and its answer, in place of one move.
-    pub two_moves: bool,
-    /// For the side to move, above 0 and below 1.
-    pub chance: f32,
-    /// How many ways to give.
-    pub ways: usize,
-    /// First moves to leave out.
-    pub exclude: Vec<Move>,
-}
-
-impl BalanceRequest {
-    /// For the one move that is most level.
-    pub fn new(limits: Limits) -> Self {
-        Self { limits, two_moves: false, chance: 0.5, ways: 1, exclude: Vec::new() }
+impl Preparation {
+    pub(crate) fn of_table(game: &Game, table: &[Fourth], advice: Advice) -> Self {
+        let row = |row: &Fourth| TableRow {
+            fourth: game.named(row.turn),
+            fifths: row.fifths.iter().map(|line| ScoredLine::new(game, &line.moves, line.score)).collect(),
+        };
+        Self::Table { table: table.iter().map(row).collect(), advice: OpeningAdvice::of(game, advice) }
     }
 }
 
 impl Game {
-    /// Whether [`Analyst::prepare`] has something to say.
+    /// Whether [`Analyst::opening`] has something to say.
     pub fn is_preparable(&self) -> bool {
         let Some(stones) = self.renju().map(|position| position.stones().len()) else { return false };
         let is_in_turn = stones == self.moves().len() && self.ending().is_none();
@@ -80,88 +132,53 @@ impl Game {
 }
 
 impl Analyst {
-    /// Values `game`'s opening under the opening rule of its set-up.
+    /// Values `game`'s opening under the opening rule of its set-up. `limits` count for all of its
+    /// searches together.
     ///
     /// # Errors
     /// If it has no opening rule, its opening is over, or its first moves break the rule.
-    pub fn prepare(
+    pub fn opening(
         &mut self,
         game: &Game,
         request: &OpeningRequest,
+        limits: Limits,
         observer: &mut dyn Observer,
     ) -> Result<Preparation, Error> {
-        let refusal = |cause: &str| Error::Request(cause.into());
+        let fourths = ensure_within("fourths", request.fourths.unwrap_or(MAX_LINES), 1..=MAX_LINES)?;
         let rule = game.setup().opening_rule.filter(|_| game.is_preparable());
-        let rule = rule.ok_or_else(|| refusal("an opening rule has no decision left to make here"))?;
+        let rule =
+            rule.ok_or_else(|| Error::no_answer("an opening rule has no decision left to make here"))?;
         rule.ensure_fits(game.setup())?;
         game.ensure_in_zones()?;
         let game = &game.before_offers()?;
         let made = game.moves().len();
         if rule == OpeningRule::Swap2 || made == 5 {
-            let score = self.search(game, &Choices::ALL, request.limits, observer).score();
-            return Ok(Preparation::Colours(-score.ok_or_else(|| refusal("there is no move to make"))?));
+            let for_white = self.search(game, &Choices::ALL, limits, observer).score();
+            let score = -for_white.ok_or_else(|| Error::no_answer("there is no move to make"))?;
+            return Ok(Preparation::Colours { advice: ColourAdvice { swap: score.points() > 0, score } });
         }
         if made >= 3 {
-            let relay = &mut Relay { observer, shows_lines: false };
-            let mut thinker = Thinker::new(&mut self.player, request.limits, relay);
-            let table = thinker.table(game, rule, request.fourths.unwrap_or(usize::MAX), 1.0);
+            let relay = &mut Relay::quiet(observer);
+            let table = Thinker::new(&mut self.player, limits, relay).table(game, rule, fourths, 1.0);
             let advice = Advice::of(&table, rule, game.declared(), made).ok_or(Error::Stopped)?;
-            return Ok(Preparation::Table(table, advice));
+            return Ok(Preparation::of_table(game, &table, advice));
         }
-        let openings = game.possible_openings();
-        let mut valued = Vec::new();
-        for &(opening, moves) in &openings {
-            observer.progress(Progress::Steps { done: valued.len(), total: openings.len() });
-            let relay = &mut Relay { observer, shows_lines: false };
-            let mut thinker = Thinker::new(&mut self.player, request.limits, relay);
-            let share = 1.0 / openings.len() as f64;
+        let possible = game.possible_openings();
+        let share = 1.0 / possible.len() as f64;
+        let mut openings = Vec::new();
+        for &(opening, moves) in &possible {
+            observer.progress(Progress::Steps { done: openings.len(), total: possible.len() });
+            let relay = &mut Relay::quiet(observer);
+            let mut thinker = Thinker::new(&mut self.player, limits, relay);
             let advice = game.after(&moves[made..]).and_then(|game| thinker.advice(&game, rule, share));
             if observer.should_stop() {
                 break;
             }
-            valued.extend(advice.map(|(advice, _)| (opening, moves, advice)));
+            if let Some((advice, _)) = advice {
+                let advice = OpeningAdvice::of(game, advice);
+                openings.push(ValuedOpening { opening, moves: game.all_named(&moves), advice });
+            }
         }
-        Ok(Preparation::Openings(valued))
-    }
-
-    /// The moves after which the win chance is nearest to the request's, the nearest first.
-    ///
-    /// # Errors
-    /// If the game is over or is DOSA, or the chance is not between 0 and 1.
-    pub fn balance(
-        &mut self,
-        game: &Game,
-        request: &BalanceRequest,
-        observer: &mut dyn Observer,
-    ) -> Result<Vec<Balanced>, Error> {
-        ensure_unfinished(game)?;
-        if game.setup().is_dosa() {
-            return Err(Error::Request("balance search is for renju and gomoku".into()));
-        }
-        let target = Score::of_chance(request.chance)
-            .ok_or_else(|| Error::Request("the win chance must be above 0% and below 100%".into()))?;
-        let choices = Choices { blocked: request.exclude.clone(), ..Choices::ALL };
-        let shape = (1 + usize::from(request.two_moves), request.ways.max(1));
-        let relay = &mut Relay { observer, shows_lines: false };
-        let found =
-            Thinker::new(&mut self.player, request.limits, relay).balance(game, &choices, shape, target, 1.0);
-        if found.is_empty() { Err(Error::Request("no move leaves a game to play".into())) } else { Ok(found) }
-    }
-
-    /// What the engine does next under the opening rule: all of one player's turn.
-    ///
-    /// # Errors
-    /// If no step of an opening rule is [due](Game::due).
-    pub fn decide(
-        &mut self,
-        game: &Game,
-        request: &super::ChoiceRequest,
-        observer: &mut dyn Observer,
-    ) -> Result<Vec<Action>, Error> {
-        game.setup().opening_rule.map_or(Ok(()), |rule| rule.ensure_fits(game.setup()))?;
-        self.player.seed = request.seed;
-        let relay = &mut Relay { observer, shows_lines: false };
-        let actions = Thinker::new(&mut self.player, request.limits, relay).decide(game);
-        actions.ok_or_else(|| Error::Request("no decision of an opening rule is due".into()))
+        Ok(Preparation::Openings { openings })
     }
 }

@@ -3,7 +3,8 @@
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{Analyst, ChoiceRequest, Error, Hint, Observer, Project, ensure_unfinished};
+use super::error::ensure_unfinished;
+use super::{Analyst, ChoiceRequest, Error, Hint, Observer, RaceLine};
 use crate::engine::{Level, Limits, random};
 use crate::game::{Action, BySide, Cause, Choices, Game, Move, ResultCode, Setup, Side, Variant};
 use crate::record::saved::{StoredGame, VERSION, from_versioned_json};
@@ -68,10 +69,9 @@ impl Session {
     /// # Errors
     /// If the bytes are no saved game, or its moves cannot be made.
     pub fn load(bytes: &[u8]) -> Result<Self, Error> {
-        let saved: Saved =
-            from_versioned_json(bytes, VERSION).map_err(|error| Error::Request(error.to_string()))?;
+        let saved: Saved = from_versioned_json(bytes, VERSION).map_err(Error::no_answer)?;
         let level =
-            Level::new(saved.level).ok_or_else(|| Error::Request("the level must be from 1 to 10".into()))?;
+            Level::new(saved.level).ok_or_else(|| Error::Invalid("the level must be from 1 to 10".into()))?;
         let record = saved.game.record()?;
         let seats =
             BySide::from_fn(|side| if record.players[side] == ENGINE { Seat::Engine } else { Seat::Person });
@@ -117,7 +117,7 @@ impl Session {
 
     fn ensure_unfinished(&self) -> Result<(), Error> {
         if self.concession.is_some() {
-            return Err(Error::Request("the game is over".into()));
+            return Err(Error::Invalid("the game is over".into()));
         }
         ensure_unfinished(&self.game)
     }
@@ -145,7 +145,7 @@ impl Session {
     ) -> Result<bool, Error> {
         self.ensure_unfinished()?;
         if self.game.due().is_some() {
-            return Err(Error::Request("the opening is not over".into()));
+            return Err(Error::Invalid("the opening is not over".into()));
         }
         let us = self.game.to_move();
         if self.seats[!us] == Seat::Engine {
@@ -153,7 +153,7 @@ impl Session {
                 analyst.search(&self.game, &Choices::ALL, limits, observer).score().unwrap_or_default();
             analyst.clear();
             let moves =
-                |side: Side| Project::of(&self.game, side).map_or(usize::MAX, |project| project.moves);
+                |side: Side| RaceLine::of(&self.game, side).map_or(usize::MAX, |project| project.moves);
             let is_behind =
                 if self.game.setup().is_dosa() { moves(us) > moves(!us) } else { score.points() < 0 };
             if score.loss_in().is_some() || (is_behind && score.win_in().is_none()) {
@@ -171,7 +171,7 @@ impl Session {
     pub fn play(&mut self, turn: Move) -> Result<(), Error> {
         self.ensure_unfinished()?;
         if let Some(reason) = self.game.foul_reason(turn).filter(|_| !self.game.legal_moves().is_empty()) {
-            return Err(Error::Request(format!("{} is forbidden to black: {reason}", self.game.name(turn))));
+            return Err(Error::Invalid(format!("{} is forbidden to black: {reason}", self.game.name(turn))));
         }
         self.act(Action::Move(turn))
     }
@@ -190,37 +190,22 @@ impl Session {
         Ok(())
     }
 
-    /// Lets the engine take its turn under the opening rule, and returns what it did.
+    /// Lets the engine take its turn, and returns what it did.
     ///
     /// # Errors
-    /// If no step of an opening rule is [due](Game::due).
-    pub fn decide(
-        &mut self,
-        analyst: &mut Analyst,
-        limits: Limits,
-        observer: &mut dyn Observer,
-    ) -> Result<Vec<Action>, Error> {
-        let request = ChoiceRequest { limits, level: self.level, seed: self.seed };
-        let actions = analyst.decide(&self.game, &request, observer)?;
-        actions.iter().try_for_each(|&action| self.act(action))?;
-        Ok(actions)
-    }
-
-    /// Lets the engine make the next move, and returns it.
-    ///
-    /// # Errors
-    /// If the game is over, or it must [decide](Self::decide) first.
+    /// If the game is over.
     pub fn respond(
         &mut self,
         analyst: &mut Analyst,
         limits: Limits,
         observer: &mut dyn Observer,
-    ) -> Result<Move, Error> {
+    ) -> Result<Vec<Action>, Error> {
         self.ensure_unfinished()?;
-        let request = ChoiceRequest { limits, level: self.level, seed: self.seed };
-        let turn = analyst.choose(&self.game, &request, observer)?;
-        self.act(Action::Move(turn))?;
-        Ok(turn)
+        let request = ChoiceRequest { level: self.level.number(), seed: self.seed };
+        let steps = analyst.choose(&self.game, &request, limits, observer)?.steps;
+        let actions: Vec<Action> = steps.into_iter().map(|step| step.value).collect();
+        actions.iter().try_for_each(|&action| self.act(action))?;
+        Ok(actions)
     }
 
     /// The move that the engine would make at full strength, and why.
@@ -260,7 +245,7 @@ impl Session {
             }
             replay.game.act(action)?;
         }
-        *self = last_turn.ok_or_else(|| Error::Request("there is no move of yours to take back".into()))?;
+        *self = last_turn.ok_or_else(|| Error::Invalid("there is no move of yours to take back".into()))?;
         Ok(())
     }
 }

@@ -1,88 +1,92 @@
-//! A request's fields, taken one by one, so that every error names its field and none is ignored.
+//! A request's fields, shared out among the types that take them.
+//!
+//! A request is one flat object. serde's `flatten` would copy all of it into memory first, and its
+//! errors would not name the field at fault.
 
-use std::ops::RangeInclusive;
-use std::str::FromStr;
+use std::collections::BTreeMap;
 
-use anyhow::{Context, anyhow, ensure};
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde::de::value::{MapAccessDeserializer, MapDeserializer};
+use serde::de::{Deserialize, Deserializer, IntoDeserializer, Visitor};
+use serde_json::value::RawValue;
+use serde_path_to_error::Segment;
 
+use crate::analysis::Error;
 use crate::text::excerpt;
 
-pub(super) struct Fields(Map<String, Value>);
+/// The fields that no type has taken yet. A null is as good as no field.
+pub(super) struct Fields<'a>(BTreeMap<String, &'a RawValue>);
 
-impl Fields {
-    pub fn parse(line: &[u8]) -> anyhow::Result<Self> {
-        ensure!(
-            line.len() <= super::MAX_REQUEST_BYTES,
-            "a request may have at most {} MiB",
-            super::MAX_REQUEST_BYTES >> 20
-        );
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-        let fields =
-            serde_json::from_slice(line).map_err(|error| anyhow!("{}", excerpt(&error.to_string(), 200)));
-        fields.map(Self).context("the request is no JSON object")
+impl<'a> Fields<'a> {
+    pub fn parse(line: &'a [u8]) -> Result<Self, Error> {
+        let mut fields: BTreeMap<String, &RawValue> = serde_json::from_slice(line).map_err(|error| {
+            Error::Invalid(format!("the request is no JSON object: {}", excerpt(&error.to_string(), 200)))
+        })?;
+        fields.retain(|_, value| value.get() != "null");
+        Ok(Self(fields))
     }
 
-    /// A null is as good as no field.
-    pub fn take<T: DeserializeOwned>(&mut self, name: &str) -> anyhow::Result<Option<T>> {
-        let value = self.0.remove(name).filter(|value| !value.is_null());
-        value
-            .map(serde_json::from_value)
-            .transpose()
-            .map_err(|error| anyhow!("{name}: {}", excerpt(&error.to_string(), 200)))
+    /// Takes the fields of the struct `T`.
+    pub fn take<T: Deserialize<'a>>(&mut self) -> Result<T, Error> {
+        read(self)
     }
 
-    pub fn need<T: DeserializeOwned>(&mut self, name: &str) -> anyhow::Result<T> {
-        self.take(name)?.with_context(|| format!("{name} is missing"))
+    /// Takes the fields of the `variant` of the enum `T`.
+    pub fn take_variant<T: Deserialize<'a>>(&mut self, variant: &str) -> Result<T, Error> {
+        read(MapAccessDeserializer::new(MapDeserializer::new(std::iter::once((variant, self)))))
     }
 
-    pub fn flag(&mut self, name: &str) -> anyhow::Result<bool> {
-        Ok(self.take(name)?.unwrap_or(false))
+    /// Fails if a field is left that nothing has taken.
+    pub fn finish(self) -> Result<(), Error> {
+        match self.0.keys().next() {
+            Some(name) => Err(Error::Invalid(format!("this request has no field {:?}", excerpt(name, 40)))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn read<'a, T: Deserialize<'a>>(
+    source: impl Deserializer<'a, Error = serde_json::Error>,
+) -> Result<T, Error> {
+    serde_path_to_error::deserialize(source).map_err(|error| {
+        // The op is no field, and a column within one field's value would mislead.
+        let path = error.path().iter().filter(|segment| !matches!(segment, Segment::Enum { .. }));
+        let path: Vec<String> = path.map(Segment::to_string).collect();
+        let path = path.join(".").replace(".[", "[");
+        let text = error.inner().to_string();
+        let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
+        let text = if path.is_empty() { cause.to_owned() } else { format!("{path}: {cause}") };
+        Error::Invalid(excerpt(&text, 300))
+    })
+}
+
+impl<'a> Deserializer<'a> for &mut Fields<'a> {
+    type Error = serde_json::Error;
+
+    fn deserialize_struct<V: Visitor<'a>>(
+        self,
+        _name: &'static str,
+        names: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Self::Error> {
+        visitor.visit_map(MapDeserializer::new(names.iter().filter_map(|&name| self.0.remove_entry(name))))
     }
 
-    pub fn number(&mut self, name: &str, range: RangeInclusive<u64>) -> anyhow::Result<Option<u64>> {
-        let number = self.take::<u64>(name)?;
-        ensure!(
-            number.is_none_or(|number| range.contains(&number)),
-            "{name} must be from {} to {}",
-            range.start(),
-            range.end()
-        );
-        Ok(number)
+    /// Whatever is no struct takes no field.
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Self::Error> {
+        visitor.visit_unit()
     }
 
-    /// A string, a number, or a list of strings as one text.
-    pub fn text(&mut self, name: &str) -> anyhow::Result<Option<String>> {
-        let text = |value: Value| match value {
-            Value::String(text) => Some(text),
-            Value::Number(number) => Some(number.to_string()),
-            Value::Array(words) => {
-                Some(words.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?.join(" "))
-            }
-            _ => None,
-        };
-        self.take(name)?
-            .map(|value| text(value).with_context(|| format!("{name} must be a string")))
-            .transpose()
+    serde::forward_to_deserialize_any! {
+        <W: Visitor<'a>>
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct
+        newtype_struct seq tuple tuple_struct map enum identifier ignored_any
     }
+}
 
-    pub fn named<T: FromStr<Err: std::fmt::Display>>(&mut self, name: &str) -> anyhow::Result<Option<T>> {
-        self.text(name)?
-            .map(|text| {
-                text.parse().map_err(|error| anyhow!("{name}: {}", excerpt(&format!("{error}"), 200)))
-            })
-            .transpose()
-    }
+impl<'a> IntoDeserializer<'a, serde_json::Error> for &mut Fields<'a> {
+    type Deserializer = Self;
 
-    /// The fields of an object inside the request.
-    pub fn object(&mut self, name: &str) -> anyhow::Result<Self> {
-        self.need(name).map(Self)
-    }
-
-    /// Fails if a field is left that nothing has asked for.
-    pub fn finish(&self) -> anyhow::Result<()> {
-        let left = self.0.iter().find(|field| !field.1.is_null());
-        left.map_or(Ok(()), |(name, _)| Err(anyhow!("this request has no field {:?}", excerpt(name, 40))))
+    fn into_deserializer(self) -> Self {
+        self
     }
 }

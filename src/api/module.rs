@@ -3,9 +3,7 @@
 
 use std::cell::RefCell;
 
-use serde_json::Value;
-
-use super::{Client, Request};
+use super::{Client, Message, Request};
 use crate::analysis::Analyst;
 
 #[link(wasm_import_module = "host")]
@@ -22,8 +20,8 @@ thread_local! {
 struct Host;
 
 impl Client for Host {
-    fn send(&mut self, message: Value) {
-        let text = message.to_string();
+    fn send(&mut self, message: &Message) {
+        let text = serde_json::to_string(message).expect("its keys are strings");
         send(text.as_ptr(), text.len());
     }
 
@@ -44,5 +42,5 @@ extern "C" fn answer(length: usize) {
         Ok(request) => ANALYST.with_borrow_mut(|analyst| request.answer(analyst, &mut Host)),
         Err(refusal) => refusal,
     };
-    Host.send(last);
+    Host.send(&last);
 }

@@ -111,7 +111,7 @@ fn head<'a>(plan: &'a Plan, summary: &'a Summary, graph: &'a Graph) -> anyhow::R
         opening_count: usize,
         /// JavaScript's numbers cannot hold every seed.
         seed: String,
-        board: serde_json::Value,
+        board: web::Board,
         graph: &'a [(u64, Vec<[Option<i32>; 3]>)],
         games_per_chunk: usize,
     }

@@ -14,8 +14,9 @@ use super::key::Stones;
 use super::transaction::Reading;
 use super::values::NO_MORE;
 use crate::analysis::known::{AVOID, Value};
-use crate::analysis::{Advice, Analyst, Error, Fourth, LinesRequest, Observer};
+use crate::analysis::{Analyst, Error, Observer};
 use crate::engine::{Limits, Line};
+use crate::game::opener::{Advice, Fourth};
 use crate::game::{Game, Move, OpeningRule};
 
 /// In points of score.
@@ -272,16 +273,13 @@ impl Expansion {
         })?;
         let valued: Vec<Move> =
             page.moves.iter().filter(|known| known.value().is_some()).map(|known| known.turn).collect();
-        let request = LinesRequest {
-            exclude: if is_widening { valued.clone() } else { Vec::new() },
-            ..LinesRequest::new(self.limits.lines(width))
-        };
-        let found = analyst.lines(&game, &request, observer);
+        let exclude = if is_widening { valued.clone() } else { Vec::new() };
+        let found = analyst.best_lines(&game, exclude, self.limits.lines(width), observer);
         if observer.should_stop() {
             return Ok(None);
         }
         ensure!(
-            !found.as_ref().is_ok_and(|lines| lines.report.depth == 0),
+            !found.as_ref().is_ok_and(|report| report.depth == 0),
             "the limit is too small to finish a search"
         );
         writer.write(|transaction| {
@@ -289,7 +287,7 @@ impl Expansion {
             transaction
                 .update(&stones, |key, entry| valued.iter().for_each(|&turn| entry.add_move(key, turn)))?;
             match found {
-                Ok(lines) => transaction.remember(&game, &lines.report, width, is_widening)?,
+                Ok(report) => transaction.remember(&game, &report, width, is_widening)?,
                 Err(Error::Over(ending)) => {
                     let result = crate::analysis::known::Proved::of(ending, game.to_move());
                     transaction.change(&game, super::Change::Value(Some(Value::Proved(result))))?;

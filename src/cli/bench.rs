@@ -6,11 +6,11 @@ use anyhow::ensure;
 use clap::Args;
 use serde::Serialize;
 
-use super::options::{GameKind, NetOption, count};
+use super::options::{NetOption, count};
 use super::output::{Usage, json_line, progress_bar, say};
 use crate::dosa::baseline::Baseline;
 use crate::engine::{DEFAULT_TABLE_BYTES, Isa, Limits, MAX_THREADS, Unwatched, random};
-use crate::game::{Choices, Game, MoveLimit, Player, Position};
+use crate::game::{Choices, Game, GameKind, MoveLimit, Player, Position};
 use crate::renju::{Rule, Size};
 use crate::{dosa, renju};
 
@@ -21,7 +21,7 @@ const POSITIONS: &str = include_str!("bench_positions.txt");
 #[derive(Args)]
 pub(super) struct Bench {
     /// Whose positions to search
-    #[arg(long, value_enum, ignore_case = true, default_value_t = GameKind::Renju)]
+    #[arg(long, default_value_t = GameKind::Renju)]
     game: GameKind,
     /// The depth of each search [default: 14 for renju, 9 for DOSA]
     #[arg(long, value_parser = count::<u32>(60))]

@@ -103,3 +103,9 @@ fn fate(record: &GameRecord, side: Side) -> Option<Fate> {
         Some(_) => Fate::Loss,
     })
 }
+
+impl Filter {
+    pub fn is_given(&self) -> bool {
+        self.engine.is_some() || self.color.is_some() || self.result.is_some() || self.ending.is_some()
+    }
+}

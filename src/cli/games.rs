@@ -147,6 +147,7 @@ impl Selection {
                 match taken {
                     Err(error)
                         if error.is::<Closed>()
+                            || matches!(error.downcast_ref(), Some(crate::analysis::Error::Invalid(_)))
                             || error.is::<std::io::Error>()
                             || error.is::<Unwritten>() =>
                     {
@@ -164,6 +165,11 @@ impl Selection {
             _ => search.finish("the input")?,
         }
         Ok(failures)
+    }
+
+    /// Whether it asks for some games or branches rather than others.
+    pub fn chooses(&self) -> bool {
+        self.number.is_some() || self.branch.is_some() || self.filter.is_given()
     }
 
     /// Says that there are other branches than the one taken, unless that was chosen.

@@ -2,8 +2,8 @@
 
 use clap::ValueEnum;
 
-use crate::analysis::{Lane, Project};
-use crate::game::{Game, Move, Side, Spot, Stone};
+use crate::analysis::{RaceLine, Rank, StoneCell};
+use crate::game::{Game, Move, Side, Stone};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Language {
@@ -44,16 +44,10 @@ impl Language {
         either!(self, "{count} move{plural}", "{count} hamle")
     }
 
-    pub fn lane(self, game: &Game, lane: Lane) -> String {
-        match lane {
-            Lane::Row(y) => {
-                let row = game.setup().extent().1 - y;
-                either!(self, "row {row}", "{row}. satır")
-            }
-            Lane::Column(x) => {
-                let column = char::from(b'a' + x as u8);
-                either!(self, "column {column}", "{column} sütunu")
-            }
+    pub fn lane(self, rank: Rank) -> String {
+        match rank {
+            Rank::Row(row) => either!(self, "{rank}", "{row}. satır"),
+            Rank::Column(column) => either!(self, "{rank}", "{column} sütunu"),
         }
     }
 
@@ -74,17 +68,17 @@ impl Language {
     /// The line that `side` is building, what it lacks, and what is in the way.
     pub fn project(self, game: &Game, side: Side) -> String {
         let name = sentence(self.side(game, side));
-        let Some(project) = Project::of(game, side) else {
+        let Some(project) = RaceLine::of(game, side) else {
             return either!(self, "{name} can complete no line.", "{name} hiçbir sırayı tamamlayamaz.");
         };
-        let list = |stones: &[(usize, Spot)], word: &dyn Fn(usize, String) -> String| {
+        let list = |stones: &[StoneCell], word: &dyn Fn(usize, String) -> String| {
             stones
                 .iter()
-                .map(|&(number, spot)| word(number, game.spot_name(spot)))
+                .map(|place| word(place.stone, place.cell.to_string()))
                 .collect::<Vec<_>>()
                 .join(", ")
         };
-        let lane = self.lane(game, project.lane);
+        let lane = self.lane(project.rank);
         let moves = self.moves(project.moves);
         let steps =
             list(&project.steps, &|number, cell| either!(self, "{number} to {cell}", "{number} → {cell}"));

@@ -1,6 +1,7 @@
 //! The `stoneline` command: arguments, wiring and printing.
 
 mod analyze;
+mod answer;
 mod bench;
 mod book;
 mod branches;

@@ -4,25 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, ValueEnum};
 
 use super::output::Usage;
-use crate::analysis::Analyst;
+use crate::analysis::{self, Analyst, Effort};
 use crate::dosa;
-use crate::engine::{Limits, MAX_THREADS};
-use crate::game::{Game, MoveLimit, Setup};
+use crate::game::{BoardSize, GameKind, Setup, SetupSpec};
 use crate::record::{Encoding, ReadOptions};
-use crate::renju::{self, Network, Rule, Size};
+use crate::renju::{Network, Rule};
 use crate::store;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(super) enum GameKind {
-    /// Renju, and gomoku under its rules
-    #[value(alias = "gomoku")]
-    Renju,
-    Dosa,
-}
 
 /// A whole number from 1 to `most`.
 pub(super) fn count<T: TryFrom<u64> + Clone + Send + Sync>(most: u64) -> RangedU64ValueParser<T> {
@@ -45,31 +36,18 @@ pub(super) fn bytes(text: &str) -> Result<u64, &'static str> {
         .ok_or("write at least 1MB, with its unit, such as 350MB")
 }
 
-/// clap's complaint without its advice about flags, for settings that were not typed as flags.
-pub(super) fn explain(error: clap::Error) -> anyhow::Error {
-    let text = error.to_string();
-    let first = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect::<Vec<_>>().join(" ");
-    Usage(
-        first
-            .trim_start_matches("error: ")
-            .replace("'--", "'")
-            .replace("unexpected argument", "unknown setting"),
-    )
-    .into()
-}
-
 /// Which game is played, and on what.
 #[derive(Args, Clone, Default, PartialEq)]
 pub(super) struct BoardOptions {
-    /// The game [default: renju]
-    #[arg(long, value_enum, ignore_case = true)]
+    /// renju, which stands for gomoku too, or dosa [default: renju]
+    #[arg(long)]
     pub game: Option<GameKind>,
     /// renju, freestyle, exact, caro or caro-exact [default: renju]
     #[arg(long)]
     pub rule: Option<Rule>,
     /// Such as 15 or 20x15 [default: 15, in DOSA 12]
-    #[arg(long, value_parser = |text: &str| renju::sides(text).ok_or("write a size such as 15 or 20x15"))]
-    pub size: Option<(usize, usize)>,
+    #[arg(long)]
+    pub size: Option<BoardSize>,
     /// DOSA's start: mirrored or rotated [default: mirrored]
     #[arg(long)]
     pub layout: Option<dosa::Layout>,
@@ -77,7 +55,7 @@ pub(super) struct BoardOptions {
     #[arg(long, value_name = "COLOR")]
     pub first: Option<dosa::Color>,
     /// Moves after which a game is drawn, or 0 for none [default: 200 in renju, 400 in DOSA]
-    #[arg(long, value_name = "PLIES", value_parser = RangedU64ValueParser::<usize>::new().range(0..=100_000))]
+    #[arg(long, value_name = "PLIES")]
     pub max_plies: Option<usize>,
 }
 
@@ -86,34 +64,19 @@ impl BoardOptions {
         self.game == Some(GameKind::Dosa)
     }
 
+    pub fn spec(&self) -> SetupSpec {
+        let Self { game, rule, size, layout, first, max_plies } = *self;
+        SetupSpec { game, rule, size, layout, first, max_plies, ..SetupSpec::default() }
+    }
+
     /// The limit is stated only if `--max-plies` is.
     pub fn setup(&self) -> Result<Setup, Usage> {
-        let mut setup = if self.is_dosa() { self.dosa_setup() } else { self.renju_setup() }?;
-        setup.limit = self.max_plies.map_or(setup.limit, MoveLimit::of);
-        Game::new(setup.clone()).map_err(|error| Usage(error.to_string()))?;
-        Ok(setup)
+        self.spec().setup().map_err(|error| Usage(error.to_string()))
     }
 
     /// What these options say about a file that leaves it unsaid.
     pub fn read_options(&self, encoding: Option<Encoding>) -> ReadOptions {
-        let size = self.size.and_then(|(width, height)| Size::new(width, height).ok());
-        ReadOptions { size, rule: self.rule, opening_rule: None, encoding }
-    }
-
-    fn renju_setup(&self) -> Result<Setup, Usage> {
-        if self.layout.is_some() || self.first.is_some() {
-            return Err(Usage("--layout and --first need --game dosa".into()));
-        }
-        let size = self.size.map_or(Ok(Size::STANDARD), |(width, height)| Size::new(width, height));
-        Ok(Setup::renju(self.rule.unwrap_or(Rule::Renju), size.map_err(|error| Usage(error.to_string()))?))
-    }
-
-    fn dosa_setup(&self) -> Result<Setup, Usage> {
-        let (size, height) = self.size.unwrap_or((dosa::USUAL_SIZE, dosa::USUAL_SIZE));
-        if self.rule.is_some() || size != height {
-            return Err(Usage("DOSA has no --rule, and its board is square".into()));
-        }
-        Ok(Setup::dosa(size, self.layout.unwrap_or_default(), self.first))
+        ReadOptions { encoding, ..analysis::read_options(&self.spec()) }
     }
 }
 
@@ -122,16 +85,16 @@ impl BoardOptions {
 pub(super) struct ThinkOptions {
     /// Search this long
     #[arg(long, value_parser = duration)]
-    pub time: Option<Duration>,
+    time: Option<Duration>,
     /// Search this many nodes, which gives the same result on every machine
-    #[arg(long, value_parser = count::<u64>(1 << 53))]
+    #[arg(long)]
     nodes: Option<u64>,
     /// Search to this depth
-    #[arg(long, value_parser = count::<u32>(120))]
+    #[arg(long)]
     depth: Option<u32>,
-    /// Search threads
-    #[arg(long, default_value_t = 1, value_parser = count::<usize>(MAX_THREADS as u64))]
-    threads: usize,
+    /// Search threads [default: 1]
+    #[arg(long)]
+    threads: Option<usize>,
     /// The size of the hash table [default: 64MB, and for proofs up to 800MB]
     #[arg(long, value_name = "BYTES", value_parser = bytes)]
     hash: Option<u64>,
@@ -140,25 +103,14 @@ pub(super) struct ThinkOptions {
 }
 
 impl ThinkOptions {
-    /// `usual` is the time when no limit is given.
-    pub fn limits(&self, usual: Duration) -> Limits {
-        let time = self.time.or((self.nodes.is_none() && self.depth.is_none()).then_some(usual));
-        Limits { time, nodes: self.nodes, depth: self.depth, ..Limits::default() }
-    }
-
-    /// A proof has no depth, so only nodes can stand in for the `usual` time.
-    pub fn proof_limits(&self, usual: Duration) -> Limits {
-        Limits {
-            time: self.time.or(self.nodes.is_none().then_some(usual)),
-            nodes: self.nodes,
-            ..Limits::default()
-        }
+    /// `usual_time` is for when no limit is given.
+    pub fn effort(&self, usual_time: Duration) -> Effort {
+        let Self { time, nodes, depth, threads, .. } = *self;
+        Effort { time, nodes, depth, threads, usual_time: Some(usual_time) }
     }
 
     pub fn analyst(&self) -> anyhow::Result<Analyst> {
-        let mut analyst = self.net.analyst(self.hash)?;
-        analyst.set_threads(self.threads);
-        Ok(analyst)
+        self.net.analyst(self.hash)
     }
 }
 

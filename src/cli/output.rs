@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::analysis;
+
 /// The reader of stdout, such as `head`, has all that it wants.
 #[derive(Debug, thiserror::Error)]
 #[error("the output is closed")]
@@ -80,7 +82,9 @@ pub(super) fn exit_code(result: anyhow::Result<()>) -> ExitCode {
         Err(error) if error.is::<Closed>() => ExitCode::SUCCESS,
         Err(error) => {
             complain(&error);
-            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+            let is_usage =
+                error.is::<Usage>() || matches!(error.downcast_ref(), Some(analysis::Error::Invalid(_)));
+            ExitCode::from(if is_usage { 2 } else { 1 })
         }
     }
 }

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
-use serde_json::Value;
 
 use super::options::{BookOption, NetOption, bytes, count};
 use super::output::{exit_code, json_line, say, stream, warn};
-use crate::api::MAX_REQUEST_BYTES;
+use crate::api::{MAX_REQUEST_BYTES, Message};
 use crate::record::{ReadOptions, Reader};
 use crate::service::{Outlet, Service};
 use crate::store::{self, match_files};
+use crate::text::without_bom;
 use crate::web::server::{self, Opened};
 
 #[derive(Args)]
@@ -46,9 +46,9 @@ pub(super) struct Serve {
 impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
         let service = self.engines.start(self.jobs)?;
-        let outlet: Outlet = Arc::new(|message: Value, _| {
+        let outlet: Outlet = Arc::new(|message: &Message| {
             // With nobody to answer, the searches have no purpose.
-            if let Err(error) = json_line(&message).and_then(|line| stream(&line)) {
+            if let Err(error) = json_line(message).and_then(|line| stream(&line)) {
                 std::process::exit((exit_code(Err(error)) != std::process::ExitCode::SUCCESS).into());
             }
         });
@@ -58,7 +58,7 @@ impl Serve {
             if line.len() > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
                 input.skip_until(b'\n')?;
             }
-            if !matches!(line.trim_ascii(), b"" | b"\xef\xbb\xbf") {
+            if !without_bom(&line).trim_ascii().is_empty() {
                 service.submit(&line, outlet.clone());
             }
             line.clear();

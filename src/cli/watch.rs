@@ -7,9 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::analysis::{Observer, Progress};
-use crate::engine::Report;
-use crate::game::Move;
+use crate::analysis::{Observer, Progress, Search};
 
 /// Counts a request's steps on a bar.
 pub(super) struct Steps(pub ProgressBar);
@@ -30,7 +28,7 @@ pub(super) struct Live<F> {
     stop: Arc<AtomicBool>,
 }
 
-impl<F: Fn(&Report<Move>) -> String> Live<F> {
+impl<F: Fn(&Search) -> String> Live<F> {
     pub fn new(describe: F) -> anyhow::Result<Self> {
         let style = ProgressStyle::with_template("{msg}")?;
         let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
@@ -41,16 +39,16 @@ impl<F: Fn(&Report<Move>) -> String> Live<F> {
     }
 }
 
-impl<F: Fn(&Report<Move>) -> String> Observer for Live<F> {
+impl<F: Fn(&Search) -> String> Observer for Live<F> {
     fn should_stop(&mut self) -> bool {
         self.stop.load(Relaxed)
     }
 
     fn progress(&mut self, progress: Progress<'_>) {
         match progress {
-            Progress::Lines(report) => self.bar.set_message((self.describe)(report)),
+            Progress::Lines(search) => self.bar.set_message((self.describe)(search)),
             Progress::Steps { done, total } => self.bar.set_message(format!("{done} of {total} are done")),
-            Progress::Nodes(_) => {}
+            Progress::Proof { .. } => {}
         }
     }
 }

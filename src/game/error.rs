@@ -10,6 +10,14 @@ use crate::{dosa, renju};
 #[error("{0}")]
 pub struct Error(pub(crate) String);
 
+#[cfg(feature = "analysis")]
+impl Error {
+    /// The same, about the request's field `name`.
+    pub(crate) fn in_field(self, name: &str) -> Self {
+        Self(format!("{name}: {self}"))
+    }
+}
+
 impl From<renju::Error> for Error {
     fn from(error: renju::Error) -> Self {
         Self(error.to_string())

@@ -25,6 +25,8 @@ mod position;
 mod setup;
 mod shapes;
 mod side;
+#[cfg(feature = "analysis")]
+mod spec;
 mod state;
 mod steps;
 
@@ -41,6 +43,8 @@ pub use position::Position;
 pub use setup::{MoveLimit, Setup, Variant};
 pub use shapes::NamedOpening;
 pub use side::{BySide, Side};
+#[cfg(feature = "analysis")]
+pub use spec::{BoardSize, GameKind, SetupSpec};
 pub use state::{Game, Stone};
 pub use steps::Due;
 

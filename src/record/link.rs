@@ -1,19 +1,33 @@
-//! Links that carry a position: gomocalc's, PlayOK's and renju-note's. Nothing is fetched.
+//! Links that carry a position: the board's own, gomocalc's, PlayOK's and renju-note's. Nothing is fetched.
 
-use super::{Error, GameRecord, NodeId, Note, ensure_short, filled_lines};
-use crate::game::Side;
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
+use percent_encoding::percent_decode_str;
+
+use super::position::Cursor;
+use super::{Error, GameRecord, NodeId, Note, ensure_short, filled_lines, playok};
+use crate::game::{SetupSpec, Side};
 use crate::renju::{Rule, Size};
 use crate::text::excerpt;
 
-const STARTS: [&str; 8] = ["http://", "https://", "www.", "gomocalc.", "playok.", "renju-note.", "g:", "#g:"];
+const STARTS: [&str; 9] =
+    ["http://", "https://", "file://", "www.", "gomocalc.", "playok.", "renju-note.", "g:", "#g:"];
 
 pub(crate) fn is_link(text: &str) -> bool {
+    let text = text.trim_start();
     // `g:\games` is a folder on Windows.
     let starts_with = |start: &&str| {
-        text.split_at_checked(start.len())
-            .is_some_and(|(head, rest)| head.eq_ignore_ascii_case(start) && !rest.starts_with(['\\', '/']))
+        text.split_at_checked(start.len()).is_some_and(|(head, rest)| {
+            head.eq_ignore_ascii_case(start) && !(start.ends_with("g:") && rest.starts_with(['\\', '/']))
+        })
     };
-    STARTS.iter().any(starts_with)
+    STARTS.iter().any(starts_with) || own_fields(text.lines().next().unwrap_or_default()).is_some()
+}
+
+/// The fragment of a link of the board, wherever that page is served.
+fn own_fields(link: &str) -> Option<&str> {
+    let (address, fragment) = link.split_once('#')?;
+    let is_field = |field: &str| field.starts_with("moves=") || field.starts_with("game=");
+    (!address.contains(char::is_whitespace) && fragment.split('&').any(is_field)).then_some(fragment)
 }
 
 /// A link a line.
@@ -21,45 +35,76 @@ pub(super) fn read(text: &str, size: Option<Size>) -> impl Iterator<Item = Resul
     let is_single = filled_lines(text).nth(1).is_none();
     filled_lines(text).map(move |(number, line)| {
         let number = if is_single { 0 } else { number };
-        let mut record = GameRecord::with_usual_rule(size.unwrap_or(Size::STANDARD));
-        read_link(&mut record, line).map_err(|cause| Error::at(number, cause))?;
+        let mut record = read_link(line, size).map_err(|error| error.on_line(number))?;
         record.set_line_after(NodeId::ROOT, number);
         Ok(record)
     })
 }
 
-fn read_link(record: &mut GameRecord, link: &str) -> Result<(), String> {
-    ensure_short(link, "a link")?;
-    let link =
-        link.to_lowercase().replace("%2b", "+").replace("%20", "+").replace("%3a", ":").replace("%2c", ",");
-    let (address, fragment) =
-        link.split_once('#').unwrap_or(if link.starts_with("g:") { ("", &link) } else { (&link, "") });
+fn read_link(link: &str, size: Option<Size>) -> Result<GameRecord, Error> {
+    ensure_short(link, "a link").map_err(Error::whole)?;
+    if let Some(fields) = own_fields(link) {
+        return read_own(fields);
+    }
+    let link = percent_decode_str(link).decode_utf8_lossy();
+    let (address, fragment) = link.split_once('#').unwrap_or((&link, ""));
     if let Some((_, game)) = address.split_once("g=gm") {
         // The fragment only says which move the page shows first.
-        let moves = game.split('&').next().unwrap_or_default().strip_prefix(['+', ' ']);
-        record.set_rule(Rule::Exact);
-        add_moves(
-            record,
-            moves.ok_or(
-                "this PlayOK link holds no moves, and links are never fetched: save the game as text",
-            )?,
-        )
-    } else if let Some(moves) = fragment.strip_prefix('/') {
-        add_moves(record, moves)
-    } else if fragment.get(1..2) == Some(":") {
-        fragment.split(',').try_for_each(|part| read_renju_note(record, part))
-    } else {
-        Err(format!("\"{}\" holds no moves, and links are never fetched", excerpt(&link, 60)))
+        return read_playok(game.split('&').next().unwrap_or_default(), size);
     }
+    let fragment = if fragment.is_empty() { address } else { fragment }.to_lowercase();
+    let mut record = GameRecord::with_usual_rule(size.unwrap_or(Size::STANDARD));
+    if let Some(moves) = fragment.strip_prefix('/') {
+        add_moves(&mut record, moves)?;
+    } else if fragment.get(1..2) == Some(":") {
+        fragment.split(',').try_for_each(|part| read_renju_note(&mut record, part))?;
+    } else {
+        let link = excerpt(&link, 60);
+        return Err(Error::whole(format!("\"{link}\" holds no moves, and links are never fetched")));
+    }
+    Ok(record)
 }
 
-fn add_moves(record: &mut GameRecord, text: &str) -> Result<(), String> {
-    let moves = record.setup.parse_moves(text).map_err(|error| error.to_string())?;
+fn read_own(fields: &str) -> Result<GameRecord, Error> {
+    let mut fields: Vec<(String, String)> = serde_urlencoded::from_str(fields).map_err(Error::whole)?;
+    let moves: Vec<String> = fields.extract_if(.., |field| field.0 == "moves").map(|field| field.1).collect();
+    let rest = serde_urlencoded::to_string(fields).map_err(Error::whole)?;
+    let mut spec: SetupSpec = serde_urlencoded::from_str(&rest)
+        .map_err(|error| Error::whole(format!("the link: {}", excerpt(&error.to_string(), 200))))?;
+    // Links of version 1 may give the usual size beside a start that has its own.
+    if spec.start.is_some() {
+        spec.size = None;
+    }
+    let mut record = GameRecord::from_spec(&spec).map_err(Error::whole)?;
+    record.add_steps(Cursor::root(&record), &moves.join(" "))?;
+    Ok(record)
+}
+
+/// `game` is a list of moves after a space, or a whole game's text in base64 after a dot.
+fn read_playok(game: &str, size: Option<Size>) -> Result<GameRecord, Error> {
+    let no_moves = || {
+        Error::whole("this PlayOK link holds no moves, and links are never fetched: save the game as text")
+    };
+    if let Some(encoded) = game.strip_prefix('.') {
+        let encoded = encoded.trim_end_matches('=').replace('-', "+").replace('_', "/");
+        let bytes = BASE64_STANDARD_NO_PAD.decode(encoded).map_err(|_| no_moves())?;
+        let text = String::from_utf8_lossy(&bytes);
+        let first = playok::is_playok(&text).then(|| playok::read(&text).next());
+        return first.flatten().ok_or_else(no_moves)?;
+    }
+    let mut record = GameRecord::with_usual_rule(size.unwrap_or(Size::STANDARD));
+    record.set_rule(Rule::Exact);
+    add_moves(&mut record, game.strip_prefix(['+', ' ']).ok_or_else(no_moves)?)?;
+    Ok(record)
+}
+
+fn add_moves(record: &mut GameRecord, text: &str) -> Result<(), Error> {
+    let moves = record.setup.parse_moves(text).map_err(Error::whole)?;
     record.add_line(NodeId::ROOT, Side::First, &moves);
     Ok(())
 }
 
-fn read_renju_note(record: &mut GameRecord, part: &str) -> Result<(), String> {
+fn read_renju_note(record: &mut GameRecord, part: &str) -> Result<(), Error> {
     let (side, stones) = match part.split_once(':') {
         Some(("g", moves)) => return add_moves(record, moves),
         // The move that the page shows first.
@@ -76,7 +121,7 @@ fn read_renju_note(record: &mut GameRecord, part: &str) -> Result<(), String> {
             return Ok(());
         }
     };
-    for spot in record.setup.parse_spots(stones).map_err(|error| error.to_string())? {
+    for spot in record.setup.parse_spots(stones).map_err(Error::whole)? {
         record.add_note(NodeId::ROOT, Note::Stone(spot, Some(side)));
     }
     Ok(())

@@ -33,6 +33,7 @@ pub(crate) mod openings;
 mod plain;
 mod playok;
 mod pos;
+pub(crate) mod position;
 mod proof;
 mod psq;
 pub(crate) mod puzzles;

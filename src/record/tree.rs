@@ -394,7 +394,7 @@ impl GameRecord {
     }
 
     /// Readers ask this as they go, so that no file can take more memory than the limits allow.
-    pub(super) fn ensure_room(&self) -> Result<(), String> {
+    pub(crate) fn ensure_room(&self) -> Result<(), String> {
         if self.nodes.len() > MAX_NODES {
             Err(format!("a game has more than {MAX_NODES} moves"))
         } else if self.notes_added > MAX_NOTES {

@@ -4,10 +4,13 @@
 pub(crate) mod server;
 pub(crate) mod worksheet;
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
-use crate::game::{Game, Side, Stone};
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::analysis::Review;
+use crate::game::{Game, Named, Side, Spot, Stone};
 
 const STYLE: &str = include_str!("style.css");
 /// The one component that draws a board, in every page.
@@ -54,22 +57,62 @@ pub(crate) fn data_block(id: &str, value: &impl Serialize) -> serde_json::Result
     Ok(format!("<script type=\"application/json\" id=\"{id}\">{data}</script>\n"))
 }
 
-pub(crate) fn review(games: &[Value]) -> serde_json::Result<String> {
+/// One game of the review page.
+#[derive(Serialize)]
+pub(crate) struct ReviewedGame {
+    board: Board,
+    /// As `review --json` prints it.
+    review: Box<RawValue>,
+    /// The stones before each move, by its number, where set-up stones have changed them.
+    resets: BTreeMap<usize, Vec<ShownStone>>,
+}
+
+impl ReviewedGame {
+    /// `result` is the JSON form of `review`.
+    pub fn new(review: &Review, result: &impl Serialize) -> serde_json::Result<Self> {
+        let mut resets = BTreeMap::new();
+        for (pair, judged) in review.games.windows(2).zip(&review.moves) {
+            let mut expected = pair[0].clone();
+            if expected.play(judged.turn).is_ok() && expected.stones() != pair[1].stones() {
+                resets.insert(judged.number + 1, stones(&pair[1]));
+            }
+        }
+        Ok(Self { board: board(&review.games[0]), review: to_raw_value(result)?, resets })
+    }
+}
+
+pub(crate) fn review(games: &[ReviewedGame]) -> serde_json::Result<String> {
     Ok(REVIEW_PAGE.opening() + &data_block("data", &games)? + &REVIEW_PAGE.script())
 }
 
-/// Each stone's name, side and number, as the viewer takes them.
-pub(crate) fn stones(game: &Game) -> Vec<Value> {
-    let stone = |Stone { spot, side, number }| {
-        json!([game.spot_name(spot), side as usize, number.map_or(json!(""), |number| json!(number))])
+/// A stone's point, side and text, as the viewer takes them.
+#[derive(Serialize)]
+pub(crate) struct ShownStone(Named<Spot>, usize, String);
+
+pub(crate) fn stones(game: &Game) -> Vec<ShownStone> {
+    let shown = |Stone { spot, side, number }| {
+        ShownStone(
+            game.named(spot),
+            side as usize,
+            number.map(|number| number.to_string()).unwrap_or_default(),
+        )
     };
-    game.stones().into_iter().map(stone).collect()
+    game.stones().into_iter().map(shown).collect()
 }
 
-/// What the viewer needs to draw `game` before any of the moves that it is given.
-pub(crate) fn board(game: &Game) -> Value {
-    let setup = game.setup();
-    let (width, height) = setup.extent();
-    let sides = Side::BOTH.map(|side| setup.side_name(side));
-    json!({ "width": width, "height": height, "sides": sides, "cells": setup.is_dosa(), "stones": stones(game) })
+/// What the viewer needs to draw a game before any of the moves that it is given.
+#[derive(Serialize)]
+pub(crate) struct Board {
+    width: u32,
+    height: u32,
+    sides: [Named<Side>; 2],
+    /// The stones stand in cells, and not on crossings.
+    cells: bool,
+    stones: Vec<ShownStone>,
+}
+
+pub(crate) fn board(game: &Game) -> Board {
+    let (width, height) = game.setup().extent();
+    let sides = Side::BOTH.map(|side| game.named(side));
+    Board { width, height, sides, cells: game.setup().is_dosa(), stones: stones(game) }
 }

@@ -29,7 +29,8 @@ function describe(ply) {
     return [html("p", {}, `In place of move ${replaced}: ${betterLine(moves[replaced - 1]).join(" ")}`), back];
   }
   if (!ply) return [html("p", {}, "The start")];
-  const [judged, remark] = [moves[ply - 1], current.remarks[ply - 1]];
+  const judged = moves[ply - 1];
+  const remark = judged?.remark;
   viewer.markFouls(judged.forbidden);
   const label = `${judged.missed_win ? "Show the win" : judged.best_line[0] === judged.move ? "Show the expected line" : `Show ${judged.best_line[0]}`} (V)`;
   return [
@@ -65,7 +66,7 @@ function drawGraph() {
   const plot = chart({ width: 440, height: 190, last: moves.length, ...content });
   const cursor = svg("line", { class: "cursor", y1: plot.y(Infinity), y2: plot.y(0) });
   // In a race, a fault is marked on the line of the side that gains by it.
-  const marks = moves.filter((_, at) => current.remarks[at]).map((judged) => (
+  const marks = moves.filter((judged) => judged.remark).map((judged) => (
     svg("circle", { cx: plot.x(judged.number), cy: plot.y(series[sideOf(judged) % series.length][judged.number - 1][1]), r: 4 })));
   fill(plot.node, { style: "cursor: pointer", onclick: (event) => showGame(plot.under(event)) }, [cursor, marks]);
   moveCursor = (ply) => fill(cursor, { x1: plot.x(ply), x2: plot.x(ply) }, []);
@@ -75,10 +76,10 @@ function drawGraph() {
 function openGame(game) {
   current = game;
   const { players, title: rule, rule_assumed: assumed, verdict, notes, moves, losing_move: losingMove } = game.review;
-  document.title = title.textContent = players.some(Boolean) ? players.map((name, side) => `${name} (${game.board.sides[side]})`).join(" – ") : game.file;
+  document.title = title.textContent = players.some(Boolean) ? players.map((name, side) => `${name} (${game.board.sides[side]})`).join(" – ") : game.review.file;
   facts.textContent = [`${rule}${assumed ? " (assumed)" : ""}, ${moves.length} moves, ${verdict}`, ...notes].join(". ");
-  const rows = moves.filter((_, at) => game.remarks[at]).map((judged) => (
-    choice([`${judged.number}. ${judged.move}`, judged.side, game.remarks[judged.number - 1].split(";")[0]], false, () => showGame(judged.number))));
+  const rows = moves.filter((judged) => judged.remark).map((judged) => (
+    choice([`${judged.number}. ${judged.move}`, judged.side, judged.remark.split(";")[0]], false, () => showGame(judged.number))));
   findings.replaceChildren(rows.length ? table(["Move", "Side", "Finding"], rows) : html("p", { class: "faint" }, "No blunder was found."));
   drawGraph();
   showGame(losingMove ?? Infinity);
@@ -91,7 +92,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 const picker = html("select", { "aria-label": "Game", onchange: () => openGame(data[picker.selectedIndex]) },
-  data.map((game) => html("option", {}, `${game.file}, game ${game.review.number}`)));
+  data.map((game) => html("option", {}, `${game.review.file}, game ${game.review.number}`)));
 fill(main, {}, [title, facts, data.length > 1 ? picker : null,
   html("section", { class: "split" }, html("div", {}, viewer.node, caption), html("div", {}, graph, findings))]);
 openGame(data[0]);

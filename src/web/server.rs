@@ -16,9 +16,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use oxhttp::model::header::{CONTENT_TYPE, HOST, HeaderName, ORIGIN};
 use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode};
 use oxhttp::{ListeningServer, Server};
-use serde_json::{Value, json};
+use serde_json::json;
+use serde_json::value::{RawValue, to_raw_value};
 
-use crate::api::MAX_REQUEST_BYTES;
+use crate::api::{MAX_REQUEST_BYTES, Message};
 use crate::jobs::lock;
 use crate::service::Service;
 
@@ -50,9 +51,17 @@ pub(crate) struct Opened {
 
 /// A request that has more to say.
 struct Running {
-    messages: Receiver<(Value, bool)>,
+    messages: Receiver<(Box<RawValue>, bool)>,
     stop: Arc<AtomicBool>,
     asked: Instant,
+}
+
+/// The messages of a request so far.
+#[derive(serde::Serialize)]
+struct Batch {
+    messages: Vec<Box<RawValue>>,
+    /// The ticket for the next ones, unless the last is among these.
+    more: Option<u64>,
 }
 
 struct Site {
@@ -146,22 +155,26 @@ impl Site {
 
     fn ask(&self, line: &[u8]) -> Running {
         let (sender, messages) = channel();
-        let stop = self
-            .service
-            .submit(line, Arc::new(move |message, is_last| drop(sender.send((message, is_last)))));
+        let stop = self.service.submit(
+            line,
+            Arc::new(move |message: &Message| {
+                drop(sender.send((to_raw_value(message).expect("its keys are strings"), message.is_last())))
+            }),
+        );
         Running { messages, stop, asked: Instant::now() }
     }
 
     /// The messages so far, and a ticket for more unless the last is among them.
     fn collect(&self, running: Running) -> Response<Body> {
         let first = running.messages.recv_timeout(POLL);
-        let messages: Vec<(Value, bool)> = first.into_iter().chain(running.messages.try_iter()).collect();
+        let messages: Vec<(Box<RawValue>, bool)> =
+            first.into_iter().chain(running.messages.try_iter()).collect();
         let ticket = messages.last().is_none_or(|last| !last.1).then(|| self.tickets.fetch_add(1, Relaxed));
         if let Some(ticket) = ticket {
             lock(&self.running).insert(ticket, Running { asked: Instant::now(), ..running });
         }
-        let messages: Vec<Value> = messages.into_iter().map(|message| message.0).collect();
-        reply(StatusCode::OK, JSON, json!({ "messages": messages, "more": ticket }).to_string())
+        let batch = Batch { messages: messages.into_iter().map(|message| message.0).collect(), more: ticket };
+        reply(StatusCode::OK, JSON, serde_json::to_string(&batch).expect("its keys are strings"))
     }
 
     fn stop_the_abandoned(&self) {

@@ -11,14 +11,14 @@ fn solve_has_three_answers() {
     let desk = Desk::new();
     let win = desk.run(&format!("solve --vcf {FOUR_THREE} --shortest --verify --json")).json();
     assert_eq!(
-        [&win["result"], &win["line"][0], &win["moves"], &win["verified"]],
+        [&win["answer"], &win["line"][0], &win["moves"], &win["verified"]],
         [&json!("win"), &json!("k8"), &json!(2), &json!(true)]
     );
     assert_has(
         &desk.run("solve --vcf H8i9").text(),
         &["renju 15x15, black to move", "none: black has no VCF"],
     );
-    assert_eq!(desk.run("solve --vct h8 i9 h9 a1 --time 0s --json").json()["result"], "unknown");
+    assert_eq!(desk.run("solve --vct h8 i9 h9 a1 --time 0s --json").json()["answer"], "unknown");
     desk.run("solve --vcf h8 i9 h8").fails(1, "move 3: h8 is occupied");
     desk.run("solve absent.sgf").fails(1, "cannot read absent.sgf");
     desk.run("solve --rule caro h8").fails(1, "caro");

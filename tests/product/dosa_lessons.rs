@@ -44,8 +44,8 @@ fn a_bad_position_is_refused_by_its_cause() {
         ("a1b2d3/a2b3c1/red", "which 3 stones a side make"),
         ("a1b2c3/a2b3c1/blue", "red or white"),
         ("a1b1c1/a2b2c2/red", "both sides have a line"),
-        ("a1b2c3/a2b3c1/red --size 6", "against --size"),
-        ("a1b2c3/a2b3c1/red --game renju", "against --game"),
+        ("a1b2c3/a2b3c1/red --size 6", "another size is given"),
+        ("a1b2c3/a2b3c1/red --game renju", "the game is given as renju"),
     ] {
         let run = desk.run(&format!("analyze {position} --nodes 10"));
         assert!(run.code != Some(0) && run.err.contains(cause), "{position}: {}", run.err);
@@ -100,7 +100,7 @@ fn analysis_explains_the_race_and_the_threat_and_shows_no_chances() {
     let blocked = desk.run(&format!("analyze {THREATENED} d5-c3 d3-a2 c3-e2 --nodes 100 --json")).json();
     assert_eq!(
         blocked["race"]["white"],
-        json!({ "line": "row 2", "moves": 1, "steps": [{ "stone": 1, "cell": "e2" }], "blockers": [{ "stone": 3, "cell": "e2" }] })
+        json!({ "line": "row 2", "row": 2, "moves": 1, "steps": [{ "stone": 1, "cell": "e2" }], "blockers": [{ "stone": 3, "cell": "e2" }] })
     );
     let defences = desk.run(&format!("analyze {THREATENED} --defences --json")).json();
     for reply in defences["defences"].as_array().unwrap() {

@@ -3,7 +3,7 @@
 use rand::seq::SliceRandom;
 use serde_json::json;
 use stoneline::Limits;
-use stoneline::analysis::{Analyst, Finding, Silent, WinRequest};
+use stoneline::analysis::{Analyst, Silent, SolveRequest, Verdict};
 use stoneline::dosa::{Cell, Color, Move, Outcome, Position};
 use stoneline::game::{self, Game, MoveLimit};
 
@@ -26,19 +26,14 @@ pub fn loses_by(position: &Position, turn: Move, moves: usize) -> bool {
 }
 
 fn solve(position: &Position, limit: MoveLimit, within: usize, tables: bool) -> Option<usize> {
-    let mut request = WinRequest::new(Limits::default());
-    (request.within, request.tables, request.verify) = (Some(within), tables, true);
-    let game = Game::from_position(game::Position::Dosa(position.clone()), limit);
-    match Analyst::new().shortest_win(&game, &request, &mut Silent).unwrap().finding {
-        Finding::Win(line) => {
-            let mut end = game.clone();
-            assert!(line.iter().all(|&turn| end.play(turn).is_ok()));
-            assert_eq!(end.ending().and_then(|ending| ending.winner()), Some(game.to_move()));
-            Some(line.len())
-        }
-        Finding::None => None,
-        Finding::Unknown => panic!("it has no limit"),
-    }
+    let request = SolveRequest { within: Some(within), tables, verify: true, ..SolveRequest::default() };
+    let mut game = Game::from_position(game::Position::Dosa(position.clone()), limit);
+    let solution = Analyst::new().solve(&game, &request, Limits::default(), &mut Silent).unwrap();
+    assert_ne!(solution.answer, Verdict::Unknown, "it has no limit");
+    let (line, attacker) = (solution.win()?, game.to_move());
+    assert!(line.iter().all(|&step| game.play(step).is_ok()));
+    assert_eq!(game.ending().and_then(|ending| ending.winner()), Some(attacker));
+    Some(line.len())
 }
 
 #[test]
@@ -101,7 +96,7 @@ fn the_command_answers_win_none_and_unknown_in_renjus_json() {
     let desk = Desk::new();
     let won = desk.run("solve b3e3f3f2a1d3/c5d5b6e6b1a6/red --verify --json").json();
     assert_eq!(
-        ["result", "moves", "shortest", "verified"].map(|field| &won[field]),
+        ["answer", "moves", "shortest", "verified"].map(|field| &won[field]),
         [&json!("win"), &json!(3), &json!(true), &json!(true)]
     );
     for field in desk.run("solve h8 --nodes 100 --json").json().as_object().unwrap().keys() {
@@ -113,9 +108,9 @@ fn the_command_answers_win_none_and_unknown_in_renjus_json() {
         &desk.run(&format!("{by_stones} --within 2")).text(),
         &["Position: b3e3f3f2a1d3/c5d5b6e6b1a6/red", "none: red has no forced win within 2"],
     );
-    assert_eq!(desk.run(&format!("{by_stones} --max-plies 4 --json")).json()["result"], "none");
+    assert_eq!(desk.run(&format!("{by_stones} --max-plies 4 --json")).json()["answer"], "none");
     let open = desk.run("solve e4a3d5a5a4f5/e3d2f2d3b2c2/red --nodes 2000 --json").json();
-    assert!(open["result"] == "unknown" && open["none_within"].as_u64() >= Some(4), "{open}");
+    assert!(open["answer"] == "unknown" && open["none_within"].as_u64() >= Some(4), "{open}");
 }
 
 #[cfg(unix)]

@@ -33,6 +33,7 @@ mod rules;
 mod safety;
 mod search;
 mod serve;
+mod service;
 mod solver;
 mod stored;
 mod support;

@@ -23,19 +23,13 @@ use crate::support::*;
 // TEMPORARY: the blocks of these pages do not follow the convention yet. They run only if STONELINE_PAGE names them.
 const NOT_CONVERTED: &[&str] = &[
     "README.md",
-    "docs/analysis.md",
     "docs/architecture.md",
     "docs/board.md",
-    "docs/bots.md",
     "docs/dosa-lessons.md",
     "docs/dosa.md",
-    "docs/matches.md",
-    "docs/openings.md",
     "docs/play.md",
     "docs/puzzles.md",
     "docs/records.md",
-    "docs/tournaments.md",
-    "protocol/analysis.md",
 ];
 
 const ANYTHING: &str = "...";

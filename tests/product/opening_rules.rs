@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use stoneline::Limits;
 use stoneline::analysis::{Analyst, BalanceRequest, ChoiceRequest, Silent};
-use stoneline::game::{Action, Game, Level, OpeningRule, Setup, Side};
+use stoneline::game::{Action, Game, OpeningRule, Setup, Side};
 use stoneline::renju::{Rule, Size};
 
 use crate::support::*;
@@ -121,11 +121,11 @@ fn the_engine_follows_every_rule_from_any_step_at_any_limit() {
         let mut game = follow(rule, "").unwrap();
         let random = &mut random(seed);
         while let Some(due) = game.due() {
-            let mut request =
-                ChoiceRequest::new(Limits::default().nodes([1, 4000][seed as usize % 2]), Level::FULL);
-            request.seed = seed;
+            let request = ChoiceRequest { seed, ..ChoiceRequest::default() };
+            let limits = Limits::default().nodes([1, 4000][seed as usize % 2]);
             let mut trial = game.clone();
-            for action in analyst.decide(&game, &request, &mut Silent).unwrap() {
+            for step in analyst.choose(&game, &request, limits, &mut Silent).unwrap().steps {
+                let action = step.value;
                 trial.follow(action).unwrap_or_else(|error| panic!("{rule} {:?}: {error}", trial.actions()));
             }
             let others = [
@@ -248,12 +248,17 @@ fn balance_search_comes_near_the_chance_that_is_asked() {
     let game = follow("none", "h8 h9 i9 g7").unwrap();
     let (mut analyst, mut misses) = (Analyst::new(), Vec::new());
     for (two_moves, chance) in [(false, 0.5), (false, 0.25), (true, 0.5), (true, 0.9)] {
-        let mut request = BalanceRequest::new(Limits::default().nodes(1_000_000));
-        (request.two_moves, request.chance) = (two_moves, chance);
-        let best = analyst.balance(&game, &request, &mut Silent).unwrap().remove(0);
-        assert_eq!(best.moves.len(), 1 + usize::from(two_moves));
+        let request = BalanceRequest {
+            moves: 1 + usize::from(two_moves),
+            chance,
+            lines: 1,
+            ..BalanceRequest::default()
+        };
+        let limits = Limits::default().nodes(1_000_000);
+        let best = analyst.balance(&game, &request, limits, &mut Silent).unwrap().balance.remove(0);
+        assert_eq!(best.line.len(), request.moves);
         let mut after = game.clone();
-        best.moves.iter().for_each(|&turn| assert_eq!(after.play(turn), Ok(None)));
+        best.line.iter().for_each(|played| assert_eq!(after.play(played.value), Ok(None)));
         // One short search here is up to ten points off the next, so the check takes a mean.
         let chances = [20_000, 30_000, 50_000, 80_000].map(|nodes| {
             let limits = Limits::default().nodes(nodes);

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 use stoneline::Limits;
 use stoneline::analysis::{
-    Analyst, DefencesRequest, Error, LinesRequest, Observer, Progress, ProofRequest, ReviewRequest,
+    Analyst, DefencesRequest, Error, LinesRequest, Observer, Progress, ReviewRequest, SolveRequest, Status,
+    Verdict,
 };
 use stoneline::game::{Game, Setup};
-use stoneline::renju::{Answer, Method, Rule, Size};
+use stoneline::renju::{Rule, Size};
 
 use crate::support::*;
 
@@ -80,7 +81,7 @@ fn a_fifth_move_is_judged_as_one_of_those_offered() {
         [&with("--opening-rule rif")["moves"][3]["choice"], &with("")["moves"][3]["choice"]],
         ["free", "before-swap"]
     );
-    assert_has(&with("")["notes"].to_string(), &["--opening-rule"]);
+    assert_has(&with("")["notes"].to_string(), &["name the opening rule"]);
 }
 
 #[test]
@@ -115,7 +116,7 @@ fn the_move_limit_reaches_the_search_and_the_solver() {
         let position = format!("c3 o1 d3 o3 e3 o6 --max-plies {limit} --nodes 5000 --json");
         (
             desk.run(&format!("analyze {position}")).json()["lines"][0]["win_in"].clone(),
-            desk.run(&format!("solve {position}")).json()["result"].clone(),
+            desk.run(&format!("solve {position}")).json()["answer"].clone(),
         )
     };
     assert_eq!([answers(8), answers(9)], [(json!(null), json!("none")), (json!(3), json!("win"))]);
@@ -133,18 +134,18 @@ fn lines_are_sorted_and_whole_wherever_the_search_stops() {
             game.play(turn).unwrap();
         }
         analyst.clear();
-        let request = LinesRequest::new(Limits::default().nodes(nodes).lines(1 + nodes as usize % 3));
-        let report = analyst.lines(&game, &request, &mut stoneline::analysis::Silent).unwrap().report;
+        let request = LinesRequest { lines: 1 + nodes as usize % 3, ..LinesRequest::default() };
+        let report = analyst
+            .lines(&game, &request, Limits::default().nodes(nodes), &mut stoneline::analysis::Silent)
+            .unwrap()
+            .search;
         assert!(report.lines.is_sorted_by(|one, other| one.score >= other.score), "{report:?}");
         for line in &report.lines {
             let mut end = game.clone();
-            for &turn in &line.moves {
-                end.play(turn).unwrap();
+            for played in &line.line {
+                end.play(played.value).unwrap();
             }
-            assert!(
-                line.moves.len() >= report.depth.min(12) as usize || end.ending().is_some(),
-                "{report:?}"
-            );
+            assert!(line.line.len() >= report.depth.min(12) as usize || end.ending().is_some(), "{report:?}");
         }
     }
 }
@@ -160,7 +161,7 @@ fn defences_are_marked_on_the_board() {
 fn dosa_moves_need_no_game_named_and_a_forced_block_is_no_lead() {
     let desk = Desk::new();
     assert_eq!(desk.run("analyze a8-a7 --size 8 --depth 1 --json").json()["rule"], "dosa");
-    assert_has(&desk.run("analyze h8-i9 --depth 1").text(), &["renju 15x15", "add --game dosa"]);
+    assert_has(&desk.run("analyze h8-i9 --depth 1").text(), &["renju 15x15", "name that game"]);
 
     use stoneline::dosa::{Cell, Color, Engine, Position};
     let cells = |cells: [(usize, usize); 5]| cells.map(|(x, y)| Cell::new(x, y).unwrap());
@@ -198,12 +199,14 @@ fn an_observer_stops_every_kind_of_request_that_has_no_limit() {
     let game = record.replay(record.end()).unwrap().game;
     let mut analyst = Analyst::new();
     let none = Limits::default();
-    assert_eq!(analyst.lines(&game, &LinesRequest::new(none), &mut Impatient(0)).unwrap().report.depth, 1);
-    let solution = analyst.prove(&game, &ProofRequest::new(Method::Vct, none), &mut Impatient(0)).unwrap();
-    assert!(matches!(solution.answer, Answer::Unknown) && solution.nodes == 256);
-    let defences =
-        analyst.defences(&game, &DefencesRequest::new(Method::Vct, none), &mut Impatient(0)).unwrap();
-    assert!(defences.replies.iter().filter(|reply| matches!(reply.1, Answer::Unknown)).count() > 200);
+    assert_eq!(
+        analyst.lines(&game, &LinesRequest::default(), none, &mut Impatient(0)).unwrap().search.depth,
+        1
+    );
+    let solution = analyst.solve(&game, &SolveRequest::default(), none, &mut Impatient(0)).unwrap();
+    assert!(solution.answer == Verdict::Unknown && solution.nodes == 256);
+    let defences = analyst.defences(&game, &DefencesRequest::default(), none, &mut Impatient(0)).unwrap();
+    assert!(defences.with_status(Status::Unknown).len() > 200);
     assert_eq!(
         analyst.review(record, &ReviewRequest::new(none), &mut Impatient(0)).err(),
         Some(Error::Stopped)

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 /// The last message of each request, in the order of the requests.
-fn answers(desk: &Desk, requests: &[Value]) -> Vec<Value> {
+pub fn answers(desk: &Desk, requests: &[Value]) -> Vec<Value> {
     let numbered = |(request, id): (&Value, usize)| {
         let mut request = request.clone();
         request["id"] = id.into();
@@ -65,25 +65,25 @@ fn serve_and_batch_give_what_single_runs_give() {
 fn a_bad_request_names_its_fault_and_the_rest_go_on() {
     let desk = Desk::new();
     let faults = [
-        (json!({}), "op is missing"),
+        (json!({}), "missing field `op`"),
         (json!({ "op": "dance" }), "unknown op"),
         (json!({ "op": "lines", "version": 2 }), "version 2"),
         (json!({ "op": "lines", "node": 5 }), "no field \"node\""),
         (json!({ "op": "lines", "nodes": -1 }), "nodes: "),
         (json!({ "op": "lines", "lines": 0 }), "lines must be from 1"),
-        (json!({ "op": "position", "size": 99 }), "size: "),
+        (json!({ "op": "position", "size": 99 }), "99"),
         (json!({ "op": "position", "position": "h8 h8" }), "h8 is occupied"),
-        (json!({ "op": "position", "game": "dosa", "rule": "renju" }), "no field \"rule\""),
+        (json!({ "op": "position", "game": "dosa", "rule": "renju" }), "DOSA has only its own rule"),
         (json!({ "op": "move", "size": 6, "opening_rule": "rif" }), "rif needs a square board"),
         (json!({ "op": "solve", "rule": "caro" }), "caro"),
         (json!({ "op": "balance", "chance": 1.5 }), "win chance"),
-        (json!({ "op": "book" }), "--book"),
+        (json!({ "op": "book" }), "no book"),
         (json!({ "op": "read", "bytes": "%" }), "base64"),
         (
             json!({ "op": "write", "format": "sgf", "record": { "board": {}, "nodes": [{}, { "parent": 5 }] } }),
             "node 1",
         ),
-        (json!({ "op": "cancel" }), "target is missing"),
+        (json!({ "op": "cancel" }), "missing field `target`"),
     ];
     for (message, (_, cause)) in answers(&desk, &faults.clone().map(|fault| fault.0)).iter().zip(&faults) {
         assert_has(message["error"].as_str().unwrap_or_default(), &[cause]);

@@ -3,7 +3,7 @@
 use rand::Rng;
 
 use super::{Puzzle, PuzzleKind, PuzzleRequest, grade};
-use crate::analysis::{Analyst, Error, Finding, Observer, Project, WinRequest};
+use crate::analysis::{Analyst, Error, Observer, RaceLine, SolveRequest};
 use crate::dosa::solve::{Prover, horizon, near_a_line};
 use crate::dosa::{Color, Position};
 use crate::engine::{Budget, Exhausted, Limits, Random};
@@ -73,15 +73,13 @@ impl Analyst {
         let mut prover = Prover::new(position, Budget::new(None, None, &mut never), MEMORY, true);
         let Ok(Some((moves, first))) = judge(&mut prover, position, request) else { return Ok(None) };
 
-        let proof = WinRequest {
+        let proof = SolveRequest {
             within: Some(moves.max(horizon(position.size()))),
             verify: true,
-            ..WinRequest::new(Limits::default())
+            ..SolveRequest::default()
         };
-        let mut checked_win = |game: &Game| match self.shortest_win(game, &proof, observer)?.finding {
-            Finding::Win(line) => Ok(line),
-            Finding::None | Finding::Unknown => Err(Error::Stopped),
-        };
+        let mut checked_win =
+            |game: &Game| self.solve(game, &proof, Limits::default(), observer)?.win().ok_or(Error::Stopped);
         let after = |turn: Move| {
             let mut after = game.clone();
             after.play(turn).map(|_| after)
@@ -97,7 +95,7 @@ impl Analyst {
         // An obvious move shortens the own line, or lands on the other's.
         let builder = if threat.is_empty() { game.to_move() } else { !game.to_move() };
         let outlook = |game: &Game| {
-            Project::of(game, builder).map(|project| (project.steps.len(), project.blockers.len()))
+            RaceLine::of(game, builder).map(|project| (project.steps.len(), project.blockers.len()))
         };
         let is_quiet = outlook(&after(first)?) == outlook(&game);
         let length = moves + usize::from(!threat.is_empty());

@@ -1,7 +1,10 @@
 //! Problems whose first move is proved to be the only one.
 
 mod dosa;
+mod order;
 mod renju;
+
+pub use order::{MadePuzzle, PuzzleOrder};
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -95,7 +98,7 @@ fn ensure_fits(kind: PuzzleKind, setup: &Setup) -> Result<(), Error> {
         (_, Some((rule, _))) if rule.is_caro() => "the solver does not know the caro rules",
         _ => return Ok(()),
     };
-    Err(Error::Request(refusal.into()))
+    Err(Error::no_answer(refusal))
 }
 
 impl Analyst {

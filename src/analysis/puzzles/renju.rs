@@ -3,9 +3,9 @@
 use rand::Rng;
 
 use super::{Puzzle, PuzzleKind, PuzzleRequest, grade};
-use crate::analysis::{Analyst, ChoiceRequest, Error, Observer};
+use crate::analysis::{Analyst, Error, Observer};
 use crate::engine::{Level, Limits, Random};
-use crate::game::{Game, Move, MoveLimit, Position, Setup};
+use crate::game::{Choices, Game, Move, MoveLimit, Position, Setup};
 use crate::renju::{self, Answer, Method, Point, Proof, Solver};
 
 /// Loose enough to differ from game to game, and to let wins come about.
@@ -29,12 +29,16 @@ impl Analyst {
         observer: &mut dyn Observer,
     ) -> Result<Option<Puzzle>, Error> {
         let level = Level::new(LEVEL).unwrap_or(Level::FULL);
-        let choice = ChoiceRequest { seed: random.random(), ..ChoiceRequest::new(Limits::default(), level) };
+        self.player.seed = random.random();
         let mut games = vec![Game::new(Setup { limit: MoveLimit::At(MAX_STONES), ..setup.clone() })?];
         self.clear();
         loop {
             let mut game = games[games.len() - 1].clone();
-            if game.legal_moves().is_empty() || game.play(self.choose(&game, &choice, observer)?)?.is_some() {
+            if game.legal_moves().is_empty()
+                || game
+                    .play(self.move_at(level, &game, &Choices::ALL, Limits::default(), observer)?)?
+                    .is_some()
+            {
                 break;
             }
             games.push(game);
@@ -61,7 +65,7 @@ impl Analyst {
         };
         let Ok(Some(puzzle)) = posed else { return Ok(None) };
         for (position, proof) in poser.proofs {
-            proof.verify(&position).map_err(|flaw| Error::Request(flaw.to_string()))?;
+            proof.verify(&position).map_err(|flaw| Error::Internal(flaw.to_string()))?;
         }
         Ok(Some(puzzle))
     }

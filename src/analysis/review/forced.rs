@@ -1,17 +1,14 @@
 //! In DOSA only forced wins decide, so the solver has the last word on each move.
 
 use super::{AllowedWin, MissedWin, Review};
-use crate::analysis::{Analyst, Error, Observer, WinRequest};
+use crate::analysis::tactics::glance;
+use crate::analysis::{Analyst, Observer};
 use crate::engine::{Line, Score, value};
 use crate::game::Move;
 
 impl Analyst {
     /// Marks the moves that allowed a forced win, or let one go.
-    pub(super) fn settle_forced_wins(
-        &mut self,
-        review: &mut Review,
-        observer: &mut dyn Observer,
-    ) -> Result<(), Error> {
+    pub(super) fn settle_forced_wins(&mut self, review: &mut Review, observer: &mut dyn Observer) {
         let wins: Vec<Option<Vec<Move>>> =
             review.games.iter().map(|game| self.short_win(game, observer)).collect();
         for (at, judged) in review.moves.iter_mut().enumerate().filter(|(_, judged)| judged.is_chosen()) {
@@ -23,7 +20,7 @@ impl Analyst {
             judged.blunder &= value::is_decided(judged.score.0) || value::is_decided(judged.best.score.0);
             let Some(line) = wins[at + 1].clone() else { continue };
             judged.score = Score(value::loss_at(line.len() + 1));
-            let Some(holding) = self.holding_moves(before, &WinRequest::glance(before), observer)? else {
+            let Some(holding) = self.holding_moves(before, glance(), observer) else {
                 continue;
             };
             // The search may have seen that they too lose, only later.
@@ -41,6 +38,5 @@ impl Analyst {
             judged.blunder = true;
             judged.allowed_win = Some(AllowedWin { line, holding });
         }
-        Ok(())
     }
 }

@@ -5,12 +5,12 @@ use std::time::Duration;
 use super::freedom::{Freedom, Opening};
 use super::{Judgement, MissedWin, Review, ReviewRequest};
 use crate::analysis::known::KnownMove;
-use crate::analysis::lines::Effort;
-use crate::analysis::{Analyst, Error, Observer, Progress, ProofRequest};
+use crate::analysis::lines::Completion;
+use crate::analysis::{Analyst, Error, Observer, Progress, SolveRequest};
 use crate::engine::{Limits, Line, Score, value};
 use crate::game::{Choices, Game, Move, Side};
 use crate::record::{GameRecord, NodeId};
-use crate::renju::{Answer, Method};
+use crate::renju::Method;
 
 /// Every position of a game is kept while it is reviewed.
 const MAX_MOVES: usize = 2000;
@@ -46,7 +46,7 @@ impl Analyst {
     ) -> Result<Review, Error> {
         let last = request.branch.unwrap_or_else(|| record.end());
         if record.moves_to(last).len() > MAX_MOVES {
-            return Err(Error::Request(format!("a review takes at most {MAX_MOVES} moves")));
+            return Err(Error::NoAnswer(format!("a review takes at most {MAX_MOVES} moves")));
         }
         let mut games = Vec::new();
         let mut played = Vec::new();
@@ -59,7 +59,7 @@ impl Analyst {
         if opening.is_assumed {
             cautions.push(
                 "it starts as renju's opening rules prescribe, so moves 1 to 4 are not blamed and move 5 counts as \
-                 one of ten offered; --opening-rule names the rule, or none"
+                 one of ten offered; name the opening rule, or none, to change that"
                     .into(),
             );
         }
@@ -80,7 +80,7 @@ impl Analyst {
         judge.blame(&mut review)?;
         self.judge_opening(&mut review, request, observer);
         if record.setup.is_dosa() {
-            self.settle_forced_wins(&mut review, observer)?;
+            self.settle_forced_wins(&mut review, observer);
             review.losing_move = losing_move(&review);
         }
         Ok(review)
@@ -166,7 +166,7 @@ impl Judge<'_> {
         let offers = if let Freedom::Offered(offers) = judged.freedom { offers } else { 1 };
         let mut report = self.analyst.search(before, &Choices::ALL, limits.lines(offers), self.observer);
         self.ensure_running()?;
-        let effort = Effort::of(&report);
+        let completion = Completion::of(&report);
         let is_played = |line: &Line<Move>| before.are_alike(line.moves[0], judged.turn);
         let as_played = Line { score: judged.score, moves: vec![judged.turn] };
         judged.best = match report.lines.iter().position(is_played) {
@@ -184,13 +184,13 @@ impl Judge<'_> {
             None => report.lines.pop().filter(|line| line.score > judged.score).unwrap_or(as_played),
         };
         self.consult_book(before, judged, report.nodes)?;
-        self.analyst.complete(before, &mut judged.best, effort, self.observer);
+        self.analyst.complete(before, &mut judged.best, completion, self.observer);
         Ok(())
     }
 
     /// A book's values outrank a search of fewer `nodes`.
     fn consult_book(&mut self, before: &Game, judged: &mut Judgement, nodes: u64) -> Result<(), Error> {
-        let Some(page) = self.analyst.page(before)? else { return Ok(()) };
+        let Some(page) = self.analyst.look_up(before)? else { return Ok(()) };
         let trusted = |known: &KnownMove| {
             let facts = known.facts.as_ref()?;
             let is_deeper = facts.is_backed_up || facts.nodes == 0 || facts.nodes >= nodes;
@@ -275,15 +275,9 @@ impl Judge<'_> {
                 Some(_) => Limits::default().time(PROOF_TIME / share),
                 None => Limits::default().nodes(PROOF_NODES / u64::from(share)),
             };
-            let request =
-                ProofRequest { shortest: method == Method::Vcf, ..ProofRequest::new(method, limits) };
-            let Answer::Win(proof) = self.analyst.prove(game, &request, self.observer).ok()?.answer else {
-                return None;
-            };
-            Some(MissedWin {
-                line: proof.line().into_iter().map(Move::from).collect(),
-                proof: Some((method, proof)),
-            })
+            let request = SolveRequest { shortest: method == Method::Vcf, ..SolveRequest::by(method) };
+            let solution = self.analyst.solve(game, &request, limits, self.observer).ok()?;
+            Some(MissedWin { line: solution.win()?, proof: Some((method, solution.tree?)) })
         })
     }
 }

@@ -1,7 +1,8 @@
 //! Judges the moves and the swaps of an opening by its rule.
 
 use super::{Freedom, Review, ReviewRequest, Tilt};
-use crate::analysis::{Analyst, Observer, Relay};
+use crate::analysis::observer::Relay;
+use crate::analysis::{Analyst, Observer};
 use crate::engine::{Limits, Line, Score};
 use crate::game::opener::Thinker;
 use crate::game::{Action, Game, OpeningRule, Side};
@@ -31,7 +32,7 @@ impl Analyst {
             if !is_ruled || rule.ensure_fits(game.setup()).is_err() {
                 continue;
             }
-            let relay = &mut Relay { observer, shows_lines: false };
+            let relay = &mut Relay::quiet(observer);
             let mut advice = || Thinker::new(&mut self.player, limits, relay).advice(&game, rule, 1.0);
             let for_black = match (rule, made) {
                 (OpeningRule::Swap2, 3) if review.end().actions().contains(&Action::Defer) => None,

@@ -4,25 +4,33 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::ensure;
-use serde_json::json;
+use serde::Serialize;
 
-use super::{Analyze, Findings};
+use super::Analyze;
 use crate::analysis::{Analyst, Silent};
+use crate::cli::answer::{finding_text, summary_text};
 use crate::cli::output::{json_line, printable, stream, warn};
 use crate::{jobs, store};
+
+/// What stands in JSON for a line that has no answer.
+#[derive(Serialize)]
+struct Failure {
+    line: usize,
+    error: String,
+}
 
 impl Analyze {
     /// The text or the JSON for one position.
     fn result(&self, analyst: &mut Analyst, line: &str) -> anyhow::Result<String> {
-        let given = self.position.given_as(line)?;
-        let mut findings = Findings::about(&given);
+        let subject = self.position.typed(line)?;
         analyst.clear();
-        self.find(&given.game, analyst, &mut Silent, &mut findings)?;
+        let answer = self.answer(analyst, &subject, &mut Silent)?;
         if self.json {
-            json_line(&findings.fields)
-        } else {
-            Ok(format!("{line}\n{}\n", findings.text.join("\n")))
+            return json_line(&answer);
         }
+        let text =
+            [summary_text(&subject.game, &answer.summary), finding_text(&subject.game, &answer)].concat();
+        Ok(format!("{line}\n{}\n", text.join("\n")))
     }
 
     pub(super) fn run_batch(&self, path: &Path) -> anyhow::Result<()> {
@@ -52,7 +60,7 @@ impl Analyze {
                 stream(&match result {
                     Ok(text) => printable(&text),
                     Err(error) if self.json => {
-                        json_line(&json!({ "line": number, "error": format!("{error:#}") }))?
+                        json_line(&Failure { line: number, error: format!("{error:#}") })?
                     }
                     Err(error) => printable(&format!("line {number}: error: {error:#}\n")),
                 })?;

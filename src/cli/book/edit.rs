@@ -58,8 +58,8 @@ pub(in crate::cli) struct Set {
 
 impl Set {
     pub fn run(self) -> anyhow::Result<()> {
-        let given = self.position.given()?;
-        Stones::of(&given.game)?;
+        let subject = self.position.subject()?;
+        Stones::of(&subject.game)?;
         let mut changes = Vec::new();
         changes.extend(self.proved.map(|result| {
             Change::Value(match result {
@@ -74,16 +74,16 @@ impl Set {
         changes.extend(self.comment.map(Change::Comment));
         for label in &self.label {
             let (point, text) = label.split_once('=').ok_or_else(|| Usage("write --label as h9=A".into()))?;
-            let [spot] = given.game.setup().parse_spots(point).context("--label")?[..] else {
+            let [spot] = subject.game.setup().parse_spots(point).context("--label")?[..] else {
                 bail!("--label needs one point")
             };
             changes.push(Change::Label(spot, text.into()));
         }
         let writer = Writer::open(&self.file.book)?;
         writer.write(|transaction| {
-            changes.into_iter().try_for_each(|change| transaction.change(&given.game, change))
+            changes.into_iter().try_for_each(|change| transaction.change(&subject.game, change))
         })?;
-        show::print(&writer.book, &given, self.file.json)
+        show::print(&writer.book, &subject, self.file.json)
     }
 }
 
@@ -102,7 +102,7 @@ pub(in crate::cli) struct Delete {
 impl Delete {
     pub fn run(self) -> anyhow::Result<()> {
         ensure!(self.position.is_given(), Usage("name the position to delete".into()));
-        let stones = Stones::of(&self.position.given()?.game)?;
+        let stones = Stones::of(&self.position.subject()?.game)?;
         let deleted = self.file.existing()?.write(|transaction| transaction.delete(&stones, self.all))?;
         ensure!(deleted > 0, "the book does not have this position");
         self.file.print(&Deleted { deleted })

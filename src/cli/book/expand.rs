@@ -59,13 +59,13 @@ impl fmt::Display for Saved {
 
 impl Expand {
     pub fn run(self) -> anyhow::Result<()> {
-        let given = self.position.given()?;
-        let start = &given.game;
+        let subject = self.position.subject()?;
+        let start = &subject.game;
         Stones::of(start)?;
         let mut analyst = self.think.analyst()?;
+        let limits = analyst.prepare_for(&self.think.effort(DEFAULT_TIME))?;
         let writer = Writer::open(&self.file.book)?;
-        let expansion =
-            Expansion { start: start.clone(), limits: self.think.limits(DEFAULT_TIME), width: self.width };
+        let expansion = Expansion { start: start.clone(), limits, width: self.width };
         let mut done = 0;
         let saved = |Step { moves, value }: Step| {
             done += 1;
@@ -82,6 +82,6 @@ impl Expand {
         if is_complete && !self.file.json {
             say!("Nothing is left to search: every line has a proved result.")?;
         }
-        show::print(&writer.book, &given, self.file.json)
+        show::print(&writer.book, &subject, self.file.json)
     }
 }

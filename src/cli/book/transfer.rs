@@ -162,7 +162,7 @@ impl Export {
         let source = self.position.path();
         let output =
             Output::new(&self.out, Kind::Derived, [book.path()].into_iter().chain(source.as_deref()))?;
-        let game = self.position.given()?.game;
+        let game = self.position.subject()?.game;
         let start = Stones::of(&game)?;
         let is_whole = game.stones().is_empty();
         let (all, games) = book.read(|transaction| transaction.sizes())?;

@@ -7,11 +7,12 @@ use serde::{Deserialize, Deserializer};
 
 use super::engines::EngineOptions;
 use super::limits::LimitOptions;
-use super::values::{Bounded, Count, Millis, Settings, choice, one, text};
+use super::values::{Bounded, Count, Millis, Settings, choice, one};
 use crate::arena::plan::{Adjudication, Anchor};
 use crate::arena::statistics::{Model, Sprt};
-use crate::cli::options::{BoardOptions, GameKind};
+use crate::cli::options::BoardOptions;
 use crate::cli::output::Usage;
+use crate::game::{BoardSize, GameKind};
 use crate::jobs::Shard;
 use crate::{dosa, renju};
 
@@ -211,12 +212,12 @@ fn board<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BoardOptions, D::
     #[derive(Default, Deserialize)]
     #[serde(default, rename_all = "kebab-case")]
     struct Keys {
-        #[serde(deserialize_with = "choice")]
+        #[serde(deserialize_with = "one")]
         game: Option<GameKind>,
         #[serde(deserialize_with = "one")]
         rule: Option<renju::Rule>,
-        #[serde(deserialize_with = "sides")]
-        size: Option<(usize, usize)>,
+        #[serde(deserialize_with = "one")]
+        size: Option<BoardSize>,
         #[serde(deserialize_with = "one")]
         layout: Option<dosa::Layout>,
         #[serde(deserialize_with = "one")]
@@ -226,11 +227,6 @@ fn board<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BoardOptions, D::
     }
     let Keys { game, rule, size, layout, first, max_plies } = Keys::deserialize(deserializer)?;
     Ok(BoardOptions { game, rule, size, layout, first, max_plies: max_plies.map(|plies| plies.0 as usize) })
-}
-
-fn sides<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<(usize, usize)>, D::Error> {
-    let sides = renju::sides(&text(deserializer)?);
-    sides.map(Some).ok_or_else(|| serde::de::Error::custom("write a size such as 15 or 20x15"))
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -7,12 +7,13 @@ use anyhow::{Context, anyhow, bail, ensure};
 use super::arguments::{League, Match};
 use super::engines::entrants;
 use super::values::{Bytes, Millis};
+use crate::analysis::Subject;
 use crate::arena::opening::Opening;
 use crate::arena::openings;
 use crate::arena::plan::{Entrant, History, Plan, VERSION};
 use crate::arena::statistics::{Model, Sprt};
 use crate::cli::output::{Usage, warn};
-use crate::cli::position::game_after;
+use crate::game::BoardSize;
 use crate::game::{Game, MoveLimit, OpeningRule, Setup};
 use crate::jobs::Shard;
 use crate::record::{self, GameRecord, ReadOptions};
@@ -52,7 +53,7 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
     if let Some((rule, side, [turn, game])) = options.league.map(League::conditions) {
         ensure!(!dosa, usage("Gomocup has no DOSA league"));
         board.rule.get_or_insert(rule);
-        board.size.get_or_insert((side, side));
+        board.size.get_or_insert(BoardSize::square(side));
         limits.turn_time.get_or_insert(Millis(1000 * turn));
         limits.game_time.get_or_insert(Millis(1000 * game));
         limits.memory.get_or_insert(GOMOCUP_MEMORY);
@@ -67,7 +68,7 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
     };
     if let Some(first) = positions.first() {
         let (size, _) = first.setup().extent();
-        board.size.get_or_insert((size as usize, size as usize));
+        board.size.get_or_insert(BoardSize::square(size as usize));
     }
     let openings = match &openings_file {
         Some(_) => FROM_A_FILE,
@@ -129,7 +130,7 @@ fn dosa_positions(source: &Path, options: &Match) -> anyhow::Result<Vec<Game>> {
             record.setup.is_dosa(),
             "it is not DOSA: start each line with a position, or the file with \"# dosa\""
         );
-        let game = game_after(&record, record.end(), options.after)?.0;
+        let game = Subject::of_branch(record.clone(), record.end(), options.after)?.game;
         game.ending()
             .map_or(Ok(game), |ending| Err(anyhow!("the game is over: {ending}; --after stops earlier")))
     };

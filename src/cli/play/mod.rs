@@ -17,7 +17,7 @@ use super::output::{Usage, stream, warn};
 use super::position::DosaStart;
 use crate::analysis::{Analyst, Seat, Session};
 use crate::engine::{Level, Limits, lot};
-use crate::game::{Arrangement, BySide, MoveLimit, OpeningRule, Setup, Side};
+use crate::game::{Arrangement, BoardSize, BySide, MoveLimit, OpeningRule, Setup, Side};
 use crate::store::{self, Kind, Output};
 use terminal::Terminal;
 
@@ -31,7 +31,7 @@ pub(super) struct Play {
     #[arg(long, value_parser = count::<u8>(10))]
     level: Option<u8>,
     /// Your side: black, red or white [default: black; in DOSA red, or from a position the side to move]
-    #[arg(long, alias = "side", alias = "colour", value_name = "COLOR", conflicts_with = "resume")]
+    #[arg(long, alias = "colour", value_name = "COLOR", conflicts_with = "resume")]
     color: Option<String>,
     /// Two people play each other
     #[arg(long, conflicts_with_all = ["color", "level", "resume"])]
@@ -112,14 +112,14 @@ impl Play {
             "DOSA'da yeni misin? Küçük tahtada, 1. düzeyde başlayalım mı? (evet/hayır) "
         );
         if terminal::ask(&question)?.is_some_and(|answer| is_yes(&answer)) {
-            self.board.size = Some((NEWCOMER_SIZE, NEWCOMER_SIZE));
+            self.board.size = Some(BoardSize::square(NEWCOMER_SIZE));
             self.level = Some(1);
         }
         Ok(())
     }
 
     fn setup(&mut self) -> anyhow::Result<Setup> {
-        let Some(given) = self.start.given(&self.board)? else {
+        let Some(given) = self.start.subject(&self.board)? else {
             if self.board.is_dosa() && self.board.size.is_none() && self.level.is_none() && !self.two_players
             {
                 self.welcome()?;

@@ -6,11 +6,11 @@ use anyhow::{Context, anyhow, ensure};
 
 use super::opening;
 use super::texts::{Order, plain};
-use crate::analysis::{Analyst, ChoiceRequest, Reason, Seat, Session, Silent};
+use crate::analysis::{Analyst, Reason, Seat, Session, Silent};
 use crate::cli::diagram;
 use crate::cli::language::{Language, either, sentence};
 use crate::cli::output::{printable, stream, stream_bytes};
-use crate::engine::{Level, Limits};
+use crate::engine::Limits;
 use crate::game::{Due, Game, Move, Side, Spot, Stone};
 use crate::protocol::lines::Lines;
 use crate::store::{Kind, Output};
@@ -119,20 +119,17 @@ impl Terminal {
 
     fn hint(&mut self) -> anyhow::Result<String> {
         let language = self.language;
-        if self.session.game().due().is_some() {
-            let game = self.session.game();
-            let actions =
-                self.analyst.decide(game, &ChoiceRequest::new(self.limits, Level::FULL), &mut Silent)?;
-            self.analyst.clear();
-            return Ok(format!("Hint: in your place, the engine {}.", opening::describe(game, &actions)));
-        }
         let hint = self.session.hint(&mut self.analyst, self.limits, &mut Silent)?;
         let game = self.session.game();
-        let turn = language.turn(game, hint.turn);
+        let actions: Vec<_> = hint.steps.iter().map(|step| step.value).collect();
+        let Some(suggested) = actions[0].turn().filter(|_| hint.reason != Reason::Opening) else {
+            return Ok(format!("Hint: in your place, the engine {}.", opening::describe(game, &actions)));
+        };
+        let turn = language.turn(game, suggested);
         let mut lines =
-            vec![either!(language, "Hint: {turn}", "İpucu: {turn}"), language.reason(game, &hint.reason)];
+            vec![either!(language, "Hint: {turn}", "İpucu: {turn}"), language.reason(game, &hint)];
         match hint.reason {
-            Reason::Defends(_) => {
+            Reason::Defends => {
                 let answers = self.analyst.threat(game, &mut Silent).and_then(|threat| threat.answers);
                 lines.extend(
                     answers
@@ -186,14 +183,14 @@ impl Terminal {
         while self.session.due() == Some(Seat::Engine) {
             let before = self.session.game().clone();
             if before.due().is_some() {
-                let actions = self.session.decide(&mut self.analyst, self.limits, &mut Silent)?;
+                let actions = self.session.respond(&mut self.analyst, self.limits, &mut Silent)?;
                 news.push(format!("Stoneline {}.", opening::describe(&before, &actions)));
                 news.extend(self.colours_after(&before));
                 continue;
             }
             let side = language.side(&before, before.to_move());
-            let turn =
-                language.turn(&before, self.session.respond(&mut self.analyst, self.limits, &mut Silent)?);
+            let actions = self.session.respond(&mut self.analyst, self.limits, &mut Silent)?;
+            let turn = language.turn(&before, actions[0].turn().context("the engine made no move")?);
             let level = self.session.level.number();
             news.push(either!(
                 language,

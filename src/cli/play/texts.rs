@@ -1,9 +1,9 @@
 //! What a game in the terminal says. Renju is in English only.
 
-use crate::analysis::{Concession, Reason, Threat};
+use crate::analysis::{Concession, Hint, Reason, Threat};
 use crate::cli::language::{Language, either, some_names};
 use crate::dosa;
-use crate::game::{Cause, Ending, Game, Move, spot_of_cell};
+use crate::game::{Cause, Ending, Game, Move, spaced, spot_of_cell};
 use crate::renju::Rule;
 
 /// What a player can type, other than a move.
@@ -91,33 +91,33 @@ impl Language {
         if limit == 0 { rules } else { format!("{rules}\n{draw}") }
     }
 
-    pub(super) fn reason(self, game: &Game, reason: &Reason) -> String {
+    pub(super) fn reason(self, game: &Game, hint: &Hint) -> String {
         let other = self.side(game, !game.to_move());
-        match reason {
+        match hint.reason {
             Reason::Finishes => either!(self, "It wins at once.", "Bu hamle hemen kazandırır."),
-            Reason::WinsByForce(line) => {
-                let line = game.names(line).join(" ");
+            Reason::Wins => {
+                let line = spaced(&hint.line);
                 either!(self, "It wins by force: {line}.", "Rakip ne oynarsa oynasın kazandırır: {line}.")
             }
-            Reason::Defends(threat) => {
-                let threat = game.name(*threat);
+            Reason::Defends => {
+                let threat = spaced(&hint.line);
                 either!(
                     self,
                     "It stops {other}'s win by {threat}.",
                     "Rakibin {threat} ile kazanmasını önler."
                 )
             }
-            Reason::Blocks(lane) => {
-                let lane = self.lane(game, *lane);
+            Reason::Blocks { rank } => {
+                let lane = self.lane(rank);
                 either!(
                     self,
                     "It blocks {lane}, which {other} is building.",
                     "Rakibin kurduğu sırayı keser: {lane}."
                 )
             }
-            Reason::Builds(lane, moves) => {
-                let lane = self.lane(game, *lane);
-                let moves = self.moves(*moves);
+            Reason::Builds { rank, needs } => {
+                let lane = self.lane(rank);
+                let moves = self.moves(needs);
                 either!(
                     self,
                     "It builds {lane}, which then needs {moves}.",
@@ -129,7 +129,7 @@ impl Language {
                 "Every move loses, and this one lasts longest.",
                 "Her hamle kaybettirir; en uzun dayanan budur."
             ),
-            Reason::Waits => either!(
+            Reason::Waits | Reason::Opening => either!(
                 self,
                 "Nothing is forced yet, and the engine likes your chances best after it.",
                 "Henüz zorunlu bir şey yok; motora göre şansını en iyi bu hamle korur."

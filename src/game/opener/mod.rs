@@ -9,7 +9,6 @@ mod thinker;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-pub use balance::Balanced;
 pub use table::{Advice, Fourth};
 pub(crate) use thinker::Thinker;
 

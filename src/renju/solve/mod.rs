@@ -42,6 +42,18 @@ pub enum Method {
     Vct,
 }
 
+impl std::str::FromStr for Method {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name.to_ascii_lowercase().as_str() {
+            "vcf" => Ok(Self::Vcf),
+            "vct" => Ok(Self::Vct),
+            _ => Err("the method must be vcf or vct"),
+        }
+    }
+}
+
 impl std::fmt::Display for Method {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.pad(["VCF", "VCT"][*self as usize])

@@ -1,0 +1,117 @@
+//! The engines and the solvers behind every question.
+
+use std::sync::Arc;
+
+use super::known::{Lookup, Page};
+use super::observer::Relay;
+use super::{Effort, Error, Observer};
+use crate::engine::{Limits, Report};
+use crate::game::{Choices, Game, Move, Player};
+use crate::renju::Network;
+
+const USUAL_TABLE_BYTES: usize = 64 << 20;
+const SMALLEST_TABLE_BYTES: usize = 1 << 20;
+const USUAL_PROOF_BYTES: usize = 800 << 20;
+/// With so much room, an entry is hardly ever replaced.
+const TABLE_BYTES_PER_NODE: u64 = 256;
+
+/// The engines and the solvers of both games, with what they remember from one request to the next.
+pub struct Analyst {
+    pub(super) player: Player,
+    pub(super) network: Arc<Network>,
+    threads: usize,
+    memory: Option<usize>,
+    /// The size of a search's table, unless `memory` is set.
+    usual_table: usize,
+    book: Option<Arc<dyn Lookup>>,
+}
+
+impl Default for Analyst {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Analyst {
+    /// With one thread, 64 MiB for searches and up to 800 MiB for a proof.
+    pub fn new() -> Self {
+        Self::with_network(Network::embedded())
+    }
+
+    /// As [`Self::new`], with `network` in place of the built-in one.
+    pub fn with_network(network: Arc<Network>) -> Self {
+        let mut analyst = Self {
+            player: Player::new(network.clone()),
+            network,
+            threads: 1,
+            memory: None,
+            usual_table: USUAL_TABLE_BYTES,
+            book: None,
+        };
+        analyst.configure();
+        analyst
+    }
+
+    /// Gives the table of a search, and those of a proof, about `bytes` each.
+    pub fn set_memory(&mut self, bytes: usize) {
+        self.memory = Some(bytes);
+        self.configure();
+    }
+
+    pub(crate) fn set_book(&mut self, book: Arc<dyn Lookup>) {
+        self.book = Some(book);
+    }
+
+    /// Sets the threads and the table for `effort`, and returns its limits.
+    ///
+    /// Without a clock a result can be the same every time, so then nothing earlier may count. A small
+    /// search gets a small table, which is quick to empty.
+    ///
+    /// # Errors
+    /// If a limit or the number of threads is out of range.
+    pub fn prepare_for(&mut self, effort: &Effort) -> Result<Limits, Error> {
+        let limits = effort.limits()?;
+        self.threads = effort.threads()?;
+        let needed = limits.nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(TABLE_BYTES_PER_NODE));
+        let bytes = needed.clamp(SMALLEST_TABLE_BYTES as u64, USUAL_TABLE_BYTES as u64);
+        self.usual_table = (bytes as usize).next_power_of_two();
+        self.configure();
+        if limits.time.is_none() {
+            self.clear();
+        }
+        Ok(limits)
+    }
+
+    /// Forgets all earlier requests.
+    pub fn clear(&mut self) {
+        self.player.clear();
+    }
+
+    fn configure(&mut self) {
+        self.player.configure(self.threads, self.memory.unwrap_or(self.usual_table));
+    }
+
+    pub(super) fn proof_memory(&self) -> usize {
+        self.memory.unwrap_or(USUAL_PROOF_BYTES)
+    }
+
+    pub(crate) fn has_book(&self) -> bool {
+        self.book.is_some()
+    }
+
+    /// What the book knows of `game`'s position, if there is a book.
+    pub(super) fn look_up(&self, game: &Game) -> Result<Option<Page>, Error> {
+        self.book.as_ref().map(|book| book.page(game)).transpose().map_err(Error::Book)
+    }
+
+    /// A search whose lines the observer does not see.
+    pub(super) fn search(
+        &mut self,
+        game: &Game,
+        choices: &Choices,
+        limits: Limits,
+        observer: &mut dyn Observer,
+    ) -> Report<Move> {
+        self.player.search(game, choices, limits, &mut Relay::quiet(observer))
+    }
+}

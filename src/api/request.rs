@@ -1,0 +1,158 @@
+//! A line of JSON as a typed request, and its answer.
+
+use serde::Deserialize;
+
+use super::fields::Fields;
+use super::message::{About, Client, Id, Message, Reply, Reporter, VERSION};
+use crate::analysis::{Analyst, Effort, Error, Question, ReadRequest, Subject, Words, WriteRequest, guarded};
+use crate::game::SetupSpec;
+use crate::text::without_bom;
+
+/// A record of 64 MiB fits, in base64.
+pub(crate) const MAX_REQUEST_BYTES: usize = 96 << 20;
+/// Each takes far more room in memory than in JSON. The largest tree has about half as many.
+const MAX_VALUES: usize = 4_000_000;
+/// About the most memory that one value takes.
+const VALUE_BYTES: usize = 128;
+
+pub(crate) struct Request {
+    pub id: Option<Id>,
+    pub task: Task,
+    /// About the most memory that it holds.
+    pub bytes: usize,
+}
+
+/// What a request asks for. A question about a position has the `op` of its [`Question`].
+pub(crate) enum Task {
+    About,
+    Read(ReadRequest),
+    Write(Box<WriteRequest>),
+    Cancel(Cancel),
+    Ask(Box<Inquiry>),
+}
+
+pub(crate) struct Inquiry {
+    position: Words,
+    setup: SetupSpec,
+    question: Question,
+    effort: Effort,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Cancel {
+    pub target: Id,
+}
+
+#[derive(Deserialize)]
+struct IdField {
+    id: Option<Id>,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    version: Option<u64>,
+    op: String,
+}
+
+#[derive(Deserialize)]
+struct PositionField {
+    #[serde(default)]
+    position: Words,
+}
+
+/// At least as many as the values in the JSON `text`, found without parsing it.
+fn count_values(text: &[u8]) -> usize {
+    let mut count = 1;
+    let mut is_in_string = false;
+    let mut bytes = text.iter();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => drop(bytes.next()),
+            b',' | b'[' | b'{' if !is_in_string => count += 1,
+            _ => {}
+        }
+    }
+    count
+}
+
+impl Request {
+    /// Fails with the message that refuses `line`.
+    pub fn parse(line: &[u8]) -> Result<Self, Message<'static>> {
+        let refusal = |error: Error| Message::last(None, Err(error));
+        if line.len() > MAX_REQUEST_BYTES {
+            return Err(refusal(Error::Invalid(format!(
+                "a request may have at most {} MiB",
+                MAX_REQUEST_BYTES >> 20
+            ))));
+        }
+        let values = count_values(line);
+        if values > MAX_VALUES {
+            return Err(refusal(Error::Invalid(format!("a request may have at most {MAX_VALUES} values"))));
+        }
+        let mut fields = Fields::parse(without_bom(line)).map_err(refusal)?;
+        let IdField { id } = fields.take().map_err(refusal)?;
+        match Task::parse(fields) {
+            Ok(task) => Ok(Self { id, task, bytes: line.len() + values * VALUE_BYTES }),
+            Err(error) => Err(Message::last(id, Err(error))),
+        }
+    }
+
+    /// Whether it takes thought. The others need not wait for those that do.
+    #[cfg(feature = "cli")]
+    pub fn searches(&self) -> bool {
+        matches!(&self.task, Task::Ask(inquiry) if inquiry.question.searches())
+    }
+
+    /// Sends any progress, and returns the last message.
+    pub fn answer(self, analyst: &mut Analyst, client: &mut dyn Client) -> Message<'static> {
+        let mut reporter = Reporter::new(client, &self.id);
+        let reply = guarded(|| match self.task {
+            Task::About => Ok(Reply::About(About::of(analyst))),
+            Task::Read(request) => Ok(Reply::Read(Box::new(request.read()?))),
+            Task::Write(request) => Ok(Reply::Write(request.write()?)),
+            // Whoever runs several requests at once has answered this already.
+            Task::Cancel(_) => Ok(Reply::Cancel { found: false }),
+            Task::Ask(inquiry) => {
+                let subject = Subject::parse(&inquiry.position.0, &inquiry.setup)?;
+                let answer = analyst.ask(&subject, &inquiry.question, &inquiry.effort, &mut reporter)?;
+                Ok(Reply::Answer(Box::new(answer)))
+            }
+        });
+        let cancelled = reporter.was_stopped;
+        Message { cancelled, ..Message::last(self.id, reply) }
+    }
+}
+
+impl Task {
+    fn parse(mut fields: Fields) -> Result<Self, Error> {
+        let Header { version, op } = fields.take()?;
+        if let Some(version) = version.filter(|&version| version != VERSION) {
+            let cause =
+                format!("the request is of version {version}, and this program speaks version {VERSION}");
+            return Err(Error::Invalid(cause));
+        }
+        let task = match op.as_str() {
+            "about" => Self::About,
+            "read" => Self::Read(fields.take()?),
+            "write" => Self::Write(fields.take()?),
+            "cancel" => Self::Cancel(fields.take()?),
+            _ => {
+                let question: Question = fields.take_variant(&op).map_err(with_own_ops)?;
+                let effort = if question.searches() { fields.take()? } else { Effort::default() };
+                let PositionField { position } = fields.take()?;
+                Self::Ask(Box::new(Inquiry { position, setup: fields.take()?, question, effort }))
+            }
+        };
+        fields.finish()?;
+        Ok(task)
+    }
+}
+
+/// An unknown op's error lists only the questions.
+fn with_own_ops(error: Error) -> Error {
+    match error.to_string().strip_prefix("unknown variant") {
+        Some(rest) => Error::Invalid(format!("unknown op{rest}, `about`, `read`, `write`, `cancel`")),
+        None => error,
+    }
+}

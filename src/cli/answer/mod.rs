@@ -1,0 +1,14 @@
+//! The service's answers as text.
+
+mod book;
+mod dosa;
+mod lines;
+mod opening;
+mod review;
+mod solution;
+mod whole;
+
+pub(super) use lines::search_text;
+pub(super) use review::review_text;
+pub(super) use solution::solution_text;
+pub(super) use whole::{finding_text, marks, summary_text};

@@ -1,0 +1,154 @@
+//! The one grammar of positions. docs/positions.md describes it.
+
+use super::{Error, GameRecord, NodeId, Note};
+use crate::game::{self, Game, GameKind, Setup, SetupSpec, Side};
+use crate::renju::Color;
+
+/// Far above the longest game.
+const MAX_BYTES: usize = 1 << 20;
+
+/// The end of a line that is being written, and the side to move there.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor {
+    pub node: NodeId,
+    side: Side,
+}
+
+impl Cursor {
+    pub fn root(record: &GameRecord) -> Self {
+        Self { node: NodeId::ROOT, side: record.setup.first_side() }
+    }
+}
+
+/// What `text` adds to `spec` by being DOSA's, and the steps that are left of it.
+pub(crate) fn with_game_of<'a>(text: &'a str, spec: &SetupSpec) -> (SetupSpec, &'a str) {
+    let mut spec = spec.clone();
+    if let Some((_, steps)) = Setup::from_notation(text) {
+        spec.start = Some(text[..text.len() - steps.len()].to_owned());
+        return (spec, steps);
+    }
+    if may_be_dosa(text, &spec) {
+        let dosa = SetupSpec { game: Some(GameKind::Dosa), ..spec.clone() };
+        let record = GameRecord::from_spec(&dosa).map_err(Error::whole).and_then(|mut record| {
+            record.add_steps(Cursor::root(&record), text)?;
+            record.replay(record.end())
+        });
+        if record.is_ok() {
+            return (dosa, text);
+        }
+    }
+    (spec, text)
+}
+
+/// Whether nothing names the game, and every move is written like `a6-a5`.
+pub(crate) fn may_be_dosa(text: &str, spec: &SetupSpec) -> bool {
+    let is_step = |word: &str| word.split('-').filter(|cell| !cell.is_empty()).count() == 2;
+    let mut moves = text
+        .split(|letter: char| letter.is_whitespace() || letter == ',')
+        .filter(|word| word.contains(|letter: char| letter.is_ascii_alphabetic()));
+    spec.game.is_none()
+        && spec.rule.is_none()
+        && spec.start.is_none()
+        && text.contains('-')
+        && moves.all(|word| is_step(word) || word == "pass")
+}
+
+/// The words that set up `game`'s position without its history.
+pub(crate) fn words_of(game: &Game) -> String {
+    if let Some(notation) = game.notation() {
+        return notation;
+    }
+    let stones = game.stones();
+    let [black, white] = Side::BOTH.map(|side| {
+        let own = stones.iter().filter(|stone| stone.side == side);
+        own.map(|stone| game.spot_name(stone.spot)).collect::<Vec<_>>().join(",")
+    });
+    format!("black:{black} white:{white} turn:{}", game.mover_name())
+}
+
+/// The notes of a word such as `black:h8,i9` or `turn:white`, if it is one.
+fn setup_notes(setup: &Setup, word: &str) -> Result<Option<Vec<Note>>, Error> {
+    let Some((key, value)) = word.split_once(':') else { return Ok(None) };
+    let stone = match key.to_ascii_lowercase().as_str() {
+        "black" => Some(Side::First),
+        "white" => Some(Side::Second),
+        "empty" => None,
+        "turn" if setup.is_dosa() => {
+            return Err(Error::whole("in DOSA, a position in one word says who is to move"));
+        }
+        "turn" => {
+            let color: Color = value.parse().map_err(|_| Error::whole("write turn:black or turn:white"))?;
+            return Ok(Some(vec![Note::ToMove(color.into())]));
+        }
+        _ => return Ok(None),
+    };
+    let spots = setup.parse_spots(value).map_err(Error::whole)?;
+    Ok(Some(spots.into_iter().map(|spot| Note::Stone(spot, stone)).collect()))
+}
+
+impl GameRecord {
+    /// A record with no move yet.
+    pub(crate) fn from_spec(spec: &SetupSpec) -> Result<Self, game::Error> {
+        let mut record = Self::new(spec.setup()?);
+        record.rule_assumed = spec.rule.is_none() && !record.setup.is_dosa();
+        Ok(record)
+    }
+
+    /// Adds the moves, decisions and set-up words of `text` after `at`.
+    pub(crate) fn add_steps(&mut self, mut at: Cursor, text: &str) -> Result<Cursor, Error> {
+        if text.len() > MAX_BYTES {
+            return Err(Error::whole(format!("a position may have at most {} MiB", MAX_BYTES >> 20)));
+        }
+        let mut actions = String::new();
+        let mut notes = None;
+        for word in text.split_whitespace() {
+            if let Some(more) = setup_notes(&self.setup, word)? {
+                at = self.add_action_words(at, &std::mem::take(&mut actions))?;
+                notes.get_or_insert_with(Vec::new).extend(more);
+            } else {
+                at = self.add_setup(at, notes.take())?;
+                actions.extend([word, " "]);
+            }
+        }
+        at = self.add_setup(at, notes)?;
+        at = self.add_action_words(at, &actions)?;
+        self.ensure_room().map_err(Error::whole)?;
+        Ok(at)
+    }
+
+    /// Adds a node with no step, which can hold a comment.
+    pub(crate) fn add_blank(&mut self, at: Cursor) -> Cursor {
+        Cursor { node: self.add(at.node, at.side, None), ..at }
+    }
+
+    fn add_action_words(&mut self, mut at: Cursor, text: &str) -> Result<Cursor, Error> {
+        if text.is_empty() {
+            return Ok(at);
+        }
+        for action in self.setup.parse_actions(text).map_err(Error::whole)? {
+            let played = action.turn();
+            if let Some(first) = played.filter(|_| self.setup.is_dosa() && self.node_count() == 1) {
+                self.setup.let_start(first);
+                at.side = self.setup.first_side();
+            }
+            at.node = self.add(at.node, at.side, Some(action));
+            if played.is_some() {
+                at.side = !at.side;
+            }
+        }
+        Ok(at)
+    }
+
+    fn add_setup(&mut self, mut at: Cursor, notes: Option<Vec<Note>>) -> Result<Cursor, Error> {
+        let Some(notes) = notes else { return Ok(at) };
+        // The root takes them itself, as long as no other line starts there.
+        if self.node_count() > 1 {
+            at = self.add_blank(at);
+        }
+        for note in notes {
+            self.add_note(at.node, note);
+        }
+        at.side = self.replay(at.node)?.game.to_move();
+        Ok(at)
+    }
+}

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use clap::Args;
 
-use super::games::{Assumptions, Chosen, Selection};
+use super::games::{Assumptions, Chosen, Failures, Selection};
 use super::output::{Usage, printable, stream_bytes, warn};
-use crate::dosa;
-use crate::game::Arrangement;
+use super::position::StoneOptions;
+use crate::analysis::Subject;
 use crate::record::{self, Collection, Encoding, Format, GameRecord, Loss, NodeId, WriteOptions};
 use crate::store::{self, Draft, Kind, Output, Sources};
 
@@ -23,24 +23,14 @@ pub(super) struct Convert {
     /// .sgf, .lib, .psq, .txt or .svg, or is - for stdout, or a new folder such as out/ for a file a game
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// In place of IN, a DOSA position: red's cells in the order of the stones' numbers
-    #[arg(long, value_name = "CELLS", requires = "white")]
-    red: Option<String>,
-    /// White's cells
-    #[arg(long, value_name = "CELLS", requires = "red")]
-    white: Option<String>,
-    /// red or white [default: red]
-    #[arg(long, value_name = "COLOR", requires = "red")]
-    to_move: Option<dosa::Color>,
-    /// Stop each game after this many moves
-    #[arg(long, value_name = "MOVES")]
-    after: Option<usize>,
     /// sgf, lib, psq, txt or svg [default: by OUT's ending]
     #[arg(long, value_name = "FORMAT")]
     to: Option<Format>,
     /// The encoding of a .lib's texts, for RenLib that of its Windows [default: utf-8]
     #[arg(long, value_name = "ENCODING")]
     lib_encoding: Option<Encoding>,
+    #[command(flatten)]
+    stones: StoneOptions,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -50,29 +40,30 @@ pub(super) struct Convert {
 impl Convert {
     pub fn run(self) -> anyhow::Result<()> {
         let (output, inputs) = self.paths.split_last().expect("clap requires a path");
-        ensure!(inputs.is_empty() == self.red.is_some(), Usage("name what to read, and then OUT".into()));
+        if inputs.is_empty() != self.stones.has_stones() {
+            bail!(Usage("name OUT last, and before it either what to read or each side's stones".into()));
+        }
+        if self.stones.to_move.is_some() && !self.stones.has_stones() {
+            bail!(Usage("--to-move needs each side's stones".into()));
+        }
         let format = self.format(output)?;
         let options = self.assumptions.read_options(self.selection.encoding);
-        let mut inputs = inputs.to_vec();
-        if let (Some(red), Some(white)) = (&self.red, &self.white) {
-            let stones = Arrangement::from_names(red, white)?;
-            inputs.push(format!("{stones}/{}", self.to_move.unwrap_or(dosa::Color::Red)).into());
-        }
-        let sources = Sources::find(&inputs, &options)?;
+        let sources = Sources::find(inputs, &options)?;
         let mut target = if is_folder(output) {
             Target::Folder(Folder::new(output, format, self.lib_encoding)?)
         } else {
-            ensure_not_forgotten(&inputs, output)?;
+            ensure_not_forgotten(inputs, output)?;
             Target::File(Box::new(File::new(output, format, self.lib_encoding, &sources.paths)?))
         };
-        let failures = self.selection.for_each(&sources, &options, |path, game| {
-            let number = (!game.is_alone).then_some(game.number);
-            let record = self.chosen_part(game)?;
-            match &mut target {
-                Target::File(file) => file.add(record),
-                Target::Folder(folder) => folder.add(path, number, &record),
-            }
-        })?;
+        let mut failures = Failures::default();
+        if self.stones.has_stones() {
+            target.add(Path::new("-"), None, self.typed()?)?;
+        } else {
+            failures = self.selection.for_each(&sources, &options, |path, game| {
+                let number = (!game.is_alone).then_some(game.number);
+                target.add(path, number, self.chosen_part(game)?)
+            })?;
+        }
         match target {
             Target::File(file) => file.finish()?,
             Target::Folder(folder) => note_losses(format, &folder.losses),
@@ -91,8 +82,15 @@ impl Convert {
         }
     }
 
+    /// The position that the options give stone by stone.
+    fn typed(&self) -> anyhow::Result<GameRecord> {
+        ensure!(!self.selection.chooses(), Usage("a game can be chosen only from a file".into()));
+        let spec = self.assumptions.spec();
+        Ok(Subject::parse_until(&self.stones.words(&spec)?, &spec, self.stones.after)?.record)
+    }
+
     fn chosen_part(&self, Chosen { record, last, .. }: Chosen) -> anyhow::Result<GameRecord> {
-        let Some(after) = self.after else {
+        let Some(after) = self.stones.after else {
             return Ok(if self.selection.branch.is_some() { record.branch(last) } else { record });
         };
         let mut nodes = vec![NodeId::ROOT];
@@ -123,6 +121,15 @@ fn ensure_not_forgotten(inputs: &[PathBuf], output: &Path) -> anyhow::Result<()>
 enum Target {
     File(Box<File>),
     Folder(Folder),
+}
+
+impl Target {
+    fn add(&mut self, source: &Path, number: Option<u64>, record: GameRecord) -> anyhow::Result<()> {
+        match self {
+            Self::File(file) => file.add(record),
+            Self::Folder(folder) => folder.add(source, number, &record),
+        }
+    }
 }
 
 /// One file, or stdout, for all the games.

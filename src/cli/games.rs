@@ -10,7 +10,7 @@ use clap::Args;
 use super::filter::Filter;
 use super::options::count;
 use super::output::{Closed, Usage, complain, warn};
-use crate::game::OpeningRule;
+use crate::game::{BoardSize, OpeningRule, SetupSpec};
 use crate::record::{self, Encoding, GameRecord, NodeId, ReadOptions};
 use crate::renju::{Rule, Size};
 use crate::store::{GameFile, Listed, Sources, Unwritten};
@@ -49,6 +49,11 @@ pub(super) struct Assumptions {
 }
 
 impl Assumptions {
+    pub fn spec(&self) -> SetupSpec {
+        let size = self.size.map(|size| BoardSize { width: size.width(), height: size.height() });
+        SetupSpec { rule: self.rule, size, opening_rule: self.opening_rule, ..SetupSpec::default() }
+    }
+
     pub fn read_options(&self, encoding: Option<Encoding>) -> ReadOptions {
         ReadOptions { size: self.size, rule: self.rule, opening_rule: self.opening_rule, encoding }
     }

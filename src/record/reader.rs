@@ -1,11 +1,9 @@
 //! Tells a file's format by its content, and gives its games one at a time.
 
 use super::{
-    Decoded, Encoding, Error, GameRecord, MAX_BYTES, MAX_GAMES, MAX_NODES, bdt, decode, journal, link, list,
-    playok, pos, psq, renlib, rif, sav, sgf,
+    Decoded, Encoding, Error, GameRecord, MAX_BYTES, MAX_GAMES, MAX_NODES, ReadOptions, bdt, decode, journal,
+    link, list, playok, pos, psq, renlib, rif, sav, sgf,
 };
-use crate::game::OpeningRule;
-use crate::renju::{Rule, Size};
 
 const PIECE_NODES: usize = 20_000;
 /// The moves of all the games that [`read`] holds at once.
@@ -29,30 +27,6 @@ pub fn read(bytes: &[u8]) -> Result<Vec<GameRecord>, Error> {
         records.push(record);
     }
     Ok(records)
-}
-
-/// What the user knows about a file.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// The board, for formats that name none.
-    pub size: Option<Size>,
-    /// It outranks the file's own.
-    pub rule: Option<Rule>,
-    /// It outranks the file's own.
-    pub opening_rule: Option<OpeningRule>,
-    /// It outranks what the file declares.
-    pub encoding: Option<Encoding>,
-}
-
-impl ReadOptions {
-    pub(crate) fn apply(&self, mut record: GameRecord) -> GameRecord {
-        if let Some(rule) = self.rule {
-            record.set_rule(rule);
-        }
-        record.setup.opening_rule = self.opening_rule.or(record.setup.opening_rule);
-        record
-    }
 }
 
 /// One file. It keeps the text, and makes each game only when that is asked for.
@@ -176,7 +150,7 @@ impl Reader {
         } else if sav::is_sav(text) {
             one(sav::read(text))
         } else {
-            Box::new(list::read(text, size))
+            Box::new(list::read(text, self.options.clone()))
         }
     }
 }

@@ -449,3 +449,30 @@ fn a_header_may_come_from_a_word_processor() {
     assert_eq!(line(&one("Piskvorky\u{a0}9x9,\u{a0}11:11,\u{a0}0\n1,\u{a0}1,\u{a0}0\n")), "a9");
     assert_eq!(lines("\u{feff}# renju\nh8\n\u{feff}# caro\na1"), ["h8", "a1"]);
 }
+
+#[test]
+fn a_list_takes_the_words_of_a_typed_position() {
+    let desk = Desk::new();
+    let texts = [
+        "black:h8,i8\nwhite:a1 turn:black\nj8",
+        "white:c3",
+        "h8 h9 i9 swap\ng7 declare:2",
+        "a12-a11\na1-a2",
+        "h8-h9",
+    ];
+    for text in texts {
+        desk.write("game.txt", text);
+        let asked = |position: &str| {
+            let answer = desk.run(&format!("analyze {position} --depth 1 --json")).json();
+            ["/to_move", "/rule", "/size", "/lines/0"].map(|key| answer.pointer(key).unwrap().clone())
+        };
+        assert_eq!(asked("game.txt"), asked(&text.replace('\n', " ")), "{text}");
+    }
+    assert!(one(texts[3]).setup.is_dosa() && !one("# renju\na12-a11").setup.is_dosa());
+    assert_eq!(
+        actions(&one(texts[2]))[3..],
+        [Action::Swap, Action::Move(Move::Place((6, 8))), Action::Declare(2)]
+    );
+    assert_has(&sgf(&one(texts[0])), &["AB[hh][ih]AW[ao]PL[B]\n;B[jh]"]);
+    assert_has(&error("h8\nturn:green"), &["line 2: write turn:black"]);
+}

@@ -29,7 +29,6 @@ const NOT_CONVERTED: &[&str] = &[
     "docs/dosa.md",
     "docs/play.md",
     "docs/puzzles.md",
-    "docs/records.md",
 ];
 
 const ANYTHING: &str = "...";

@@ -198,3 +198,13 @@ fn a_file_that_is_no_record_is_named_with_its_command() {
         desk.run(&format!("convert {file} out.sgf")).fails(1, "not a record").fails(1, command);
     }
 }
+
+#[test]
+fn convert_takes_each_side_s_stones_in_place_of_a_file() {
+    let desk = Desk::new();
+    let written = desk.run("convert --black 'a1 b1' --white c1 --to-move black --size 9 - --to sgf").text();
+    assert_has(&written, &["SZ[9]AB[ai][bi]AW[ci]PL[B]"]);
+    desk.write("game.txt", "h8");
+    desk.run("convert game.txt --black a1 -").fails(2, "either what to read or each side's stones");
+    desk.run("convert game.txt --to-move white -").fails(2, "--to-move needs");
+}

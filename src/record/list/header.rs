@@ -21,7 +21,7 @@ pub(super) struct Header {
     /// As it was written, since an opening rule beside it can change what it means.
     rule_name: String,
     opening_rule: Option<OpeningRule>,
-    sides: Option<(usize, usize)>,
+    pub sides: Option<(usize, usize)>,
     limit: Option<usize>,
     is_dosa: bool,
     layout: Option<dosa::Layout>,
@@ -103,6 +103,10 @@ impl Header {
             return word.is_empty() || FILLERS.contains(&word);
         }
         true
+    }
+
+    pub fn names_game(&self) -> bool {
+        self.rule.is_some() || self.opening_rule.is_some() || self.is_dosa
     }
 
     /// Whether its board could be one. `4x3` alone is a remark on a four-three.

@@ -8,11 +8,12 @@ use header::Header;
 use serde::Deserialize;
 
 use super::plain::plain_main_line;
+use super::position::{Cursor, with_game_of};
 use super::{
-    Error, Format, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, NodeId, Note, ensure_short, filled_lines,
-    plain_dashes,
+    Error, Format, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, NodeId, Note, ReadOptions, ensure_short,
+    filled_lines, plain_dashes,
 };
-use crate::game::{Ending, Move, ResultCode, Setup, Side};
+use crate::game::{BoardSize, Ending, Move, ResultCode, Setup, SetupSpec};
 use crate::renju::{Rule, Size};
 
 /// A line of this many moves may be a game of its own.
@@ -21,26 +22,29 @@ const LONG_LINE: usize = 3;
 /// One game, as its lines come.
 struct Draft {
     record: GameRecord,
-    last: NodeId,
+    last: Cursor,
     moves: usize,
     first_move: Option<Move>,
     /// Lines that do not show whether they go on from the one before.
     loose_lines: usize,
+    has_steps: bool,
 }
 
 struct Games<L: Iterator> {
     lines: Peekable<L>,
     size: Size,
+    options: ReadOptions,
     /// It holds until the next one.
     header: Header,
 }
 
 /// Moves over any number of lines. A game ends where a header or a DOSA position comes, where the numbers start again
 /// at 1, or where a line starts with the game's own first move.
-pub(super) fn read(text: &str, size: Option<Size>) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
+pub(super) fn read(text: &str, options: ReadOptions) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
     Games {
         lines: filled_lines(text).peekable(),
-        size: size.unwrap_or(Size::STANDARD),
+        size: options.size.unwrap_or(Size::STANDARD),
+        options,
         header: Header::default(),
     }
 }
@@ -75,10 +79,19 @@ fn header_of(line: &str) -> Option<Header> {
 impl<'a, L: Iterator<Item = (usize, &'a str)>> Games<L> {
     fn read_game(&mut self) -> Result<Option<GameRecord>, Error> {
         let (mut is_headed, record) = self.read_top()?;
-        let mut draft = Draft { record, last: NodeId::ROOT, moves: 0, first_move: None, loose_lines: 0 };
+        let mut draft = Draft {
+            last: Cursor::root(&record),
+            record,
+            moves: 0,
+            first_move: None,
+            loose_lines: 0,
+            has_steps: false,
+        };
         if let Some((number, line)) = self.lines.next_if(|(_, line)| starts_with_position(line)) {
             draft.start_at(number, line).map_err(|cause| Error::at(number, cause))?;
             is_headed = true;
+        } else if let Some(setup) = self.setup_of_steps() {
+            draft.start_from(setup);
         }
         while let Some(&(number, line)) = self.lines.peek() {
             if header_of(line).is_some() || starts_with_position(line) || draft.ends_before(line) {
@@ -94,7 +107,17 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Games<L> {
                 .cautions
                 .push(format!("{} lines of moves were read as one game; {advice}", draft.loose_lines));
         }
-        Ok((is_headed || draft.moves > 0).then_some(draft.record))
+        Ok((is_headed || draft.has_steps).then_some(draft.record))
+    }
+
+    /// DOSA's board, if nothing names the game and the next line is typed as DOSA's moves are.
+    fn setup_of_steps(&mut self) -> Option<Setup> {
+        let &(_, line) = self.lines.peek().filter(|_| !self.header.names_game())?;
+        let sides = self.header.sides.or(self.options.size.map(|size| (size.width(), size.height())));
+        let size = sides.map(|(width, height)| BoardSize { width, height });
+        let spec = SetupSpec { rule: self.options.rule, size, ..SetupSpec::default() };
+        let (spec, _) = with_game_of(line.split('#').next()?, &spec);
+        spec.game.and_then(|_| spec.setup().ok())
     }
 
     /// The comments above a game's moves, and whether any of them is a header.
@@ -142,9 +165,14 @@ impl Draft {
         if self.record.setup.is_dosa() {
             setup.limit = self.record.setup.limit;
         }
+        self.start_from(setup);
+        self.add(number, moves.trim_start())
+    }
+
+    fn start_from(&mut self, setup: Setup) {
         self.record.setup = setup;
         self.record.rule_assumed = false;
-        self.add(number, moves.trim_start())
+        self.last = Cursor::root(&self.record);
     }
 
     fn ends_before(&self, line: &str) -> bool {
@@ -155,8 +183,9 @@ impl Draft {
         let is_numbered = moves.starts_with(|letter: char| letter.is_ascii_digit());
         let restarts = moves.strip_prefix('1').is_some_and(|rest| rest.starts_with(['.', ')']));
         let repeats_first = || {
-            let moves = self.record.setup.parse_moves(moves).unwrap_or_default();
-            moves.len() > 1 && moves.first() == self.first_move.as_ref()
+            let start: Vec<&str> = moves.split_whitespace().take(3).collect();
+            let moves = self.record.setup.parse_actions(&start.join(" ")).unwrap_or_default();
+            moves.len() > 1 && self.first_move.is_some() && moves[0].turn() == self.first_move
         };
         restarts
             || self.record.result.is_some() && !moves.is_empty()
@@ -170,22 +199,26 @@ impl Draft {
         let result = plain_dashes(last_word).parse::<ResultCode>().ok().map(Ending::from);
         let text =
             if result.is_some() { &text.trim_end()[..text.trim_end().len() - last_word.len()] } else { text };
-        let moves = self.record.setup.parse_moves(text).map_err(|error| error.to_string())?;
-        if self.moves == 0 {
-            self.first_move = moves.first().copied();
-            self.first_move.inspect(|&first| self.record.setup.let_start(first));
-        }
-        let parent = self.last;
-        let first = self.record.setup.first_side();
-        self.last =
-            self.record.add_line(parent, if self.moves.is_multiple_of(2) { first } else { !first }, &moves);
+        let parent = self.last.node;
+        let notes = self.record.notes(parent).len();
+        self.last = self.record.add_steps(self.last, text).map_err(|error| error.to_string())?;
+        self.has_steps |= self.last.node != parent || self.record.notes(parent).len() > notes;
         self.record.set_line_after(parent, number);
-        self.record.add_note(self.last, Note::Comment(comment.into()));
-        self.record.result = result.or(self.record.result.take());
-        self.moves += moves.len();
-        self.loose_lines += usize::from(
-            moves.len() >= LONG_LINE && !text.starts_with(|letter: char| letter.is_ascii_digit()),
-        );
+        self.record.add_note(self.last.node, Note::Comment(comment.into()));
+        self.record.result = result.or(self.record.result);
+
+        let added = std::iter::successors(self.record.children(parent).next(), |&node| {
+            self.record.children(node).next()
+        });
+        let mut moves = 0;
+        for (_, turn) in added.filter_map(|node| self.record.turn(node)) {
+            self.first_move.get_or_insert(turn);
+            moves += 1;
+        }
+        self.moves += moves;
+        if moves >= LONG_LINE && !text.starts_with(|letter: char| letter.is_ascii_digit()) {
+            self.loose_lines += 1;
+        }
         if self.moves > MAX_DEPTH && !self.record.setup.is_dosa() {
             return Err(format!("a line of play has more than {MAX_DEPTH} moves"));
         }
@@ -233,8 +266,7 @@ pub(super) fn read_json(
                 Item::Moves(moves) => moves.join(" "),
             };
             let mut record = GameRecord::with_usual_rule(size);
-            let moves = record.setup.parse_moves(&text).map_err(|error| fault(&error))?;
-            record.add_line(NodeId::ROOT, Side::First, &moves);
+            record.add_steps(Cursor::root(&record), &text).map_err(|error| fault(&error))?;
             record.check().map_err(|error| fault(&error))?;
             Ok(record)
         });

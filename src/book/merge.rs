@@ -27,7 +27,7 @@ pub(crate) struct Imported {
     conflicts: usize,
     has_properties: bool,
     /// Why its texts may be wrong.
-    pub(super) doubt: Option<String>,
+    pub doubt: Option<String>,
     /// How often the file has had each game. A repeat inside one file is another game.
     repeats: FxHashMap<u128, u32>,
 }

@@ -9,7 +9,6 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use chardetng::EncodingDetector;
 
 use super::entry::{Bound, Entry, Estimate};
 use super::key::{Place, Stones, spot};
@@ -18,7 +17,7 @@ use super::transaction::Writing;
 use crate::analysis::known::{Proved, Value};
 use crate::engine::Score;
 use crate::game::Side;
-use crate::record::{Encoding, MAX_BYTES, decode};
+use crate::record::{Encoding, MAX_BYTES};
 use crate::renju::{Rule, Size};
 
 pub(super) const LZ4_MAGIC: &[u8] = &[0x04, 0x22, 0x4D, 0x18];
@@ -112,19 +111,19 @@ fn add_text(entry: &mut Entry, stones: &Stones, text: &str) -> usize {
 }
 
 impl Writing<'_> {
-    /// Old databases declare no `encoding`. One short text does not show it, so there the texts that are
-    /// not ASCII wait for the end of the file.
+    /// Old databases declare no `encoding`. One short text does not show it, so the texts that are not ASCII
+    /// wait for the end of the file.
     pub(super) fn add_rapfi(
         &mut self,
         path: &Path,
         mut encoding: Option<Encoding>,
         imported: &mut Imported,
     ) -> anyhow::Result<()> {
+        let mut texts = Vec::new();
+        // Each key with its part of `texts`.
         let mut waiting = Vec::new();
-        let mut waiting_bytes = 0;
         read(path, |key, record| {
-            let mut text: Vec<u8> =
-                record.iter().skip(FIXED_BYTES).copied().filter(|&byte| byte != 0).collect();
+            let text: Vec<u8> = record.iter().skip(FIXED_BYTES).copied().filter(|&byte| byte != 0).collect();
             if key == [0; 3] {
                 if text.starts_with(UTF_8) {
                     encoding.get_or_insert(Encoding::UTF_8);
@@ -135,22 +134,19 @@ impl Writing<'_> {
                 imported.impossible += 1;
                 return Ok(());
             };
-            if encoding.is_none() && !text.is_ascii() {
-                waiting_bytes += key.len() + text.len();
+            let mut entry = entry_of(record);
+            if !text.is_ascii() {
+                waiting.push((key.to_vec(), texts.len()..texts.len() + text.len()));
+                texts.extend(text);
                 ensure!(
-                    waiting_bytes <= MAX_BYTES,
+                    texts.len() <= MAX_BYTES,
                     "it has more than {} MiB of comments and labels",
                     MAX_BYTES >> 20
                 );
-                waiting.push((key.to_vec(), std::mem::take(&mut text)));
+            } else if !text.is_empty() {
+                imported.lost_texts += add_text(&mut entry, &stones, &Encoding::UTF_8.read(&text));
             }
-            self.add_position(
-                &stones,
-                entry_of(record),
-                text,
-                encoding.unwrap_or(Encoding::UTF_8),
-                imported,
-            )?;
+            self.absorb(&stones, entry, imported)?;
             // Fewer stones come first in the file, and it need not have the empty board.
             for (parent, turn) in stones.parents() {
                 if parent.count() == 0 || self.find(&parent)?.1.is_some() {
@@ -160,36 +156,15 @@ impl Writing<'_> {
             Ok(())
         })?;
 
-        let mut detector = EncodingDetector::new();
-        for (_, text) in &waiting {
-            detector.feed(text, false);
-        }
-        let guess: Encoding = detector.guess(None, true).name().parse()?;
-        if encoding.is_none() && guess != Encoding::UTF_8 && !waiting.is_empty() {
-            imported.doubt = Some(format!("its encoding was guessed to be {guess}"));
-        }
-        for (key, text) in waiting {
-            if let Some(stones) = stones_of(&key) {
-                self.add_position(&stones, Entry::default(), text, encoding.unwrap_or(guess), imported)?;
-            }
+        let (encoding, doubt) = Encoding::of_texts(&texts, encoding);
+        imported.doubt = doubt;
+        for (key, part) in waiting {
+            let Some(stones) = stones_of(&key) else { continue };
+            let mut entry = Entry::default();
+            imported.lost_texts += add_text(&mut entry, &stones, &encoding.read(&texts[part]));
+            self.absorb(&stones, entry, imported)?;
         }
         Ok(())
-    }
-
-    fn add_position(
-        &mut self,
-        stones: &Stones,
-        mut entry: Entry,
-        text: Vec<u8>,
-        encoding: Encoding,
-        imported: &mut Imported,
-    ) -> anyhow::Result<()> {
-        if !text.is_empty() {
-            let decoded = decode(text, Some(encoding))?;
-            imported.doubt = imported.doubt.take().or(decoded.doubt);
-            imported.lost_texts += add_text(&mut entry, stones, &decoded.text);
-        }
-        self.absorb(stones, entry, imported)
     }
 }
 

@@ -111,11 +111,14 @@ impl Import {
             }
             Ok(ChosenGames { file, selection: &self.selection, bar: &bar })
         };
-        let imported =
+        let mut imported =
             writer.import(path, options.encoding, open, |error| bar.suspend(|| complain(&error)))?;
         drop(bar);
         if imported.records == 0 && imported.broken > 0 {
             return Ok(imported.broken);
+        }
+        if let Some(doubt) = &mut imported.doubt {
+            doubt.push_str("; --encoding names another");
         }
         let notes = imported.cautions();
         if !self.file.json {

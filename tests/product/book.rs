@@ -143,6 +143,20 @@ fn a_broken_game_is_named_and_the_rest_are_kept_by_the_command_and_by_yixin_boar
 }
 
 #[test]
+fn no_command_offers_what_a_book_cannot_obey() {
+    let desk = Desk::new();
+    for command in ["import", "show", "export", "expand", "set", "delete", "check"] {
+        let help = desk.run(&format!("book {command} --help")).text();
+        for option in ["--layout", "--red", "--first", "--game "] {
+            assert!(!help.contains(option), "{command} {option}");
+        }
+    }
+    assert!(!desk.run("book export --help").text().contains("--engine"));
+    desk.run("book set --book b h8 --comment x").text();
+    desk.run("book export --book b out.sgf --engine Ada").fails(2, "only from a file");
+}
+
+#[test]
 fn a_folder_of_records_is_imported() {
     let desk = Desk::new();
     std::fs::create_dir(desk.path("club")).unwrap();

@@ -10,7 +10,7 @@ use super::{BookFile, show};
 use crate::analysis::known::{AVOID, BEST, Proved, Value};
 use crate::book::{Change, Stones, Writer};
 use crate::cli::output::Usage;
-use crate::cli::position::PositionOptions;
+use crate::cli::position::{PositionOptions, without_dosa};
 use crate::engine::value::MAX_EVAL;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -34,6 +34,7 @@ enum Mark {
 /// Add or correct a position's entry
 #[derive(Args)]
 #[command(group(ArgGroup::new("change").required(true).multiple(true)))]
+#[command(mut_args(without_dosa))]
 pub(in crate::cli) struct Set {
     #[command(flatten)]
     file: BookFile,
@@ -89,6 +90,7 @@ impl Set {
 
 /// Delete a position's entry, and the moves that lead to it
 #[derive(Args)]
+#[command(mut_args(without_dosa))]
 pub(in crate::cli) struct Delete {
     #[command(flatten)]
     file: BookFile,

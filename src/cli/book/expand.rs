@@ -10,13 +10,14 @@ use super::{BookFile, show};
 use crate::book::{Expansion, Step, Stones, Writer};
 use crate::cli::options::{ThinkOptions, count};
 use crate::cli::output::say;
-use crate::cli::position::PositionOptions;
+use crate::cli::position::{PositionOptions, without_dosa};
 use crate::cli::watch::Live;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 
 /// Analyse on from a position, the most critical line first; run it again to go on
 #[derive(Args)]
+#[command(mut_args(without_dosa))]
 pub(in crate::cli) struct Expand {
     #[command(flatten)]
     file: BookFile,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use clap::Args;
+use clap::{Arg, Args};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
@@ -13,7 +13,7 @@ use crate::book::{Book, Records, Stones, Writer};
 use crate::cli::convert::note_losses;
 use crate::cli::games::Selection;
 use crate::cli::output::{Usage, complain, printable, progress_bar, warn};
-use crate::cli::position::PositionOptions;
+use crate::cli::position::{PositionOptions, without_dosa};
 use crate::record::{self, Format, GameRecord, ReadOptions, WriteOptions};
 use crate::renju::{Rule, Size};
 use crate::store::{GameFile, Kind, Output, Sources};
@@ -140,6 +140,7 @@ impl Import {
 /// Write the book, or its branch from a position, as .lib, .sgf or Rapfi's .db
 #[derive(Args)]
 #[command(override_usage = "stoneline book export [OPTIONS] --book <FILE> <OUT> [POSITION]...")]
+#[command(mut_args(without_dosa), mut_args(without_filter))]
 pub(in crate::cli) struct Export {
     #[command(flatten)]
     file: BookFile,
@@ -151,6 +152,12 @@ pub(in crate::cli) struct Export {
     values: bool,
     #[command(flatten)]
     position: PositionOptions,
+}
+
+/// A filter of games would seem to choose what is exported, though it only finds a position in a file.
+fn without_filter(arg: Arg) -> Arg {
+    let is_filter = ["engine", "color", "result", "ending"].contains(&arg.get_id().as_str());
+    if is_filter { arg.hide(true) } else { arg }
 }
 
 impl Export {

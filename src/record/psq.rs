@@ -77,7 +77,7 @@ pub(super) fn read(text: &str) -> Result<GameRecord, Error> {
         rest = later;
     }
     // A league's line shows the newer referee, whose imposed stones take no time at all.
-    if !rest.get(1).is_some_and(|(_, line)| fields(line).len() > 1) {
+    if rest.get(1).is_none_or(|(_, line)| fields(line).len() < 2) {
         let least_thought = if header.get(2) == Some(&LEVELS) { LEAST_THOUGHT } else { 0 };
         record.imposed = imposed(&record.times, least_thought);
     }

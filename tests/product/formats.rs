@@ -463,7 +463,8 @@ fn a_list_takes_the_words_of_a_typed_position() {
     for text in texts {
         desk.write("game.txt", text);
         let asked = |position: &str| {
-            let answer = desk.run(&format!("analyze {position} --depth 1 --json")).json();
+            let answer: serde_json::Value =
+                desk.run(&format!("analyze {position} --depth 1 --json")).out.parse().unwrap();
             ["/to_move", "/rule", "/size", "/lines/0"].map(|key| answer.pointer(key).unwrap().clone())
         };
         assert_eq!(asked("game.txt"), asked(&text.replace('\n', " ")), "{text}");
@@ -474,5 +475,6 @@ fn a_list_takes_the_words_of_a_typed_position() {
         [Action::Swap, Action::Move(Move::Place((6, 8))), Action::Declare(2)]
     );
     assert_has(&sgf(&one(texts[0])), &["AB[hh][ih]AW[ao]PL[B]\n;B[jh]"]);
+    assert_has(&one(texts[4]).cautions()[0], &["read as single stones"]);
     assert_has(&error("h8\nturn:green"), &["line 2: write turn:black"]);
 }

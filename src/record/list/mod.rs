@@ -8,7 +8,7 @@ use header::Header;
 use serde::Deserialize;
 
 use super::plain::plain_main_line;
-use super::position::{Cursor, with_game_of};
+use super::position::{Cursor, may_be_dosa, with_game_of};
 use super::{
     Error, Format, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, NodeId, Note, ReadOptions, ensure_short,
     filled_lines, plain_dashes,
@@ -90,8 +90,8 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Games<L> {
         if let Some((number, line)) = self.lines.next_if(|(_, line)| starts_with_position(line)) {
             draft.start_at(number, line).map_err(|cause| Error::at(number, cause))?;
             is_headed = true;
-        } else if let Some(setup) = self.setup_of_steps() {
-            draft.start_from(setup);
+        } else {
+            self.tell_game(&mut draft);
         }
         while let Some(&(number, line)) = self.lines.peek() {
             if header_of(line).is_some() || starts_with_position(line) || draft.ends_before(line) {
@@ -110,14 +110,22 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Games<L> {
         Ok((is_headed || draft.has_steps).then_some(draft.record))
     }
 
-    /// DOSA's board, if nothing names the game and the next line is typed as DOSA's moves are.
-    fn setup_of_steps(&mut self) -> Option<Setup> {
-        let &(_, line) = self.lines.peek().filter(|_| !self.header.names_game())?;
+    /// If nothing names the game, its first line of moves may show that it is DOSA.
+    fn tell_game(&mut self, draft: &mut Draft) {
+        let Some(&(_, line)) = self.lines.peek().filter(|_| !self.header.names_game()) else { return };
+        let steps = line.split('#').next().unwrap_or_default();
         let sides = self.header.sides.or(self.options.size.map(|size| (size.width(), size.height())));
         let size = sides.map(|(width, height)| BoardSize { width, height });
-        let spec = SetupSpec { rule: self.options.rule, size, ..SetupSpec::default() };
-        let (spec, _) = with_game_of(line.split('#').next()?, &spec);
-        spec.game.and_then(|_| spec.setup().ok())
+        let (spec, _) =
+            with_game_of(steps, &SetupSpec { rule: self.options.rule, size, ..SetupSpec::default() });
+        if spec.game.is_some()
+            && let Ok(setup) = spec.setup()
+        {
+            draft.start_from(setup);
+        } else if may_be_dosa(steps, &spec) {
+            let advice = "if they are DOSA's, put a line such as \"# dosa 6x6\" above them";
+            draft.record.cautions.push(format!("the moves are read as single stones; {advice}"));
+        }
     }
 
     /// The comments above a game's moves, and whether any of them is a header.

@@ -3,10 +3,11 @@
 use std::hint::black_box;
 use std::io::Read;
 
+use crate::analysis::{PuzzleRow, PuzzleTable};
 use crate::engine::Isa;
 use crate::game::{Game, Setup};
 use crate::protocol::reply::Reply;
-use crate::record::{self, Format, GameRecord, ReadOptions, Reader, openings, puzzles};
+use crate::record::{self, Format, GameRecord, ReadOptions, Reader, openings};
 use crate::renju::board::Board;
 use crate::renju::eval::{BATCH, Evaluator, Network};
 use crate::renju::{Point, Position, Rule, Size};
@@ -86,7 +87,8 @@ pub fn fuzz_lists(bytes: &[u8]) -> bool {
     let mut is_read = matches!(Reply::parse(&text), Reply::Message(message) if crate::arena::reported_score(&message).is_some());
     for start in starts.into_iter().flat_map(Game::new) {
         is_read |= openings::read(&text, &start).is_ok();
-        is_read |= puzzles::read(&text, start.setup()).is_ok_and(|rows| rows.flatten().count() > 0);
+        is_read |= PuzzleTable::read(&text, start.setup())
+            .is_ok_and(|rows| rows.filter(|row| matches!(row, PuzzleRow::Puzzle { .. })).count() > 0);
     }
     is_read
 }

@@ -53,6 +53,8 @@ mod solve;
 mod subject;
 mod tactics;
 mod tree;
+mod walk;
+mod win_finder;
 mod words;
 
 pub use analyst::Analyst;
@@ -69,7 +71,10 @@ pub use hint::{Hint, Reason};
 pub use lines::{Asked, Lines, LinesRequest};
 pub use observer::{Observer, Progress, Silent};
 pub use opening::{ColourAdvice, OpeningAdvice, OpeningRequest, Preparation, TableRow, ValuedOpening};
-pub use puzzles::{Grade, MadePuzzle, Puzzle, PuzzleKind, PuzzleOrder, PuzzleRequest};
+pub use puzzles::{
+    Difficulty, Grade, Holding, JudgeRequest, MadePuzzle, Puzzle, PuzzleAnswer, PuzzleKind, PuzzleOutcome,
+    PuzzleRequest, PuzzleRow, PuzzleSet, PuzzleTable, Ruling, RulingVerdict,
+};
 pub use question::{Answer, Finding, Question};
 pub use race::{Race, RaceLine, Rank, StoneCell};
 pub use review::{
@@ -83,4 +88,5 @@ pub use subject::Subject;
 pub(crate) use subject::read_options;
 pub use tactics::{Tactics, Threat};
 pub use tree::{Tree, TreeNode};
+pub use walk::{Walk, WalkRequest};
 pub use words::Words;

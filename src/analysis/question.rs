@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::error::guarded;
 use super::{
     Analyst, Balance, BalanceRequest, BookReport, Choice, ChoiceRequest, Defences, DefencesRequest,
-    Description, Effort, Error, Hint, Lines, LinesRequest, MadePuzzle, Observer, OpeningRequest, Preparation,
-    PuzzleOrder, ReviewOptions, ReviewReport, Solution, SolveRequest, Subject, Summary,
+    Description, Effort, Error, Hint, JudgeRequest, Lines, LinesRequest, MadePuzzle, Observer,
+    OpeningRequest, Preparation, PuzzleRequest, ReviewOptions, ReviewReport, Ruling, Solution, SolveRequest,
+    Subject, Summary, Walk, WalkRequest,
 };
 
 /// A question about a position. In JSON its name is the `op`.
@@ -36,7 +37,11 @@ pub enum Question {
     /// Where was the game lost?
     Review(ReviewOptions),
     /// Make a puzzle on this board.
-    Puzzle(PuzzleOrder),
+    Puzzle(PuzzleRequest),
+    /// Is my move in this puzzle right?
+    Judge(JudgeRequest),
+    /// How does the win go on after my defence?
+    Walk(WalkRequest),
 }
 
 impl Question {
@@ -63,7 +68,11 @@ pub enum Finding {
     Balance(Balance),
     Opening(Preparation),
     Review(ReviewReport),
-    Puzzle(MadePuzzle),
+    Puzzle {
+        puzzle: Box<MadePuzzle>,
+    },
+    Judge(Ruling),
+    Walk(Walk),
 }
 
 /// The result of a [`Question`]. In JSON its parts are one object.
@@ -144,7 +153,14 @@ impl Analyst {
             Question::Review(options) => {
                 Finding::Review(self.report_review(subject, options, limits, observer)?)
             }
-            Question::Puzzle(order) => Finding::Puzzle(self.order_puzzle(game, order, observer)?),
+            Question::Puzzle(request) => {
+                let mut made = self.puzzles(game.setup(), std::slice::from_ref(request), 1, observer)?;
+                Finding::Puzzle { puzzle: Box::new(made.remove(0)) }
+            }
+            Question::Judge(request) => {
+                Finding::Judge(self.judge_attempt(game, request, proof_limits, observer)?)
+            }
+            Question::Walk(request) => Finding::Walk(self.walk(game, request, proof_limits, observer)?),
         })
     }
 

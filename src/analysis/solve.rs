@@ -63,15 +63,15 @@ pub enum Verdict {
     Unknown,
 }
 
-/// One of the attacker's moves in a proof.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Attack {
+/// One of the attacker's moves in a proof. A request has only the names of its moves.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Attack<M = Named<Move>> {
     /// The move.
     #[serde(rename = "move")]
-    pub played: Named<Move>,
+    pub played: M,
     /// Each defence, with the place of the next attack in the proof's list.
-    pub replies: Vec<(Named<Move>, usize)>,
+    pub replies: Vec<(M, usize)>,
     /// The place of the attack that follows any other defence.
     pub otherwise: Option<usize>,
 }

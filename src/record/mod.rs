@@ -37,7 +37,6 @@ mod pos;
 pub(crate) mod position;
 mod proof;
 mod psq;
-pub(crate) mod puzzles;
 mod reader;
 mod renlib;
 mod replay;

@@ -2,29 +2,30 @@
 
 use rand::Rng;
 
-use super::{Puzzle, PuzzleKind, PuzzleRequest, grade};
+use super::request::Target;
+use super::{MadePuzzle, Puzzle, PuzzleKind};
 use crate::analysis::{Analyst, Error, Observer, RaceLine, SolveRequest};
 use crate::dosa::solve::{Prover, horizon, near_a_line};
 use crate::dosa::{Color, Position};
 use crate::engine::{Budget, Exhausted, Limits, Random};
 use crate::game::{Arrangement, Game, Move, Setup};
 
-/// For one puzzle's number: the positions tried, and the nodes for each.
+/// For one try: the positions tried, and the nodes for each.
 const POSITIONS: usize = 3000;
 const NODES: u64 = 300_000;
 const MEMORY: usize = 64 << 20;
 
 /// The moves of the win, and the one first move, if the prover's position is such a puzzle.
-fn judge(
+fn only_move(
     prover: &mut Prover,
     position: &Position,
-    request: &PuzzleRequest,
+    target: &Target,
 ) -> Result<Option<(usize, Move)>, Exhausted> {
-    let is_hold = request.kind == PuzzleKind::Hold;
+    let is_hold = target.kind == PuzzleKind::Hold;
     let passed = position.after_null_move().filter(|_| is_hold);
     prover.budget.allow(NODES);
     prover.turn_to(passed.as_ref().unwrap_or(position));
-    let Some(moves) = prover.shortest(*request.moves.end())?.filter(|moves| request.moves.contains(moves))
+    let Some(moves) = prover.shortest(*target.moves.end())?.filter(|moves| target.moves.contains(moves))
     else {
         return Ok(None);
     };
@@ -38,40 +39,41 @@ fn judge(
 }
 
 impl Analyst {
-    pub(super) fn made_dosa_puzzle(
+    pub(super) fn random_dosa_puzzle(
         &mut self,
         size: usize,
-        request: &PuzzleRequest,
+        target: &Target,
         random: &mut Random,
         observer: &mut dyn Observer,
-    ) -> Result<Option<Puzzle>, Error> {
+    ) -> Result<Option<MadePuzzle>, Error> {
         // Short wins are far more common, and would crowd out the others.
-        let moves = random.random_range(request.moves.clone());
-        let request = PuzzleRequest { moves: moves..=moves, ..request.clone() };
+        let moves = random.random_range(target.moves.clone());
+        let target = Target { moves: moves..=moves, ..target.clone() };
         let to_move = if random.random() { Color::Red } else { Color::White };
-        let builder = if request.kind == PuzzleKind::Hold { !to_move } else { to_move };
+        let builder = if target.kind == PuzzleKind::Hold { !to_move } else { to_move };
         let mut candidates =
             (0..POSITIONS).filter_map(|_| near_a_line(size, moves, builder, to_move, random)).peekable();
         let Some(first) = candidates.peek() else { return Ok(None) };
         let mut should_stop = |_| observer.should_stop();
         let mut prover = Prover::new(first, Budget::new(None, None, &mut should_stop), MEMORY, true);
-        let found = candidates.find(|position| matches!(judge(&mut prover, position, &request), Ok(Some(_))));
+        let found =
+            candidates.find(|position| matches!(only_move(&mut prover, position, &target), Ok(Some(_))));
         drop(prover);
-        found.map_or(Ok(None), |position| self.dosa_puzzle(&position, &request, observer))
+        found.map_or(Ok(None), |position| self.dosa_puzzle(&position, &target, observer))
     }
 
     pub(super) fn dosa_puzzle(
         &mut self,
         position: &Position,
-        request: &PuzzleRequest,
+        target: &Target,
         observer: &mut dyn Observer,
-    ) -> Result<Option<Puzzle>, Error> {
+    ) -> Result<Option<MadePuzzle>, Error> {
         let start = |to_move: Color| Game::new(Setup::dosa_from(Arrangement::of(position), to_move));
         let game = start(position.to_move())?;
         let position = game.dosa().unwrap_or(position);
         let mut never = |_| false;
         let mut prover = Prover::new(position, Budget::new(None, None, &mut never), MEMORY, true);
-        let Ok(Some((moves, first))) = judge(&mut prover, position, request) else { return Ok(None) };
+        let Ok(Some((moves, first))) = only_move(&mut prover, position, target) else { return Ok(None) };
 
         let proof = SolveRequest {
             within: Some(moves.max(horizon(position.size()))),
@@ -84,7 +86,7 @@ impl Analyst {
             let mut after = game.clone();
             after.play(turn).map(|_| after)
         };
-        let (solution, threat) = if request.kind == PuzzleKind::Hold {
+        let (solution, threat) = if target.kind == PuzzleKind::Hold {
             for other in game.legal_moves().into_iter().filter(|&turn| turn != first) {
                 checked_win(&after(other)?)?;
             }
@@ -98,7 +100,6 @@ impl Analyst {
             RaceLine::of(game, builder).map(|project| (project.steps.len(), project.blockers.len()))
         };
         let is_quiet = outlook(&after(first)?) == outlook(&game);
-        let length = moves + usize::from(!threat.is_empty());
-        Ok(Some(Puzzle { kind: request.kind, grade: grade(length, is_quiet), game, moves, solution, threat }))
+        Ok(Some(MadePuzzle::new(Puzzle { game, kind: target.kind }, moves, &solution, &threat, is_quiet)))
     }
 }

@@ -2,7 +2,8 @@
 
 use rand::Rng;
 
-use super::{Puzzle, PuzzleKind, PuzzleRequest, grade};
+use super::request::Target;
+use super::{MadePuzzle, Puzzle};
 use crate::analysis::{Analyst, Error, Observer};
 use crate::engine::{Level, Limits, Random};
 use crate::game::{Choices, Game, Move, MoveLimit, Position, Setup};
@@ -24,10 +25,10 @@ impl Analyst {
     pub(super) fn played_renju_puzzle(
         &mut self,
         setup: &Setup,
-        request: &PuzzleRequest,
+        target: &Target,
         random: &mut Random,
         observer: &mut dyn Observer,
-    ) -> Result<Option<Puzzle>, Error> {
+    ) -> Result<Option<MadePuzzle>, Error> {
         let level = Level::new(LEVEL).unwrap_or(Level::FULL);
         self.player.seed = random.random();
         let mut games = vec![Game::new(Setup { limit: MoveLimit::At(MAX_STONES), ..setup.clone() })?];
@@ -44,7 +45,7 @@ impl Analyst {
             games.push(game);
         }
         for game in &games[games.len().saturating_sub(ENDGAME)..] {
-            if let Some(puzzle) = self.renju_puzzle(game, request, observer)? {
+            if let Some(puzzle) = self.renju_puzzle(game, target, observer)? {
                 return Ok(Some(puzzle));
             }
         }
@@ -54,14 +55,14 @@ impl Analyst {
     pub(super) fn renju_puzzle(
         &mut self,
         game: &Game,
-        request: &PuzzleRequest,
+        target: &Target,
         observer: &mut dyn Observer,
-    ) -> Result<Option<Puzzle>, Error> {
+    ) -> Result<Option<MadePuzzle>, Error> {
         let Some(position) = game.renju() else { return Ok(None) };
         let mut poser = Poser { analyst: self, observer, proofs: Vec::new() };
-        let posed = match request.kind {
-            PuzzleKind::Five(method) => poser.win(position, method, request),
-            _ => poser.hold(position, request),
+        let posed = match target.kind.method() {
+            Some(method) => poser.win(position, method, target),
+            None => poser.hold(position, target),
         };
         let Ok(Some(puzzle)) = posed else { return Ok(None) };
         for (position, proof) in poser.proofs {
@@ -111,25 +112,25 @@ impl Poser<'_> {
         &mut self,
         position: &renju::Position,
         method: Method,
-        request: &PuzzleRequest,
+        target: &Target,
     ) -> Result<Option<Proof>, Unsettled> {
-        let proof = self.solve(position, Solver::new(method).within(*request.moves.end()).shortest(true))?;
-        Ok(proof.filter(|proof| proof.is_shortest() && request.moves.contains(&proof.length())))
+        let proof = self.solve(position, Solver::new(method).within(*target.moves.end()).shortest(true))?;
+        Ok(proof.filter(|proof| proof.is_shortest() && target.moves.contains(&proof.length())))
     }
 
     fn win(
         &mut self,
         position: &renju::Position,
         method: Method,
-        request: &PuzzleRequest,
-    ) -> Result<Option<Puzzle>, Unsettled> {
+        target: &Target,
+    ) -> Result<Option<MadePuzzle>, Unsettled> {
         // A forced block is no choice, and a VCT that fours alone win is a VCF.
         if has_four(position, !position.to_move())
             || (method == Method::Vct && self.solve(position, Solver::new(Method::Vcf))?.is_some())
         {
             return Ok(None);
         }
-        let Some(proof) = self.shortest(position, method, request)?.filter(|proof| proof.length() > 1) else {
+        let Some(proof) = self.shortest(position, method, target)?.filter(|proof| proof.length() > 1) else {
             return Ok(None);
         };
         let moves = proof.length();
@@ -139,28 +140,17 @@ impl Poser<'_> {
         }
         let solution = line_of(&proof);
         self.proofs.push((position.clone(), proof));
-        let grade = grade(moves, !makes_four(position, first));
-        Ok(Some(Puzzle {
-            game: game_at(position),
-            kind: request.kind,
-            moves,
-            solution,
-            threat: Vec::new(),
-            grade,
-        }))
+        let puzzle = Puzzle { game: game_at(position), kind: target.kind };
+        Ok(Some(MadePuzzle::new(puzzle, moves, &solution, &[], !makes_four(position, first))))
     }
 
-    fn hold(
-        &mut self,
-        position: &renju::Position,
-        request: &PuzzleRequest,
-    ) -> Result<Option<Puzzle>, Unsettled> {
+    fn hold(&mut self, position: &renju::Position, target: &Target) -> Result<Option<MadePuzzle>, Unsettled> {
         let mut passed = position.clone();
         passed.set_to_move(!position.to_move());
         if has_four(position, passed.to_move()) || has_four(position, position.to_move()) {
             return Ok(None);
         }
-        let Some(threat) = self.shortest(&passed, Method::Vcf, request)? else { return Ok(None) };
+        let Some(threat) = self.shortest(&passed, Method::Vcf, target)? else { return Ok(None) };
         let mut open = position.legal_moves();
         // A four only puts the question off.
         if open.iter().any(|&point| makes_four(position, point)) {
@@ -180,17 +170,10 @@ impl Poser<'_> {
             open = holding;
         }
         let [first] = open[..] else { return Ok(None) };
-        let moves = threat.length();
-        let grade = grade(moves + 1, !threat.line().contains(&first));
-        let puzzle = Puzzle {
-            game: game_at(position),
-            kind: request.kind,
-            moves,
-            solution: vec![first.into()],
-            threat: line_of(&threat),
-            grade,
-        };
+        let puzzle = Puzzle { game: game_at(position), kind: target.kind };
+        let is_quiet = !threat.line().contains(&first);
+        let made = MadePuzzle::new(puzzle, threat.length(), &[first.into()], &line_of(&threat), is_quiet);
         self.proofs.push((passed, threat));
-        Ok(Some(puzzle))
+        Ok(Some(made))
     }
 }

@@ -1,5 +1,5 @@
 // @ts-check
-// The Puzzles tab. The engine makes each puzzle, and defends it as long as it can.
+// The Puzzles tab. The engine makes each puzzle, judges each move, and defends as long as it can.
 
 import { button, card, complain, field, fill, h, row, select } from "./dom.js";
 import { Searcher, positionAfter } from "./engine.js";
@@ -10,15 +10,16 @@ import { Tree } from "./tree.js";
 
 /** @typedef {{ position: string, to_move: string, kind: string, moves: number, solution: string[], grade: number }} Puzzle */
 
-/** For each kind: its board, what it asks, and the moves of an easy, a middling and a hard one. @type {Record<string, [Board, string, number[][]]>} */
+/** For each choice: its board, and what it asks. @type {Record<string, [Board, string]>} */
 const KINDS = {
-  vcf: [{ game: "renju", rule: "renju", size: 15 }, "vcf", [[2, 3], [4, 5], [6, 10]]],
-  vct: [{ game: "renju", rule: "renju", size: 15 }, "vct", [[2, 3], [4, 5], [6, 8]]],
-  hold: [{ game: "renju", rule: "renju", size: 15 }, "hold", [[1, 2], [2, 4], [3, 8]]],
-  dosa: [{ game: "dosa", size: 5 }, "win", [[1, 1], [2, 2], [3, 3]]],
-  "dosa-hold": [{ game: "dosa", size: 5 }, "hold", [[1, 1], [1, 2], [2, 2]]],
+  vcf: [{ game: "renju", rule: "renju", size: 15 }, "vcf"],
+  vct: [{ game: "renju", rule: "renju", size: 15 }, "vct"],
+  hold: [{ game: "renju", rule: "renju", size: 15 }, "hold"],
+  dosa: [{ game: "dosa", size: 5 }, "win"],
+  "dosa-hold": [{ game: "dosa", size: 5 }, "hold"],
 };
-const CHECK_NODES = 400_000;
+const DIFFICULTIES = ["easy", "medium", "hard"];
+const JUDGE_TIME = 60_000;
 const PAUSE = 350;
 
 /** @implements {Mode} */
@@ -58,12 +59,11 @@ export class Puzzles {
   }
 
   async make() {
-    const [board, kind, lengths] = KINDS[this.kind];
-    const [least, most] = lengths[this.grade];
+    const [board, kind] = KINDS[this.kind];
     const attempt = ++this.attempt;
     this.task = null;
     this.state = "making";
-    const making = this.searcher.run({ op: "puzzle", ...board, kind, least_moves: least, most_moves: most, seed: Math.floor(Math.random() * 1e9), threads: 1 });
+    const making = this.searcher.run({ op: "puzzle", ...board, kind, difficulty: DIFFICULTIES[this.grade], seed: Math.floor(Math.random() * 1e9), threads: 1 });
     this.position = await positionAfter(board, []);
     if (attempt === this.attempt) this.draw();
     const made = await making;
@@ -90,41 +90,21 @@ export class Puzzles {
     this.draw();
   }
 
-  /**
-   * The best defence after `played`, and whether the win still fits the puzzle's moves.
-   * @param {NonNullable<Puzzles["task"]>} task
-   * @param {string[]} played
-   * @returns {Promise<{ reply?: string, wins: boolean, isOver?: boolean }>}
-   */
-  async defend({ board, puzzle }, played) {
-    const { solution } = puzzle;
-    if (played.every((move, at) => move === solution[at])) return { reply: solution[played.length], wins: true, isOver: played.length >= solution.length };
-    const question = { ...board, position: [puzzle.position, ...played], nodes: CHECK_NODES };
-    const left = puzzle.kind === "hold" ? -Infinity : puzzle.moves - Math.ceil(played.length / 2);
-    if (board.game === "dosa" && puzzle.kind !== "hold") {
-      /** @type {{ move: string, status: string, line: string[] }[]} */
-      const replies = (await this.searcher.run({ op: "defences", ...question, nodes: 20 * CHECK_NODES }))?.defences ?? [];
-      const lasts = (/** @type {typeof replies[0]} */ reply) => (reply.status === "losing" ? Math.ceil(reply.line.length / 2) : 99);
-      const best = replies.sort((one, other) => lasts(other) - lasts(one))[0];
-      return { reply: best?.move, wins: Boolean(best) && lasts(best) <= left };
-    }
-    /** @type {SearchLine | undefined} */
-    const best = (await this.searcher.run({ op: "lines", ...question, lines: 1 }))?.lines[0];
-    // A renju puzzle counts up to the move that cannot be answered, and the five is one more.
-    const wins = best?.loss_in != null && best.loss_in / 2 - 1 <= left;
-    return { reply: best?.move, wins, isOver: wins && best?.loss_in === 2 };
-  }
-
   /** @param {string} move */
   async move(move) {
     const { task, attempt } = this;
     if (!task || this.state !== "open") return;
     const played = [...this.played, move];
     await this.show(played, "checking");
-    if (this.position?.end) return this.show(played, this.position.end.winner === task.puzzle.to_move ? "solved" : "failed");
-    const [{ reply, wins, isOver }] = await Promise.all([this.defend(task, played), new Promise((resolve) => setTimeout(resolve, PAUSE))]);
     if (attempt !== this.attempt) return;
-    await (isOver ? this.show(played, "solved") : this.show(reply ? [...played, reply] : played, wins ? "open" : "failed"));
+    const { position, kind, moves } = task.puzzle;
+    const judging = this.searcher.run({ op: "judge", ...task.board, position, kind, moves, played, time_ms: JUDGE_TIME, threads: 1 });
+    const [ruling] = await Promise.all([judging.catch(complain), new Promise((resolve) => setTimeout(resolve, PAUSE))]);
+    if (attempt !== this.attempt) return;
+    // A move that could not be judged is taken back.
+    if (!ruling) return this.show(played.slice(0, -1), "open");
+    const state = ruling.verdict === "right" ? "open" : ruling.verdict === "solved" ? "solved" : "failed";
+    await this.show(ruling.reply ? [...played, ruling.reply] : played, state);
   }
 
   async reveal() {
@@ -153,7 +133,7 @@ export class Puzzles {
           button("puzzle.retry", act(() => this.retry()), { class: state === "failed" ? "primary" : undefined, disabled: !this.played.length }),
           button("puzzle.reveal", act(() => this.reveal())), button("tab.analyse", act(() => this.analyse(task)), { "data-key": "puzzle.analyse" }))),
       card(field(select("puzzle.kind", Object.keys(KINDS).map((kind) => [kind, t(`puzzle.${kind}`)]), this.kind, (kind) => choose({ kind }))),
-        field(select("puzzle.grade", [0, 1, 2].map((grade) => [grade, t(`puzzle.grade${grade}`)]), this.grade, (grade) => choose({ grade: Number(grade) }))),
+        field(select("puzzle.grade", DIFFICULTIES.map((_, grade) => [grade, t(`puzzle.grade${grade}`)]), this.grade, (grade) => choose({ grade: Number(grade) }))),
         h("p", { class: "faint" }, t("puzzle.count", { count: this.solved }))));
   }
 }

@@ -8,8 +8,6 @@ import { stage } from "./stage.js";
 import { study } from "./study.js";
 import { t } from "./texts.js";
 
-/** @typedef {{ move: string, replies: [string, number][], otherwise: number | null }} Attack */
-
 const PROOF_TIME = 60_000;
 const DEFENCES_TIME = 8000;
 const BALANCE_TIME = 3000;
@@ -79,7 +77,10 @@ export class Tools {
   bookMarks = [];
   chance = 50;
   declared = "";
-  /** The proof that is being walked: its attacks, and for the defender's nodes the last attack's place. @type {{ attacks: Attack[], at: Map<object, number | null> } | null} */
+  /**
+   * The proof that is being walked: its request, and for the defender's nodes the moves so far and the listed defences.
+   * @type {{ request: object, at: Map<object, { played: string[], defences: string[] }> } | null}
+   */
   walk = null;
 
   /** @param {import("./engine.js").Searcher} searcher @param {() => void} onChange @param {() => void} resume Starts the live search again. */
@@ -154,47 +155,41 @@ export class Tools {
     const side = t(`side.${position.to_move}`);
     if (result.answer !== "win") return this.present([], h("p", {}, t(`proof.${result.answer}`, { side })));
     const walk = () => {
-      this.walk = { attacks: result.proof ?? [], at: new Map() };
-      this.attack([result.line[0]], result.proof ? result.proof.length - 1 : null);
+      this.walk = { request: { op: "walk", ...study.question, proof: result.proof, time_ms: PROOF_TIME }, at: new Map() };
+      this.attack([]).catch(complain);
     };
     this.present([{ at: result.line[0].split("-").at(-1), kind: "hint" }], h("p", { class: "good" }, t("proof.win", { side })),
       h("div", { class: "list wrapped" }, previewRow(result.line, "proof", [h("span", {}, result.line.join(" "))])), smallRow(button("proof.walk", walk, { class: "primary" })));
   }
 
-  /** @param {string[]} moves The last is the attacker's. @param {number | null} at Its place in the proof. */
-  async attack(moves, at) {
+  /** Plays the last of `played`, which is a defence, and the attack that answers it. @param {string[]} played */
+  async attack(played) {
     const from = study.node;
-    await study.play(moves);
+    const step = await this.run({ ...this.walk?.request, played });
+    if (!step || study.node !== from) return;
+    const attack = step.move ? [step.move] : [];
+    await study.play([...played.slice(-1), ...attack]);
     if (study.node === from || !study.position) return;
-    this.walk?.at.set(study.node, at);
+    this.walk?.at.set(study.node, { played: [...played, ...attack], defences: step.defences });
     this.searcher.stop();
     this.drawWalk(study.position);
   }
 
   /** @param {Position} position */
   drawWalk(position) {
-    const at = this.walk?.at.get(study.node);
-    const replies = at == null ? [] : this.walk?.attacks[at].replies ?? [];
+    const defences = this.walk?.at.get(study.node)?.defences ?? [];
     const end = () => {
       this.walk = null;
       this.reset();
       this.resume();
       this.onChange();
     };
-    this.present(replies.map(([point]) => ({ at: point, kind: "target" })), h("p", {}, t(position.end ? "proof.finished" : "proof.defend")), smallRow(button("proof.leave", end)));
+    this.present(defences.map((point) => ({ at: point, kind: "target" })), h("p", {}, t(position.end ? "proof.finished" : "proof.defend")), smallRow(button("proof.leave", end)));
   }
 
-  /** Answers a defence from the proof. Where that leaves off, the solver finishes the win. @param {string} move */
-  async defend(move) {
-    const at = this.walk?.at.get(study.node);
-    const attack = at == null ? null : this.walk?.attacks[at];
-    const after = { position: [...study.node.history(), move] };
-    const listed = attack?.replies.find(([point]) => point === move)?.[1];
-    const quick = listed == null && await this.run({ op: "solve", ...after, method: "vcf", shortest: true, time_ms: PROOF_TIME });
-    if (listed == null && !quick) return;
-    const next = listed ?? (quick.answer === "win" ? null : attack?.otherwise ?? null);
-    const answer = next == null ? quick.line[0] : this.walk?.attacks[next].move;
-    await (answer ? this.attack([move, answer], next) : study.play([move]));
+  /** @param {string} move */
+  defend(move) {
+    return this.attack([...this.walk?.at.get(study.node)?.played ?? [], move]);
   }
 
   /** @param {Position} position */

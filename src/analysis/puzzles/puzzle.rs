@@ -1,0 +1,150 @@
+//! A puzzle, and what its maker knows about it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+
+use crate::analysis::Error;
+use crate::game::{Game, Move, Named, Setup, Side};
+use crate::record::position::words_of;
+use crate::renju::Method;
+
+/// What a puzzle asks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+pub enum PuzzleKind {
+    /// Win by force: in DOSA by any moves, and in renju by VCF or by VCT.
+    #[default]
+    Win,
+    /// Win at renju or gomoku by fours.
+    Vcf,
+    /// Win at renju or gomoku by threats.
+    Vct,
+    /// Find the only move that stops the opponent's forced win.
+    Hold,
+}
+
+impl PuzzleKind {
+    /// The method that its name states.
+    pub fn method(self) -> Option<Method> {
+        match self {
+            Self::Vcf => Some(Method::Vcf),
+            Self::Vct => Some(Method::Vct),
+            Self::Win | Self::Hold => None,
+        }
+    }
+
+    pub(super) fn ensure_fits(self, setup: &Setup) -> Result<(), Error> {
+        match setup.rule_and_size() {
+            None if self.method().is_some() => Err(Error::no_answer("VCF and VCT are for renju and gomoku")),
+            Some((rule, _)) if rule.is_caro() => {
+                Err(Error::no_answer("the solver does not know the caro rules"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for PuzzleKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Win => "win",
+            Self::Vcf => "vcf",
+            Self::Vct => "vct",
+            Self::Hold => "hold",
+        })
+    }
+}
+
+impl FromStr for PuzzleKind {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name.to_ascii_lowercase().as_str() {
+            "win" => Ok(Self::Win),
+            "vcf" => Ok(Self::Vcf),
+            "vct" => Ok(Self::Vct),
+            "hold" => Ok(Self::Hold),
+            _ => Err("the kind must be win, vcf, vct or hold"),
+        }
+    }
+}
+
+/// A position, and what is asked of the side to move. In JSON it has `position`, `to_move` and `kind`.
+#[derive(Clone, Debug)]
+pub struct Puzzle {
+    /// The position, without a history.
+    pub game: Game,
+    /// What is asked.
+    pub kind: PuzzleKind,
+}
+
+impl Puzzle {
+    /// The names of `side`'s stones, in an order that the position decides: in DOSA, that of their numbers.
+    pub(super) fn stones(&self, side: Side) -> String {
+        let mut stones = self.game.stones();
+        stones.retain(|stone| stone.side == side);
+        stones.sort_by_key(|stone| (stone.number, stone.spot));
+        stones.iter().map(|stone| self.game.spot_name(stone.spot)).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Serialize for Puzzle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Puzzle", 3)?;
+        fields.serialize_field("position", &words_of(&self.game))?;
+        fields.serialize_field("to_move", self.game.mover_name())?;
+        fields.serialize_field("kind", &self.kind)?;
+        fields.end()
+    }
+}
+
+/// From 1 to 5. It grows with the length of the win, and if the first move is not the obvious kind.
+pub type Grade = u8;
+
+/// A puzzle with its one solution, which has passed the independent checker.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct MadePuzzle {
+    /// The position and the task.
+    #[serde(flatten)]
+    pub puzzle: Puzzle,
+    /// The moves of the win: the solver's own, or the one that it must stop.
+    pub moves: usize,
+    /// Both sides' moves, or the move that holds.
+    pub solution: Vec<Named<Move>>,
+    /// The opponent's win that must be stopped, if one must.
+    pub threat: Vec<Named<Move>>,
+    /// How hard it is likely to be.
+    pub grade: Grade,
+    /// The seed or the game that it comes from.
+    pub source: String,
+}
+
+impl MadePuzzle {
+    /// `threat` is empty unless the puzzle is to hold.
+    pub(super) fn new(
+        puzzle: Puzzle,
+        moves: usize,
+        solution: &[Move],
+        threat: &[Move],
+        is_quiet: bool,
+    ) -> Self {
+        let by_length = match moves + usize::from(puzzle.kind == PuzzleKind::Hold) {
+            ..=2 => 1,
+            3 => 2,
+            4..=5 => 3,
+            _ => 4,
+        };
+        Self {
+            moves,
+            solution: puzzle.game.all_named(solution),
+            threat: puzzle.game.all_named(threat),
+            grade: by_length + Grade::from(is_quiet),
+            source: String::new(),
+            puzzle,
+        }
+    }
+}

@@ -82,7 +82,10 @@ pub use review::{
     ReviewReport, ReviewRequest, ReviewedMove, ReviewedStep, Tilt,
 };
 pub use scored::{ScoredLine, Search};
-pub use session::{Concession, Seat, Session};
+pub use session::{
+    Actor, Command, NewGame, Outcome, PlayerKind, Refusal, SavedGame, Session, SessionReport, SessionRequest,
+    TimeControl, Warning,
+};
 pub use solve::{Attack, Solution, SolveRequest, Verdict};
 pub use subject::Subject;
 pub(crate) use subject::read_options;

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{Analyst, Answer, Error, ErrorKind, Observer, Progress, ReadFile, WrittenFile};
+use crate::analysis::{
+    Analyst, Answer, Error, ErrorKind, Observer, Progress, ReadFile, SessionReport, WrittenFile,
+};
 use crate::engine::{Instant, Isa, MAX_THREADS};
 
 pub(super) const VERSION: u64 = 1;
@@ -50,6 +52,7 @@ pub(crate) enum Reply {
     Write(WrittenFile),
     Cancel { found: bool },
     Answer(Box<Answer>),
+    Session(Box<SessionReport>),
 }
 
 #[derive(Serialize)]

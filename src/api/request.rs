@@ -4,7 +4,9 @@ use serde::Deserialize;
 
 use super::fields::Fields;
 use super::message::{About, Client, Id, Message, Reply, Reporter, VERSION};
-use crate::analysis::{Analyst, Effort, Error, Question, ReadRequest, Subject, Words, WriteRequest, guarded};
+use crate::analysis::{
+    Analyst, Effort, Error, Question, ReadRequest, SessionRequest, Subject, Words, WriteRequest, guarded,
+};
 use crate::game::SetupSpec;
 use crate::text::without_bom;
 
@@ -29,6 +31,7 @@ pub(crate) enum Task {
     Write(Box<WriteRequest>),
     Cancel(Cancel),
     Ask(Box<Inquiry>),
+    Session(Box<SessionRequest>, Effort),
 }
 
 pub(crate) struct Inquiry {
@@ -101,7 +104,11 @@ impl Request {
     /// Whether it takes thought. The others need not wait for those that do.
     #[cfg(feature = "cli")]
     pub fn searches(&self) -> bool {
-        matches!(&self.task, Task::Ask(inquiry) if inquiry.question.searches())
+        match &self.task {
+            Task::Ask(inquiry) => inquiry.question.searches(),
+            Task::Session(request, _) => request.command.searches(),
+            _ => false,
+        }
     }
 
     /// Sends any progress, and returns the last message.
@@ -113,6 +120,9 @@ impl Request {
             Task::Write(request) => Ok(Reply::Write(request.write()?)),
             // Whoever runs several requests at once has answered this already.
             Task::Cancel(_) => Ok(Reply::Cancel { found: false }),
+            Task::Session(request, effort) => {
+                Ok(Reply::Session(Box::new(request.answer(analyst, &effort, &mut reporter)?)))
+            }
             Task::Ask(inquiry) => {
                 let subject = Subject::parse(&inquiry.position.0, &inquiry.setup)?;
                 let answer = analyst.ask(&subject, &inquiry.question, &inquiry.effort, &mut reporter)?;
@@ -137,6 +147,11 @@ impl Task {
             "read" => Self::Read(fields.take()?),
             "write" => Self::Write(fields.take()?),
             "cancel" => Self::Cancel(fields.take()?),
+            "session" => {
+                let request: Box<SessionRequest> = fields.take()?;
+                let effort = if request.command.searches() { fields.take()? } else { Effort::default() };
+                Self::Session(request, effort)
+            }
             _ => {
                 let question: Question = fields.take_variant(&op).map_err(with_own_ops)?;
                 let effort = if question.searches() { fields.take()? } else { Effort::default() };
@@ -152,7 +167,9 @@ impl Task {
 /// An unknown op's error lists only the questions.
 fn with_own_ops(error: Error) -> Error {
     match error.to_string().strip_prefix("unknown variant") {
-        Some(rest) => Error::Invalid(format!("unknown op{rest}, `about`, `read`, `write`, `cancel`")),
+        Some(rest) => {
+            Error::Invalid(format!("unknown op{rest}, `about`, `read`, `write`, `session`, `cancel`"))
+        }
         None => error,
     }
 }

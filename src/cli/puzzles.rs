@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use clap::Args;
 
 use super::games::{Chosen, Selection};
-use super::language::{Language, either, sentence};
+use super::language::{Language, sentence};
 use super::options::{BoardOptions, count};
-use super::output::{Usage, json_line, progress_bar, stream, stream_bytes, warn};
+use super::output::{json_line, progress_bar, stream, stream_bytes, warn};
 use super::watch::Steps;
 use crate::analysis::{
     self, Analyst, Answer, Difficulty, Finding, MadePuzzle, PuzzleKind, PuzzleRequest, PuzzleSet,
@@ -54,7 +54,7 @@ pub(super) struct Puzzles {
     /// Write a page to print, with the answers apart
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// The language of a DOSA page [default: the locale's]
+    /// The language of the page [default: the locale's]
     #[arg(long, value_enum, ignore_case = true)]
     language: Option<Language>,
     #[command(flatten)]
@@ -87,11 +87,7 @@ impl Puzzles {
         let setup = puzzles.first().context("these games give no such puzzle")?.puzzle.game.setup();
 
         if let Some(html) = html {
-            let language = if setup.is_dosa() {
-                self.language.unwrap_or_else(Language::of_locale)
-            } else {
-                Language::English
-            };
+            let language = self.language.unwrap_or_else(Language::of_locale);
             html.write(worksheet(&puzzles, setup, language).page()?.as_bytes())?;
         }
         let table = PuzzleTable::write(&puzzles);
@@ -131,10 +127,6 @@ impl Puzzles {
 
     fn made(&self) -> anyhow::Result<Vec<MadePuzzle>> {
         let setup = self.board.setup()?;
-        ensure!(
-            setup.is_dosa() || self.language != Some(Language::Turkish),
-            Usage("only DOSA has Turkish texts: add --game dosa".into())
-        );
         let count = self.count.unwrap_or(USUAL_COUNT);
         let mut steps = Steps(progress_bar(0, count as u64));
         Ok(Analyst::new().puzzles(&setup, &self.requests(), count, &mut steps)?)
@@ -206,28 +198,23 @@ impl Puzzles {
 
 fn problem(made: &MadePuzzle, language: Language) -> Problem<'_> {
     let game = &made.puzzle.game;
-    let side = sentence(language.side(game, game.to_move()));
+    let side = sentence(&language.side(game, game.to_move()));
     let moves = language.moves(made.moves);
+    let wins_by = |method: &str| {
+        language.fill("sheet.wins-by", &[("side", &side), ("method", &method), ("moves", &moves)])
+    };
     let task = match made.puzzle.kind {
-        PuzzleKind::Win => {
-            either!(language, "{side} to move wins in {moves}.", "{side} oynar ve {moves}de kazanır.")
-        }
-        PuzzleKind::Vcf => format!("{side} to move: VCF in {moves}."),
-        PuzzleKind::Vct => format!("{side} to move: VCT in {moves}."),
-        PuzzleKind::Hold => either!(
-            language,
-            "{side} to move: only one move holds.",
-            "{side} oynar: yalnızca bir hamle kurtarır."
-        ),
+        PuzzleKind::Win => language.fill("sheet.wins", &[("side", &side), ("moves", &moves)]),
+        PuzzleKind::Vcf => wins_by("VCF"),
+        PuzzleKind::Vct => wins_by("VCT"),
+        PuzzleKind::Hold => language.fill("sheet.holds", &[("side", &side)]),
     };
     let first = language.turn(game, made.solution[0].value);
     let rest = spaced(&made.solution[1..]);
     let threat = spaced(&made.threat);
     let answer = match (rest.is_empty(), threat.is_empty()) {
-        (false, _) => {
-            either!(language, "{first}, then for example {rest}", "{first}, ardından örneğin {rest}")
-        }
-        (true, false) => either!(language, "{first}. The threat was {threat}", "{first}. Tehdit: {threat}"),
+        (false, _) => language.fill("sheet.then", &[("move", &first), ("line", &rest)]),
+        (true, false) => language.fill("sheet.threat", &[("move", &first), ("line", &threat)]),
         (true, true) => first,
     };
     Problem { game, task: format!("{task} {}", "★".repeat(made.grade.into())), answer }
@@ -235,18 +222,15 @@ fn problem(made: &MadePuzzle, language: Language) -> Problem<'_> {
 
 fn worksheet<'a>(puzzles: &'a [MadePuzzle], setup: &Setup, language: Language) -> Worksheet<'a> {
     let game = setup.title();
+    let find = language.text("sheet.find");
     let instructions = match setup.is_dosa() {
-        true => either!(
-            language,
-            "Gather all your stones in one row or column. A stone moves exactly as far as its number, straight or with one turn. Find the first move.",
-            "Bütün taşlarını bir satırda ya da bir sütunda topla. Her taş, düz ya da bir kez dönerek, tam numarası kadar gider. İlk hamleyi bul."
-        ),
-        false => "Find the first move. A win is counted up to the move that cannot be answered. A cross marks a point forbidden to black.".into(),
+        true => format!("{} {find}", language.text("about.dosa")),
+        false => format!("{find} {}", language.text("sheet.renju")),
     };
     Worksheet {
-        language: if language == Language::Turkish { "tr" } else { "en" },
-        title: either!(language, "Puzzles: {game}", "Bulmacalar: {game}"),
-        answers_title: either!(language, "Answers", "Yanıtlar"),
+        language: language.code(),
+        title: language.fill("sheet.title", &[("game", &game)]),
+        answers_title: language.text("sheet.answers").into(),
         problems: puzzles.iter().map(|made| problem(made, language)).collect(),
         instructions,
     }

@@ -137,7 +137,7 @@ fn a_beginner_gets_warnings_reasons_and_rules() {
         &text,
         &[
             "Look out: white can win in 2 moves",
-            "Hint: d5-c3 (stone 3)\nIt stops white's win by",
+            "Hint: d5-c3 (stone 3)\nIt stops the win that starts with",
             "Nothing is captured",
             "The draw is declined",
             "Red plays d5-c3 (stone 3).",
@@ -151,7 +151,7 @@ fn a_beginner_gets_warnings_reasons_and_rules() {
     assert_has(&desk.run("play --game dosa").text(), &["New to DOSA? Try --size 5 --level 1."]);
     assert_has(
         &desk.feed("play --two-players --time 50ms", "h8\na1\ni8\na3\nj8\nhint\nrules\n").text(),
-        &["It stops black's win by", "double three"],
+        &["It stops the win that starts with", "double three"],
     );
 }
 
@@ -159,13 +159,13 @@ fn a_beginner_gets_warnings_reasons_and_rules() {
 fn a_resignation_or_an_agreed_draw_is_saved_as_the_result() {
     let desk = Desk::new();
     for (name, input, ending, verdict) in [
-        ("resigned.json", "resign\n1 a5\n", "red resigns, and white wins", "white won"),
-        ("drawn.json", "draw\nno\ndraw\nyes\n1 a5\n", "drawn by agreement", "a draw"),
+        ("resigned.json", "resign\n1 a5\n", "White wins: resignation", "white won"),
+        ("drawn.json", "draw\nno\ndraw\nyes\n1 a5\n", "A draw: by agreement", "a draw"),
     ] {
         let text = desk
             .feed(&format!("play --game dosa --size 6 --first red --two-players --save {name}"), input)
             .text();
-        assert_has(&text, &[ending, "Try again: the game is over"]);
+        assert_has(&text, &[ending, "Try again: The game is over"]);
         assert_has(&desk.run(&format!("review {name} --depth 1")).text(), &[verdict]);
         assert_has(&desk.feed(&format!("play --resume {name}"), "undo\n").text(), &[ending, "red> "]);
     }
@@ -181,8 +181,8 @@ fn a_dosa_game_speaks_turkish_by_option_or_locale() {
         &[
             "Dikkat: beyaz",
             "İpucu: d5-c3 (3 numaralı taş)",
-            "tam 1 kare gider, 7 değil",
-            "kırmızı terk etti",
+            "tam 1 kare gitmeli",
+            "Beyaz kazandı: terk",
             "kırmızı> ",
         ],
     );
@@ -197,6 +197,6 @@ fn a_dosa_game_speaks_turkish_by_option_or_locale() {
             |line: &str| Run::of(desk.command(line).env("LC_ALL", "tr_TR.UTF-8").spawn().unwrap()).text();
         assert_has(&in_turkey("play --game dosa --size 5"), &["Kuraya göre"]);
         assert_has(&in_turkey("play --game dosa --size 5 --language en"), &["The lot says"]);
-        assert_has(&in_turkey("play"), &["Make five"]);
+        assert_has(&in_turkey("play"), &["Beş taşını", "siyah> "]);
     }
 }

@@ -61,13 +61,13 @@ fn a_step_that_breaks_the_rule_is_refused_with_what_is_due() {
     let refusals = [
         ("rif", "g7", "on the centre"),
         ("rif", "h8 h10", "central 3x3"),
-        ("rif", "h8 h9 k8", "central 5x5"),
+        ("rif", "h8 h9 k8", "central 5×5"),
         ("rif", "h8 swap", "central 3x3"),
         ("rif", "h8 h9 i9 swap swap", "asks to place a stone"),
         ("rif", "h8 h9 i9 g7 i8", "offer 2 fifth moves"),
         ("rif", "h8 h9 i9 g7 swap", "offer 2 fifth moves"),
         ("rif", "h8 h9 i9 g7 offer:g7", "g7 is occupied"),
-        ("rif", "h8 h9 i9 g7 offer:i8 offer:i8", "i8 is offered already"),
+        ("rif", "h8 h9 i9 g7 offer:i8 offer:i8", "is offered already. (i8)"),
         ("rif", "h8 h9 i9 g7 offer:i8 offer:j10 a1", "keep one of the offered"),
         ("rif", "h8 h9 h6 h7 offer:g8 offer:i8", "i8 is a mirror image of the offer g8"),
         // This shape's axis misses the centre of the board.
@@ -178,7 +178,7 @@ fn an_engine_without_the_commands_is_named_at_the_start_and_a_false_step_loses()
         desk.run(&format!("match --engine ./old --opening-rule {rule} --nodes 500"))
             .fails(1, &format!("lacks the command {command}"));
     }
-    for (turn, detail) in [("7,7 7,6 0,0", "central 5x5"), ("7,7 7,6 8,6 SWAP", "is not an answer here")] {
+    for (turn, detail) in [("7,7 7,6 0,0", "central 5×5"), ("7,7 7,6 8,6 SWAP", "is not an answer here")] {
         desk.engine("cheat", &format!("DONE) echo OPENING {turn};;"));
         let _ = std::fs::remove_dir_all(desk.path("m"));
         desk.run("match --engine ./cheat --opening-rule rif --nodes 500 --games 1 --out m").text();
@@ -196,21 +196,21 @@ fn a_person_plays_an_opening_and_can_take_it_back_and_resume() {
     assert_has(
         &text,
         &[
-            "central 5x5",
+            "central 5×5",
             "The players have changed colours",
-            "3 fifth moves are declared",
-            "i8 is offered already",
+            "Fifth moves declared: 3.",
+            "is offered already. (i8)",
             "Offered (*): i8 j10",
         ],
     );
     let text = desk.feed("play --resume g.json", "j10 a1\na1\nquit\n").text();
-    assert_has(&text, &["offer 2 fifth moves", "keep one of the offered moves"]);
+    assert_has(&text, &["Still to offer: 2.", "Keep one of the offered moves"]);
     assert_eq!(desk.read("g.json").parse::<Value>().unwrap()["moves"], json!(["h8", "h9", "i9", "g7", "a1"]));
 
     let text = desk
         .feed("play --opening-rule yamaguchi --time 100ms --save e.json", "h8 h9 i9 1\nundo\n1\nquit\n")
         .text();
-    assert_eq!(text.matches("Stoneline swaps.\nYou now have white.").count(), 2, "{text}");
+    assert_eq!(text.matches("Stoneline: swap.\nYou now have white.").count(), 2, "{text}");
     assert_eq!(desk.read("e.json").parse::<Value>().unwrap()["players"], json!(["Stoneline", "person"]));
 }
 

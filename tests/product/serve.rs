@@ -238,20 +238,3 @@ fn the_board_serves_only_its_own_page() {
         assert!(!answer.contains("access-control-allow"));
     }
 }
-
-#[test]
-fn every_language_has_every_text_with_the_same_blanks() {
-    let blanks = |language: &str| -> Vec<(String, std::collections::BTreeSet<String>)> {
-        let texts: serde_json::Map<String, Value> = serde_json::from_str(
-            &std::fs::read_to_string(format!("src/web/board/texts/{language}.json")).unwrap(),
-        )
-        .unwrap();
-        let names = |text: &str| {
-            text.split('{').skip(1).map(|rest| rest.split('}').next().unwrap().to_owned()).collect()
-        };
-        texts.iter().map(|(key, text)| (key.clone(), names(text.as_str().unwrap()))).collect()
-    };
-    for language in ["tr", "cs", "zh"] {
-        assert_eq!(blanks(language), blanks("en"), "{language}");
-    }
-}

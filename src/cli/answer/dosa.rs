@@ -15,7 +15,7 @@ fn win_text(game: &Game, line: &[Named<Move>]) -> String {
 
 /// Each side's line, a short win, and the opponent's threat with its answers.
 pub(super) fn tactics_text(game: &Game, tactics: &Tactics) -> Vec<String> {
-    let mut text = Vec::from(Side::BOTH.map(|side| ENGLISH.project(game, side)));
+    let mut text = Vec::from(Side::BOTH.map(|side| ENGLISH.race_line(game, side)));
     if let Some(win) = &tactics.win {
         text.push(format!("{} can {}.", sentence(game.mover_name()), win_text(game, win)));
     }

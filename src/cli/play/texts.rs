@@ -1,231 +1,322 @@
-//! What a game in the terminal says. Renju is in English only.
+//! What a game in the terminal says, from the catalogue.
 
-use crate::analysis::{Concession, Hint, Reason, Threat};
-use crate::cli::language::{Language, either, some_names};
-use crate::dosa;
-use crate::game::{Cause, Ending, Game, Move, spaced, spot_of_cell};
-use crate::renju::Rule;
+use std::time::Duration;
 
-/// What a player can type, other than a move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Order {
-    Quit,
-    Help,
-    Rules,
-    Hint,
-    Undo,
-    Save,
-    Resign,
-    Draw,
+use super::input::spelling;
+use crate::analysis::{Hint, Reason, Refusal, Session, Warning};
+use crate::cli::diagram;
+use crate::cli::language::{Language, sentence, some_names};
+use crate::game::{Action, Cause, Due, Ending, Game, Move, Named, Side, Spot, Stone, spaced};
+
+/// The texts about `session` as it stands.
+pub(super) struct Texts<'a> {
+    pub language: Language,
+    pub session: &'a Session,
 }
 
-/// Without Turkish marks, which not every keyboard has.
-pub(super) fn plain(word: &str) -> String {
-    let plain = |letter: char| match letter {
-        'ı' | 'İ' => 'i',
-        'ç' | 'Ç' => 'c',
-        other => other.to_ascii_lowercase(),
-    };
-    word.chars().map(plain).collect()
-}
+impl Texts<'_> {
+    fn game(&self) -> &Game {
+        self.session.game()
+    }
 
-impl Order {
-    /// Either language's words work in both.
-    pub fn named(word: &str) -> Option<Self> {
-        Some(match plain(word).as_str() {
-            "quit" | "exit" | "q" | "cik" => Self::Quit,
-            "help" | "?" | "yardim" => Self::Help,
-            "rules" | "kurallar" => Self::Rules,
-            "hint" | "ipucu" => Self::Hint,
-            "undo" | "geri" => Self::Undo,
-            "save" | "kaydet" => Self::Save,
-            "resign" | "terk" => Self::Resign,
-            "draw" | "berabere" => Self::Draw,
-            _ => return None,
+    fn side(&self, side: Side) -> String {
+        self.language.side(self.game(), side)
+    }
+
+    /// What the opening rule asks for, unless the game is over.
+    fn due(&self) -> Option<Due> {
+        self.session.to_act().and(self.game().due())
+    }
+
+    pub fn prompt(&self) -> String {
+        match self.session.to_act() {
+            Some(_) => format!("{}> ", self.side(self.game().decider())),
+            None => format!("{}> ", self.language.text("terminal.after-game")),
+        }
+    }
+
+    pub fn help(&self) -> String {
+        let keys: &[&str] = if self.game().setup().is_dosa() {
+            &["about.dosa", "terminal.help-dosa", "terminal.commands"]
+        } else {
+            &["terminal.help-renju", "terminal.commands"]
+        };
+        keys.iter().map(|key| self.language.text(key)).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn rules(&self) -> String {
+        let language = self.language;
+        let setup = self.game().setup();
+        let mut rules = match setup.rule_and_size() {
+            Some((rule, _)) => {
+                format!("{}\n{}", language.text("rules.renju"), language.text(&format!("about.{rule}")))
+            }
+            None => format!("{}\n{}", language.text("about.dosa"), language.text("rules.dosa")),
+        };
+        if setup.planned_limit() > 0 {
+            rules =
+                format!("{rules}\n{}", language.fill("rules.limit", &[("limit", &setup.planned_limit())]));
+        }
+        rules
+    }
+
+    pub fn board(&self) -> String {
+        self.marked(&self.offers())
+    }
+
+    fn marked(&self, spots: &[Spot]) -> String {
+        diagram::draw(self.game(), &spots.iter().map(|&spot| (spot, '*')).collect::<Vec<_>>())
+    }
+
+    fn offers(&self) -> Vec<Spot> {
+        if self.due().is_some() { self.game().offers() } else { Vec::new() }
+    }
+
+    /// The lines under the board.
+    pub fn status(&self, warning: Option<Warning>) -> Vec<String> {
+        let (language, game) = (self.language, self.game());
+        let mut lines = Vec::new();
+        if let Some(position) = game.notation() {
+            lines.push(language.fill("terminal.position", &[("position", &position)]));
+        }
+        if let Some(left) = self.session.clocks() {
+            let clocks = Side::BOTH.map(|side| format!("{} {}", self.side(side), clock_face(left[side])));
+            lines.push(language.fill("terminal.clocks", &[("clocks", &clocks.join(", "))]));
+        }
+        for (key, spots) in [("terminal.forbidden", game.forbidden()), ("terminal.offered", self.offers())] {
+            if !spots.is_empty() {
+                lines.push(language.fill(key, &[("points", &spaced(&game.all_named(&spots)))]));
+            }
+        }
+        lines.extend(warning.map(|warning| self.warning(&warning)));
+        lines.extend(self.due().map(|due| self.opening_prompt(due)));
+        match self.session.ending() {
+            Some(ending) => lines.push(self.ending(ending)),
+            None if game.legal_moves() == [Move::Pass] => {
+                lines.push(language.text("terminal.must-pass").into())
+            }
+            None => {}
+        }
+        lines
+    }
+
+    fn warning(&self, warning: &Warning) -> String {
+        let language = self.language;
+        let key = if warning.moves == 1 { "warning.finishes" } else { "warning.wins" };
+        let side = self.side(!self.game().to_move());
+        let first = language.turn(self.game(), warning.first.value);
+        let danger = language
+            .fill(key, &[("side", &side), ("move", &first), ("moves", &language.moves(warning.moves))]);
+        if warning.unstoppable {
+            format!("{danger} {}", language.text("warning.unstoppable"))
+        } else {
+            danger
+        }
+    }
+
+    fn ending(&self, ending: Ending) -> String {
+        let cause = self.cause(ending.cause());
+        let result = match ending.winner() {
+            Some(side) => {
+                self.language.fill("end.won", &[("side", &sentence(&self.side(side))), ("cause", &cause)])
+            }
+            None => self.language.fill("end.drawn", &[("cause", &cause)]),
+        };
+        self.language.fill("terminal.over", &[("ending", &result)])
+    }
+
+    fn cause(&self, cause: Cause) -> String {
+        self.language.text(&format!("cause.{cause}")).to_owned()
+    }
+
+    /// What the opening rule asks for.
+    fn demand(&self, due: Due) -> String {
+        let language = self.language;
+        let next = match due.reach {
+            _ if due.declare.is_some() => language.text("due.declare").into(),
+            _ if due.choose => language.text("due.choose").into(),
+            _ if !due.stone => language.fill("due.offer", &[("count", &due.offers)]),
+            None => language.text("due.stone").into(),
+            Some(0) => language.text("due.centre").into(),
+            Some(reach) => language.fill("due.central", &[("side", &(2 * reach + 1))]),
+        };
+        if due.swap { format!("{} {next}", language.text("due.swap")) } else { next }
+    }
+
+    /// What the opening rule asks for, and how to type it.
+    fn opening_prompt(&self, due: Due) -> String {
+        let language = self.language;
+        let mut ways = Vec::new();
+        if due.swap {
+            ways.push(spelling(language, "swap"));
+        }
+        if due.defer {
+            ways.push(language.fill("way.defer", &[("command", &spelling(language, "defer"))]));
+        } else if due.swap {
+            ways.push(spelling(language, "stay"));
+        }
+        if due.stone || due.choose {
+            ways.push(language.text("way.point").into());
+        }
+        if let Some(most) = due.declare {
+            ways.push(language.fill("way.number", &[("most", &most)]));
+        }
+        if due.offers > 0 && due.stone {
+            let offer = language.fill("way.offer", &[("command", &spelling(language, "offer"))]);
+            ways.push(format!("{offer} ({})", due.offers));
+        } else if due.offers > 0 {
+            ways.push(language.text("way.points").into());
+        }
+        let prompt = format!(
+            "{} {}",
+            self.demand(due),
+            language.fill("terminal.ways", &[("ways", &ways.join(" / "))])
+        );
+        match self.game().declared() {
+            Some(count) if due.swap => {
+                format!("{} {prompt}", language.fill("due.declared", &[("count", &count)]))
+            }
+            _ => prompt,
+        }
+    }
+
+    /// Steps that are taken in `game`, such as `no swap, g7, N = 4`.
+    fn steps(&self, game: &Game, steps: &[Named<Action>]) -> String {
+        let language = self.language;
+        let name = |step: &Named<Action>| match step.value {
+            Action::Move(turn) => language.turn(game, turn),
+            Action::Choose(spot) => game.spot_name(spot),
+            Action::Swap => language.text("step.swap").into(),
+            Action::Stay => language.text("step.stay").into(),
+            Action::Defer => language.text("step.defer").into(),
+            Action::Declare(number) => language.fill("step.declare", &[("value", &number)]),
+            Action::Offer(spot) => language.fill("step.offer", &[("value", &game.named(spot))]),
+        };
+        steps.iter().map(name).collect::<Vec<_>>().join(", ")
+    }
+
+    /// What the engine has just done in the position `before`.
+    pub fn engine_turn(&self, before: &Game, steps: &[Named<Action>]) -> String {
+        let steps = self.steps(before, steps);
+        if before.due().is_none() {
+            let (level, side) = (self.session.level(), self.side(before.to_move()));
+            return self
+                .language
+                .fill("terminal.engine-plays", &[("level", &level), ("side", &side), ("move", &steps)]);
+        }
+        match self.new_colours(before) {
+            Some(colours) => format!("Stoneline: {steps}.\n{colours}"),
+            None => format!("Stoneline: {steps}."),
+        }
+    }
+
+    /// What a person has just done in the position `before`, where the board does not make it plain.
+    pub fn own_turn(&self, before: &Game, steps: &[Named<Action>]) -> String {
+        if !before.setup().is_dosa() {
+            return self.new_colours(before).unwrap_or_default();
+        }
+        let side = sentence(&self.side(before.to_move()));
+        self.language.fill("terminal.plays", &[("side", &side), ("move", &self.steps(before, steps))])
+    }
+
+    fn new_colours(&self, before: &Game) -> Option<String> {
+        if self.game().is_swapped() == before.is_swapped() {
+            return None;
+        }
+        Some(match self.session.engine_side() {
+            Some(side) => self.language.fill("terminal.you-have", &[("side", &self.side(!side))]),
+            None => self.language.text("terminal.swapped").into(),
         })
     }
-}
 
-impl Language {
-    pub(super) fn help(self, game: &Game) -> String {
-        let orders = either!(
-            self,
-            "Or: hint, undo, rules, draw, resign, save FILE, help, quit.",
-            "Ya da: ipucu, geri, kurallar, berabere, terk, kaydet DOSYA, yardım, çık."
-        );
-        if !game.setup().is_dosa() {
-            return format!("Make five in a row. Type a point such as h8.\n{orders}");
-        }
-        either!(
-            self,
-            "Gather all your stones in one row or column.\n\
-             A stone moves exactly as far as its number. Type the number to see where.\n\
-             To move, add the target, as in 3 c4.\n{orders}",
-            "Bütün taşlarını bir satırda ya da bir sütunda topla.\n\
-             Her taş tam numarası kadar gider. Nereye gidebildiğini görmek için numarasını yaz.\n\
-             Oynamak için hedefi de ekle, örneğin 3 c4. Tahtada R kırmızı, W beyazdır.\n{orders}"
-        )
-    }
-
-    pub(super) fn rules(self, game: &Game) -> String {
-        let limit = game.setup().planned_limit();
-        let draw = either!(
-            self,
-            "The game is drawn after {limit} moves.",
-            "{limit} hamleden sonra oyun berabere biter."
-        );
-        let rules = match game.setup().rule_and_size() {
-            Some((rule, _)) => format!("Black and white place stones in turn. {}", winning_row(rule)),
-            None => either!(
-                self,
-                "You win when all your stones stand in one row or one column, in any order.\n\
-                 In a turn, move one stone exactly as many cells as its number: straight, or with one right-angle turn.\n\
-                 It jumps over other stones and lands on an empty cell. Nothing is captured.\n\
-                 Pass only if no stone can move. A position that occurs for the third time is a draw.",
-                "Bütün taşların, hangi sırayla olursa olsun, bir satıra ya da bir sütuna dizilince kazanırsın.\n\
-                 Sıran gelince bir taşını tam numarası kadar kare oynat: düz, ya da bir kez dik açıyla dönerek.\n\
-                 Taş, öteki taşların üzerinden atlar ve boş bir kareye konar. Taş alınmaz.\n\
-                 Yalnızca hiçbir taşın oynayamıyorsa pas geçersin. Aynı konum üçüncü kez oluşursa oyun berabere biter."
-            ),
+    pub fn hint(&self, hint: &Hint, holding: &[Named<Move>]) -> String {
+        let (language, game) = (self.language, self.game());
+        let key = match hint.reason {
+            Reason::Opening => "hint.opening",
+            Reason::Finishes => "hint.finishes",
+            Reason::Wins => "hint.wins",
+            Reason::Delays => "hint.delays",
+            Reason::Defends => "hint.defends",
+            Reason::Blocks { .. } => "hint.blocks",
+            Reason::Builds { .. } => "hint.builds",
+            Reason::Waits => "hint.waits",
         };
-        if limit == 0 { rules } else { format!("{rules}\n{draw}") }
-    }
-
-    pub(super) fn reason(self, game: &Game, hint: &Hint) -> String {
-        let other = self.side(game, !game.to_move());
+        let mut lines = vec![
+            language.fill("terminal.hint", &[("steps", &self.steps(game, &hint.steps))]),
+            sentence(&language.fill(key, &[("line", &spaced(&hint.line))])),
+        ];
         match hint.reason {
-            Reason::Finishes => either!(self, "It wins at once.", "Bu hamle hemen kazandırır."),
-            Reason::Wins => {
-                let line = spaced(&hint.line);
-                either!(self, "It wins by force: {line}.", "Rakip ne oynarsa oynasın kazandırır: {line}.")
-            }
-            Reason::Defends => {
-                let threat = spaced(&hint.line);
-                either!(
-                    self,
-                    "It stops {other}'s win by {threat}.",
-                    "Rakibin {threat} ile kazanmasını önler."
-                )
-            }
-            Reason::Blocks { rank } => {
-                let lane = self.lane(rank);
-                either!(
-                    self,
-                    "It blocks {lane}, which {other} is building.",
-                    "Rakibin kurduğu sırayı keser: {lane}."
-                )
+            Reason::Defends if holding.len() > 1 => {
+                let moves: Vec<Move> = holding.iter().map(|named| named.value).collect();
+                lines.push(language.fill("terminal.holding", &[("moves", &some_names(game, &moves))]));
             }
             Reason::Builds { rank, needs } => {
-                let lane = self.lane(rank);
-                let moves = self.moves(needs);
-                either!(
-                    self,
-                    "It builds {lane}, which then needs {moves}.",
-                    "Sıranı ilerletir: {lane} için {moves} kalır."
-                )
+                let (line, moves) = (language.rank(rank), language.moves(needs));
+                lines.push(language.fill("line.then-needs", &[("line", &line), ("moves", &moves)]));
             }
-            Reason::Delays => either!(
-                self,
-                "Every move loses, and this one lasts longest.",
-                "Her hamle kaybettirir; en uzun dayanan budur."
-            ),
-            Reason::Waits | Reason::Opening => either!(
-                self,
-                "Nothing is forced yet, and the engine likes your chances best after it.",
-                "Henüz zorunlu bir şey yok; motora göre şansını en iyi bu hamle korur."
-            ),
+            Reason::Blocks { .. } => lines.push(language.race_line(game, !game.to_move())),
+            Reason::Waits if game.setup().is_dosa() => lines.push(language.race_line(game, game.to_move())),
+            _ => {}
         }
+        lines.join("\n")
     }
 
-    pub(super) fn warning(self, game: &Game, Threat { line, answers }: &Threat) -> String {
-        let other = self.side(game, !game.to_move());
-        let first = self.turn(game, line[0]);
-        let moves = self.moves(line.len().div_ceil(2));
-        let danger = match line.len() {
-            1 => either!(
-                self,
-                "Look out: {other} is about to finish with {first}.",
-                "Dikkat: {other}, {first} ile bitirmek üzere."
-            ),
-            _ => either!(
-                self,
-                "Look out: {other} can win in {moves}, starting with {first}.",
-                "Dikkat: {other}, {first} ile başlayıp {moves}de kazanabilir."
-            ),
+    /// The board, with the cells that the DOSA `stone` can reach.
+    pub fn targets(&self, stone: Stone) -> String {
+        let (language, game) = (self.language, self.game());
+        let number = stone.number.unwrap_or_default();
+        let target = |turn: Move| match turn {
+            Move::Step(from, to) if from == stone.spot => Some(to),
+            _ => None,
         };
-        match answers.as_deref() {
-            Some([]) => either!(self, "{danger} Nothing stops it.", "{danger} Bunu durduracak hamle yok."),
-            _ => danger,
+        let targets: Vec<Spot> = game.legal_moves().into_iter().filter_map(target).collect();
+        if targets.is_empty() {
+            return language.fill("board.stuck", &[("number", &number)]);
         }
+        let (cell, cells) = (game.named(stone.spot), spaced(&game.all_named(&targets)));
+        let text =
+            language.fill("terminal.targets", &[("number", &number), ("cell", &cell), ("cells", &cells)]);
+        format!("{}\n{text}", self.marked(&targets))
     }
 
-    pub(super) fn ending(self, game: &Game, ending: Ending) -> String {
-        let winner = ending.winner().map_or("", |side| self.side(game, side));
-        match ending.cause() {
-            Cause::Line => {
-                either!(self, "Game over: {ending}.", "Oyun bitti: {winner} sırasını tamamladı ve kazandı.")
+    pub fn refusal(&self, refusal: &Refusal) -> String {
+        let language = self.language;
+        let plain = |key: &str| language.text(key).to_owned();
+        match refusal {
+            Refusal::Over => plain("refusal.over"),
+            Refusal::NotYourTurn => plain("refusal.not-your-turn"),
+            Refusal::NoMove { .. } if self.game().setup().is_dosa() => plain("refusal.no-step"),
+            Refusal::NoMove { text } => {
+                let (width, height) = self.game().setup().extent();
+                language.fill("refusal.no-move", &[("text", text), ("size", &format!("{width}x{height}"))])
             }
-            Cause::Repetition => {
-                either!(self, "Game over: {ending}.", "Oyun bitti: aynı konum üç kez oluştu, berabere.")
-            }
-            _ => either!(self, "Game over: {ending}.", "Oyun bitti: hamle sınırı doldu, berabere."),
-        }
-    }
-
-    pub(super) fn concession(self, game: &Game, concession: Concession) -> String {
-        match concession {
-            Concession::Resigned(side) => {
-                let [loser, winner] = [side, !side].map(|side| self.side(game, side));
-                either!(
-                    self,
-                    "Game over: {loser} resigns, and {winner} wins.",
-                    "Oyun bitti: {loser} terk etti, {winner} kazandı."
+            Refusal::TooMany => plain("refusal.too-many"),
+            Refusal::Occupied { point } => language.fill("refusal.occupied", &[("point", point)]),
+            Refusal::Foul(forbidden) => {
+                let foul = self.cause(forbidden.foul.into());
+                let lines = forbidden.lines.iter().map(|line| spaced(line)).collect::<Vec<_>>().join("; ");
+                language.fill(
+                    "board.forbidden",
+                    &[("point", &forbidden.point), ("foul", &foul), ("lines", &lines)],
                 )
             }
-            Concession::Drawn => {
-                either!(self, "Game over: drawn by agreement.", "Oyun bitti: anlaşmayla berabere.")
-            }
+            Refusal::NotDue => match self.due() {
+                Some(due) => format!("{} {}", plain("refusal.not-due"), self.opening_prompt(due)),
+                None => plain("refusal.not-due"),
+            },
+            Refusal::Twin { point } => format!("{} ({point})", plain("due.twin")),
+            Refusal::NoStone { point } => language.fill("refusal.no-stone", &[("point", point)]),
+            Refusal::NoNumber { last } => language.fill("refusal.no-number", &[("last", last)]),
+            Refusal::Distance { number } => language.fill("board.too-far", &[("number", number)]),
+            Refusal::Pass => plain("refusal.pass"),
+            Refusal::NothingToUndo => plain("refusal.nothing-to-undo"),
+            Refusal::InOpening => plain("refusal.in-opening"),
         }
-    }
-
-    /// Why `text` is no legal move in `game`. `error` says so in English.
-    pub(super) fn slip(self, game: &Game, text: &str, error: &dyn std::fmt::Display) -> String {
-        if self == Self::English {
-            return error.to_string();
-        }
-        let refusal = |turn: &Move| game.dosa()?.clone().play(turn.dosa().ok()?).err();
-        let name = |cell: dosa::Cell| game.spot_name(spot_of_cell(cell));
-        match game
-            .parse_moves(text)
-            .ok()
-            .filter(|moves| moves.len() == 1)
-            .and_then(|moves| refusal(&moves[0]))
-        {
-            Some(dosa::Error::Occupied(cell)) => format!("{} dolu", name(cell)),
-            Some(dosa::Error::Vacant(cell)) => format!("{} karesinde taş yok", name(cell)),
-            Some(dosa::Error::Foreign(cell, _)) => format!("{} karesindeki taş senin değil", name(cell)),
-            Some(dosa::Error::Distance(number, moved)) => {
-                format!("{number} numaralı taş tam {number} kare gider, {moved} değil")
-            }
-            Some(dosa::Error::Pass) => "yalnızca hiçbir taşın oynayamıyorsa pas geçebilirsin".into(),
-            _ => "taşın numarasını ve tahtadaki bir kareyi yaz, örneğin 1 a2".into(),
-        }
-    }
-
-    pub(super) fn answers(self, game: &Game, answers: &[Move]) -> String {
-        let answers = some_names(game, answers);
-        either!(self, "These moves hold: {answers}", "Kurtaran hamleler: {answers}")
     }
 }
 
-fn winning_row(rule: Rule) -> &'static str {
-    match rule {
-        Rule::Renju => {
-            "Five in a row wins, and for white also more.\nBlack may not make a double three, a double four or an overline."
-        }
-        Rule::Freestyle => "Five or more in a row win.",
-        Rule::Exact => "Exactly five in a row win; six or more do not.",
-        Rule::Caro => "Five or more in a row win, unless enemy stones close both ends of a five.",
-        Rule::CaroExact => "Exactly five in a row win, unless enemy stones close both ends.",
-    }
+/// Such as `4:07`. It shows `0:00` only when no time is left.
+fn clock_face(left: Duration) -> String {
+    let seconds = left.as_millis().div_ceil(1000);
+    format!("{}:{:02}", seconds / 60, seconds % 60)
 }

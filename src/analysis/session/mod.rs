@@ -1,0 +1,18 @@
+//! A game that people play, against the engine or each other. protocol/session.md describes its JSON.
+
+mod clock;
+mod commands;
+mod options;
+mod outcome;
+mod request;
+mod saved;
+mod state;
+mod typed;
+
+pub use clock::TimeControl;
+pub use commands::Command;
+pub use options::NewGame;
+pub use outcome::{Outcome, Refusal, Warning};
+pub use request::{Actor, SessionReport, SessionRequest};
+pub use saved::SavedGame;
+pub use state::{PlayerKind, Session};

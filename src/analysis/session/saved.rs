@@ -1,0 +1,100 @@
+//! A session as JSON. docs/play.md gives the format.
+
+use serde::{Deserialize, Serialize};
+
+use super::clock::Clock;
+use super::state::{PlayerKind, Session};
+use crate::analysis::Error;
+use crate::analysis::choice::level;
+use crate::game::{BySide, Cause, Ending, Game, ResultCode, Side};
+use crate::record::saved::{JsonError, StoredGame, VERSION, from_versioned_json};
+
+const PERSON: &str = "person";
+const ENGINE: &str = "Stoneline";
+
+/// All of a [`Session`], as a file or a request holds it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedGame {
+    #[serde(flatten)]
+    game: StoredGame,
+    level: u8,
+    seed: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    clock: Option<Clock>,
+}
+
+impl Session {
+    /// Goes on with what [`Self::save`] gave.
+    ///
+    /// # Errors
+    /// If the bytes are no saved game, or its moves cannot be made.
+    pub fn load(bytes: &[u8]) -> Result<Self, Error> {
+        Self::restore(from_versioned_json(bytes, VERSION).map_err(Error::invalid)?)
+    }
+
+    /// The session as a line of JSON.
+    pub fn save(&self) -> String {
+        serde_json::to_string(&self.saved()).expect("its keys are strings") + "\n"
+    }
+
+    pub(super) fn saved(&self) -> SavedGame {
+        let name =
+            |side: Side| if self.player(side) == PlayerKind::Engine { ENGINE } else { PERSON }.to_owned();
+        let mut game = StoredGame::of(&self.game, BySide::from_fn(name));
+        game.result = self.ended.map(|ending| ResultCode::won_by(ending.winner()));
+        game.cause = self.ended.map(Ending::cause);
+        SavedGame { game, level: self.level(), seed: self.seed, clock: self.clock.clone() }
+    }
+
+    pub(super) fn restore(saved: SavedGame) -> Result<Self, Error> {
+        if saved.game.version != VERSION {
+            return Err(Error::invalid(JsonError::Version(saved.game.version, VERSION)));
+        }
+        let record = saved.game.record()?;
+        let game = record.replay(record.end())?.game;
+        let kind =
+            |side: Side| if record.players[side] == ENGINE { PlayerKind::Engine } else { PlayerKind::Human };
+        let mut players = BySide::from_fn(kind);
+        if game.is_swapped() {
+            players.swap();
+        }
+        if let Some(clock) = &saved.clock {
+            clock.check(game.actions().len())?;
+        }
+        Ok(Self {
+            players,
+            actors: actors(&game)?,
+            level: level(saved.level)?,
+            seed: saved.seed,
+            clock: saved.clock,
+            ended: record.result.filter(|_| game.ending().is_none()).map(as_in_a_session),
+            game,
+        })
+    }
+}
+
+/// People end a game off the board in only three ways, whatever cause a file gives.
+fn as_in_a_session(ending: Ending) -> Ending {
+    match (ending.winner(), ending.cause()) {
+        (None, _) => Ending::new(None, Cause::Agreement),
+        (_, Cause::Time) => ending,
+        (winner, _) => Ending::new(winner, Cause::Resignation),
+    }
+}
+
+/// For each action of `game`, the colour with which its player began.
+fn actors(game: &Game) -> Result<Vec<Side>, Error> {
+    let mut replay = Game::new(game.setup().clone())?;
+    let mut actors = Vec::new();
+    let mut is_swapped = false;
+    for &action in game.actions() {
+        actors.push(if is_swapped { !replay.decider() } else { replay.decider() });
+        let is_in_opening = replay.due().is_some();
+        replay.act(action)?;
+        // Asking reads the whole game, and the answer changes only in the opening.
+        if is_in_opening {
+            is_swapped = replay.is_swapped();
+        }
+    }
+    Ok(actors)
+}

@@ -86,15 +86,9 @@ fn as_in_a_session(ending: Ending) -> Ending {
 fn actors(game: &Game) -> Result<Vec<Side>, Error> {
     let mut replay = Game::new(game.setup().clone())?;
     let mut actors = Vec::new();
-    let mut is_swapped = false;
     for &action in game.actions() {
-        actors.push(if is_swapped { !replay.decider() } else { replay.decider() });
-        let is_in_opening = replay.due().is_some();
+        actors.push(replay.actor());
         replay.act(action)?;
-        // Asking reads the whole game, and the answer changes only in the opening.
-        if is_in_opening {
-            is_swapped = replay.is_swapped();
-        }
     }
     Ok(actors)
 }

@@ -15,7 +15,8 @@ use crate::analysis::{
     self, Analyst, Answer, Difficulty, Finding, MadePuzzle, PuzzleKind, PuzzleRequest, PuzzleSet,
     PuzzleTable, Silent, Subject,
 };
-use crate::game::{Setup, Side, spaced};
+use crate::game::{BoardSize, GameKind, Setup, Side, spaced};
+use crate::renju::Rule;
 use crate::store::{GameFile, Kind, Output, Sources};
 use crate::web::worksheet::{Problem, Worksheet};
 
@@ -57,8 +58,15 @@ pub(super) struct Puzzles {
     /// The language of the page [default: the locale's]
     #[arg(long, value_enum, ignore_case = true)]
     language: Option<Language>,
-    #[command(flatten)]
-    board: BoardOptions,
+    /// renju, which stands for gomoku too, or dosa [default: renju]
+    #[arg(long)]
+    game: Option<GameKind>,
+    /// renju, freestyle or exact [default: renju]
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// Such as 15 or 20x15 [default: 15, in DOSA 12]
+    #[arg(long)]
+    size: Option<BoardSize>,
 }
 
 fn lengths(text: &str) -> Result<RangeInclusive<usize>, String> {
@@ -72,7 +80,7 @@ fn lengths(text: &str) -> Result<RangeInclusive<usize>, String> {
 
 impl Puzzles {
     pub fn run(self) -> anyhow::Result<()> {
-        let sources = Sources::find(&self.from, &self.board.read_options(None))?;
+        let sources = Sources::find(&self.from, &self.board().read_options(None))?;
         sources.note().inspect(|note| warn(note));
         let inputs = || sources.paths.iter().map(PathBuf::as_path);
         let output = |path: &Option<PathBuf>| {
@@ -104,6 +112,10 @@ impl Puzzles {
         Ok(())
     }
 
+    fn board(&self) -> BoardOptions {
+        BoardOptions { game: self.game, rule: self.rule, size: self.size, ..BoardOptions::default() }
+    }
+
     fn requests(&self) -> Vec<PuzzleRequest> {
         let request = |&kind: &PuzzleKind| PuzzleRequest {
             kind,
@@ -118,7 +130,7 @@ impl Puzzles {
     /// As `serve` gives it: with the board that was asked for, or for a missed puzzle with its own.
     fn answer(&self, made: MadePuzzle) -> anyhow::Result<Answer> {
         let subject = if self.from.is_empty() {
-            Subject::parse("", &self.board.spec())?
+            Subject::parse("", &self.board().spec())?
         } else {
             Subject::of_game(made.puzzle.game.clone())
         };
@@ -126,7 +138,7 @@ impl Puzzles {
     }
 
     fn made(&self) -> anyhow::Result<Vec<MadePuzzle>> {
-        let setup = self.board.setup()?;
+        let setup = self.board().setup()?;
         let count = self.count.unwrap_or(USUAL_COUNT);
         let mut steps = Steps(progress_bar(0, count as u64));
         Ok(Analyst::new().puzzles(&setup, &self.requests(), count, &mut steps)?)
@@ -134,7 +146,7 @@ impl Puzzles {
 
     /// One broken file or game spares the others.
     fn missed(&self, sources: &Sources) -> anyhow::Result<Vec<MadePuzzle>> {
-        let options = self.board.read_options(None);
+        let options = self.board().read_options(None);
         let analyst = Analyst::new();
         let mut set = PuzzleSet::new(self.count.unwrap_or(usize::MAX));
         let mut has_played = false;

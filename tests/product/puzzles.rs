@@ -56,9 +56,7 @@ fn assert_unique_in_dosa(row: &HashMap<String, String>) {
 #[test]
 fn dosa_puzzles_of_any_size_have_one_solution() {
     let desk = Desk::new();
-    for options in
-        ["--size 3", "--size 4 --layout rotated", "--size 5", "--size 8 --moves 2", "--size 12 --moves 1-2"]
-    {
+    for options in ["--size 3", "--size 4", "--size 5", "--size 8 --moves 2", "--size 12 --moves 1-2"] {
         let rows = made(&desk, &format!("--game dosa --kind win,hold --count 8 {options}"));
         assert_eq!(rows.iter().filter(|row| row["kind"] == "hold").count(), 4);
         rows.iter().for_each(assert_unique_in_dosa);
@@ -199,7 +197,7 @@ fn a_table_says_who_moves_under_any_usual_name() {
         let (rows, notes) = solved(&format!("id;black;white;{name}\nx;c3 d4 e5;o1 o3 o5;{value}\n"));
         assert_eq!((rows, notes), (vec!["x white none".into()], String::new()), "{name}");
     }
-    let (rows, notes) = solved("id,black,white,starter\nx,c3 d4 e5,o1 o3 o5,white\n");
+    let (rows, notes) = solved("id,black,white,starter,size\nx,c3 d4 e5,o1 o3 o5,white,20.0\n");
     assert_eq!(rows, ["x black win"]);
     assert_has(&notes, &["the column \"starter\" is not understood"]);
     let (rows, errors) = solved("black,white,turn,side\nc3,o1,7,\nc3,o1,b,w\n");

@@ -107,7 +107,7 @@ impl PuzzleRequest {
         origin: Origin,
     ) -> Result<RangeInclusive<usize>, Error> {
         let [usual, easy, medium, hard] = match kind {
-            PuzzleKind::Vcf => [2..=6, 2..=3, 4..=5, 6..=10],
+            PuzzleKind::Vcf => [2..=6, 2..=3, 4..=5, 5..=10],
             PuzzleKind::Vct => [2..=6, 2..=3, 4..=5, 6..=8],
             PuzzleKind::Win => [2..=3, 1..=1, 2..=2, 3..=3],
             PuzzleKind::Hold if setup.is_dosa() => [2..=2, 1..=1, 1..=2, 2..=2],

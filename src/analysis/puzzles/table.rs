@@ -240,7 +240,8 @@ impl<'a> PuzzleTable<'a> {
             return Err(game::Error("a DOSA table has the columns red and white".into()));
         };
         let own_rule = self.cell(cells, Column::Rule);
-        let own_size = self.cell(cells, Column::Size);
+        // Data tools write whole numbers so in a column that has gaps.
+        let own_size = self.cell(cells, Column::Size).trim_end_matches(".0");
         let rule = if own_rule.is_empty() { rule } else { own_rule.parse()? };
         let size = if own_size.is_empty() { size } else { own_size.parse()? };
         Ok((rule, size))

@@ -1,9 +1,6 @@
 //! Cells, lines, colours, layouts and moves.
 
 use std::fmt;
-use std::str::FromStr;
-
-use super::Error;
 
 /// The side of the smallest board.
 pub const MIN_SIZE: usize = 3;
@@ -114,17 +111,6 @@ impl fmt::Display for Color {
     }
 }
 
-impl FromStr for Color {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        Self::BOTH
-            .into_iter()
-            .find(|color| text.trim().eq_ignore_ascii_case(&color.to_string()))
-            .ok_or(Error::Color)
-    }
-}
-
 /// The order of the stones in the bottom row at the start. The top row runs from 1 to N.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -139,15 +125,6 @@ pub enum Layout {
 impl fmt::Display for Layout {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(["mirrored", "rotated"][*self as usize])
-    }
-}
-
-impl FromStr for Layout {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let named = |layout: &Self| text.trim().eq_ignore_ascii_case(&layout.to_string());
-        [Self::Mirrored, Self::Rotated].into_iter().find(named).ok_or(Error::Layout)
     }
 }
 

@@ -7,6 +7,7 @@ mod board;
 mod cell;
 mod error;
 mod geometry;
+mod names;
 mod position;
 mod race;
 #[cfg(feature = "cli")]

@@ -10,6 +10,7 @@ mod limits;
 #[cfg_attr(target_family = "wasm", path = "heap.rs")]
 mod memory;
 mod report;
+mod room;
 mod score;
 mod table;
 
@@ -22,6 +23,7 @@ pub use level::Level;
 pub use limits::Limits;
 pub(crate) use report::Unwatched;
 pub use report::{Line, Monitor, Report};
+pub(crate) use room::has_room;
 pub use score::Score;
 pub(crate) use score::value;
 pub(crate) use table::{Bound, Entry, Table};

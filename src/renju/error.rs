@@ -1,7 +1,5 @@
 //! Why a board, a name or a move was refused.
 
-use super::Size;
-
 /// A refused name, board size, move or position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -29,9 +27,9 @@ pub enum Error {
     /// The text is not a point name.
     #[error("{0:?} is not a point such as h8")]
     Name(String),
-    /// The named point lies beyond the edge.
+    /// The named point lies beyond the edge of the board with this size.
     #[error("{0} is off the {1} board")]
-    OffBoard(String, Size),
+    OffBoard(String, String),
     /// The named point already has a stone.
     #[error("{0} is occupied")]
     Occupied(String),

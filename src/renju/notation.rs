@@ -33,7 +33,7 @@ impl Size {
             _ => return Err(Error::Name(excerpt(name))),
         };
         let point = self.height().checked_sub(row).and_then(|y| self.point(column, y));
-        point.ok_or_else(|| Error::OffBoard(excerpt(name), self))
+        point.ok_or_else(|| Error::OffBoard(excerpt(name), self.to_string()))
     }
 
     /// Reads point names, run together or separated, with or without move numbers.

@@ -205,7 +205,7 @@ impl Position {
     pub(crate) fn place(&mut self, point: Point, color: Option<Color>) -> Result<(), Error> {
         let size = self.size();
         if !size.contains(point) {
-            return Err(Error::OffBoard(format!("{point:?}"), size));
+            return Err(Error::OffBoard(format!("{point:?}"), size.to_string()));
         }
         if !self.grid.is_empty(point) {
             return Err(Error::Occupied(size.name(point)));

@@ -11,7 +11,7 @@ use crate::dosa::race::Race;
 use crate::dosa::small::pack_board;
 use crate::dosa::solved::Solved;
 use crate::dosa::{Color, Move, Position};
-use crate::engine::{Budget, Exhausted, scramble};
+use crate::engine::{Budget, Exhausted, has_room, scramble};
 
 /// With the map's spare room.
 const BYTES_PER_ENTRY: usize = 40;
@@ -238,7 +238,7 @@ impl<'a> Prover<'a> {
     fn note(&mut self, mut known: Known, moves: u8, wins: bool, best: Option<Step>) -> bool {
         *(if wins { &mut known.wins } else { &mut known.fails }) = moves;
         known.best = best.unwrap_or(known.best);
-        if self.known.len() >= self.max_known {
+        if !has_room(&mut self.known, self.max_known) {
             self.known.clear();
         }
         self.known.insert(self.key(), known);

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use smallvec::SmallVec;
 
+use super::dispatch::with_kernels;
 use super::features::{context, facts, region};
-use super::kernels::{BATCH, Kernels, with_kernels};
+use super::kernels::{BATCH, Kernels};
 use super::layers::Overview;
 use super::network::{Network, Tables};
 use super::plain::Plain;

@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod dispatch;
 mod evaluator;
 pub(crate) mod features;
 mod kernels;

@@ -2,7 +2,7 @@
 
 use fxhash::FxHashSet;
 
-use super::proof::Attack;
+use super::proof::{Attack, Proof};
 use crate::renju::{Color, Outcome, Point, Position};
 
 /// Where a proof fails.
@@ -21,7 +21,17 @@ struct Checker<'a> {
     sound: FxHashSet<(usize, Vec<(Point, bool)>)>,
 }
 
-pub(super) fn check(position: &Position, attacks: &[Attack]) -> Result<(), Flaw> {
+impl Proof {
+    /// Plays the proof out from `position` against every defence, using nothing but the rules.
+    ///
+    /// # Errors
+    /// Gives moves after which the proof fails.
+    pub fn verify(&self, position: &Position) -> Result<(), Flaw> {
+        check(position, &self.attacks)
+    }
+}
+
+fn check(position: &Position, attacks: &[Attack]) -> Result<(), Flaw> {
     let mut checker = Checker {
         attacks,
         position: position.clone(),

@@ -3,14 +3,15 @@
 use fxhash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::UNLIMITED;
-use crate::engine::{Budget, Exhausted, scramble};
+use crate::engine::{Budget, Exhausted, has_room, scramble};
 use crate::renju::Point;
 use crate::renju::board::Board;
 use crate::renju::sequel::follows;
 use crate::renju::tactics::Verdict;
 use crate::renju::threat::Threats;
 
+/// More moves than any board allows.
+pub(super) const UNLIMITED: u8 = u8::MAX;
 /// With the map's spare room.
 const BYTES_PER_DEAD_END: usize = 30;
 
@@ -111,7 +112,7 @@ impl<'b> Fours<'b> {
                 return Ok(Some(line));
             }
         }
-        if self.dead_ends.len() < self.max_dead_ends {
+        if has_room(&mut self.dead_ends, self.max_dead_ends) {
             self.dead_ends.insert(key, moves);
         } else {
             self.dead_ends.clear();

@@ -15,11 +15,9 @@ use super::board::Board;
 use super::eval::Network;
 use super::{Error, Point, Position};
 use crate::engine::{Budget, Exhausted, Isa};
-use fours::{Fours, Reach};
+use fours::{Fours, Reach, UNLIMITED};
 use threats::Threats;
 
-/// Deeper than any board allows.
-const UNLIMITED: u8 = u8::MAX;
 const DEFAULT_MEMORY: usize = 800 << 20;
 
 /// Whether the side to move has a short run of fours, such as a search tries at its leaves.

@@ -1,7 +1,6 @@
 //! A forced win, with an answer to every defence.
 
-use super::check::{Flaw, check};
-use crate::renju::{Point, Position};
+use crate::renju::Point;
 
 /// One of the attacker's moves. Later attacks are known by their numbers in the proof.
 #[derive(Clone, Debug)]
@@ -71,13 +70,5 @@ impl Proof {
     /// Whether it was proved that no win by the same method has a smaller [`Self::length`].
     pub fn is_shortest(&self) -> bool {
         self.shortest || self.length() == 1
-    }
-
-    /// Plays the proof out from `position` against every defence, using nothing but the rules.
-    ///
-    /// # Errors
-    /// Gives moves after which the proof fails.
-    pub fn verify(&self, position: &Position) -> Result<(), Flaw> {
-        check(position, &self.attacks)
     }
 }

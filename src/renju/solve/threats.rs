@@ -6,11 +6,10 @@
 
 use fxhash::FxHashMap;
 
-use super::UNLIMITED;
-use super::fours::{Fours, Line, Reach};
+use super::fours::{Fours, Line, Reach, UNLIMITED};
 use super::proof::{Attack, Proof};
 use super::zone::zone;
-use crate::engine::{Exhausted, scramble};
+use crate::engine::{Exhausted, has_room, scramble};
 use crate::renju::board::Board;
 use crate::renju::eval::{BIT, Evaluator, Network};
 use crate::renju::point_set::PointSet;
@@ -189,7 +188,7 @@ impl<'a, 'b> Threats<'a, 'b> {
         if (work.win == 0 || work.lose == 0) && !attacker_wins {
             node = Node::settled(work.win == 0, Line::new());
         }
-        if self.nodes.len() >= self.max_nodes {
+        if !has_room(&mut self.nodes, self.max_nodes) {
             self.sweep()?;
         }
         self.nodes.insert(key, node);
@@ -199,9 +198,10 @@ impl<'a, 'b> Threats<'a, 'b> {
     /// Keeps only what a proof may need, and gives up if that leaves too little room to go on.
     fn sweep(&mut self) -> Result<(), Exhausted> {
         let decided = |work: Work| work.win == 0 || work.lose == 0;
+        let full = self.nodes.len();
         self.nodes
             .retain(|_, node| !(node.edges.is_empty() && node.fours.is_empty()) && decided(node.survey().0));
-        if self.nodes.len() >= self.max_nodes / 4 * 3 { Err(Exhausted) } else { Ok(()) }
+        if has_room(&mut self.nodes, full / 4 * 3) { Ok(()) } else { Err(Exhausted) }
     }
 
     fn expand_attack(&mut self, moves: u8) -> Result<Node, Exhausted> {

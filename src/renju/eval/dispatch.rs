@@ -1,0 +1,25 @@
+//! Chooses the kernels at run time.
+
+/// Runs `$work` with `$kernels` bound to the fastest kernels of `$isa`.
+macro_rules! with_kernels {
+    ($isa:expr, $kernels:ident => $work:expr) => {
+        'done: {
+            #[cfg(target_arch = "x86_64")]
+            if let Some($kernels) = super::avx2::Avx2::new($isa) {
+                let result = $isa.run(
+                    #[inline(always)]
+                    || $work,
+                );
+                break 'done result;
+            }
+            if $isa.has_vectors() {
+                let $kernels = super::v128::V128;
+                let result = $work;
+                break 'done result;
+            }
+            let $kernels = super::plain::Plain;
+            $work
+        }
+    };
+}
+pub(super) use with_kernels;

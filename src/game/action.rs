@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::Illegal;
 use crate::{dosa, renju};
 
 /// A column and a row from 0 at the top left, not yet known to be on any board.
@@ -73,10 +72,6 @@ pub(crate) fn spot_of_cell(cell: dosa::Cell) -> Spot {
     (cell.x() as u32, cell.y() as u32)
 }
 
-pub(crate) fn cell(spot: Spot) -> Result<dosa::Cell, Illegal> {
-    dosa::Cell::new(spot.0 as usize, spot.1 as usize).ok_or(Illegal::OffBoard(spot, None))
-}
-
 impl From<renju::Point> for Move {
     fn from(point: renju::Point) -> Self {
         Self::Place(spot_of_point(point))
@@ -96,19 +91,5 @@ impl Move {
     /// The point of a renju stone.
     pub fn spot(self) -> Option<Spot> {
         if let Self::Place(spot) = self { Some(spot) } else { None }
-    }
-
-    /// This move as a point of a board of `size`.
-    pub(crate) fn point(self, size: renju::Size) -> Result<renju::Point, Illegal> {
-        let Self::Place(spot) = self else { return Err(Illegal::OtherGame(self, "x,y")) };
-        size.point(spot.0 as usize, spot.1 as usize).ok_or(Illegal::OffBoard(spot, Some(size)))
-    }
-
-    pub(crate) fn dosa(self) -> Result<dosa::Move, Illegal> {
-        match self {
-            Self::Place(_) => Err(Illegal::OtherGame(self, "x1,y1,x2,y2 or PASS")),
-            Self::Step(from, to) => Ok(dosa::Move::Step { from: cell(from)?, to: cell(to)? }),
-            Self::Pass => Ok(dosa::Move::Pass),
-        }
     }
 }

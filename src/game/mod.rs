@@ -13,13 +13,16 @@
 //! ```
 
 mod action;
+mod arrangement;
 mod ending;
 mod error;
+mod illegal;
 mod named;
 mod names;
 mod notation;
 pub(crate) mod opener;
 mod opening;
+mod opening_checks;
 mod player;
 mod position;
 mod setup;
@@ -31,12 +34,12 @@ mod state;
 mod steps;
 
 pub use action::{Action, Move, Spot};
-pub(crate) use action::{cell, spot_of_cell, spot_of_point};
+pub(crate) use action::{spot_of_cell, spot_of_point};
+pub use arrangement::Arrangement;
 pub use ending::{Cause, Ending, ResultCode};
 pub use error::Error;
-pub(crate) use error::Illegal;
+pub(crate) use illegal::{Illegal, cell};
 pub use named::{Named, spaced};
-pub use notation::Arrangement;
 pub use opening::OpeningRule;
 pub(crate) use player::{Choices, Player, Strength};
 pub use position::Position;

@@ -3,10 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Error, Game, Move, Setup};
-
-/// The central 9x9 of Taraguchi's fifth move must fit.
-const SMALLEST_SIDE: u32 = 9;
+use super::Error;
 
 /// How the first moves come about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,21 +74,6 @@ impl OpeningRule {
             _ => None,
         }
     }
-
-    /// Checks that the rule can be played on `setup`'s board.
-    ///
-    /// # Errors
-    /// If the game is DOSA, or the rule needs a centre that the board lacks.
-    pub fn ensure_fits(self, setup: &Setup) -> Result<(), Error> {
-        let (width, height) = setup.extent();
-        if setup.is_dosa() && self != Self::Free {
-            Err(Error("DOSA has no opening rule".into()))
-        } else if self.has_offers() && (width != height || width.is_multiple_of(2) || width < SMALLEST_SIDE) {
-            Err(Error(format!("{self} needs a square board with an odd side of at least {SMALLEST_SIDE}")))
-        } else {
-            Ok(())
-        }
-    }
 }
 
 impl fmt::Display for OpeningRule {
@@ -110,26 +92,6 @@ impl FromStr for OpeningRule {
         Self::ALL.into_iter().find(|rule| rule.spellings().contains(&name.as_str())).ok_or_else(|| {
             let names = Self::ALL.map(Self::name).join(", ");
             Error(format!("unknown opening rule {:?}: use one of {names}", crate::text::excerpt(text, 24)))
-        })
-    }
-}
-
-impl Game {
-    /// Fails if one of the first moves lies further from the centre than the opening rule allows.
-    #[cfg(feature = "analysis")]
-    pub(crate) fn ensure_in_zones(&self) -> Result<(), Error> {
-        let Some(rule) = self.setup().opening_rule.filter(|rule| rule.has_offers()) else { return Ok(()) };
-        let zoned = if rule == OpeningRule::Taraguchi10 { 4 } else { 3 };
-        let is_outside = |&(reach, turn): &(u32, Move)| {
-            turn.spot().is_none_or(|spot| self.setup().off_centre(spot) > reach)
-        };
-        (0..zoned).zip(self.moves()).find(is_outside).map_or(Ok(()), |(reach, turn)| {
-            let side = 2 * reach + 1;
-            Err(Error(format!(
-                "{rule} wants move {} in the central {side}x{side}, and {} is not",
-                reach + 1,
-                self.name(turn)
-            )))
         })
     }
 }

@@ -49,10 +49,89 @@ impl Course {
         self.deferred |= action == Action::Defer;
     }
 
+    /// What `rule` allows next; nothing once its opening is over.
     fn due(&self, rule: OpeningRule) -> Option<Due> {
-        use OpeningRule::{Free, Soosyrv8, Swap2, Taraguchi10, Yamaguchi};
+        match rule {
+            OpeningRule::Free => None,
+            OpeningRule::Swap2 => self.due_in_swap2(),
+            OpeningRule::Taraguchi10 => self.due_in_taraguchi(),
+            OpeningRule::Rif | OpeningRule::Yamaguchi | OpeningRule::Soosyrv8 => self.due_after_three(rule),
+        }
+    }
 
-        let nothing = Due {
+    /// The opener lays three stones. The opponent swaps or plays on, or adds two and leaves the choice.
+    fn due_in_swap2(&self) -> Option<Due> {
+        let stone = self.stone();
+        match (self.stones, self.deferred) {
+            (0..3, _) => Some(Due { player: Side::First, ..stone }),
+            (3 | 4, true) => Some(Due { player: Side::Second, ..stone }),
+            (3, false) if self.may_swap() => Some(Due { swap: true, defer: true, ..stone }),
+            (5, true) if self.may_swap() => Some(Due { swap: true, ..stone }),
+            _ => None,
+        }
+    }
+
+    /// A swap may follow each stone. After the fourth, black may instead offer ten fifth moves.
+    fn due_in_taraguchi(&self) -> Option<Due> {
+        let swap = self.may_swap();
+        let central = self.central_stone();
+        match self.stones {
+            0 => Some(central),
+            1..4 => Some(Due { swap, ..central }),
+            4 if self.decision == Some(Action::Swap) => Some(central),
+            4 if self.offered == 0 => {
+                Some(Due { swap, offers: self.offers_wanted(OpeningRule::Taraguchi10), ..central })
+            }
+            4 => Some(self.fifth_move(OpeningRule::Taraguchi10)),
+            5 if swap => Some(Due { swap, ..self.stone() }),
+            _ => None,
+        }
+    }
+
+    /// The opener lays three stones, the opponent may swap, and black offers fifth moves. Their number is
+    /// fixed under RIF, declared by the opener under Yamaguchi, and by white under Soosyrv-8.
+    fn due_after_three(&self, rule: OpeningRule) -> Option<Due> {
+        let declare = rule.most_declared().filter(|_| self.declared.is_none());
+        let declaration = |player: Side| Due { player, declare, ..self.nothing() };
+        match self.stones {
+            0..3 => Some(Due { player: Side::First, ..self.central_stone() }),
+            3 if rule == OpeningRule::Yamaguchi && declare.is_some() => Some(declaration(Side::First)),
+            3 => Some(Due { swap: self.may_swap(), ..self.stone() }),
+            4 if rule == OpeningRule::Soosyrv8 && declare.is_some() => Some(declaration(Side::Second)),
+            4 => Some(self.fifth_move(rule)),
+            _ => None,
+        }
+    }
+
+    /// Black makes the offers that are missing, and then white keeps one.
+    fn fifth_move(&self, rule: OpeningRule) -> Due {
+        match self.offers_wanted(rule).saturating_sub(self.offered) {
+            0 => Due { player: Side::Second, choose: true, ..self.nothing() },
+            offers => {
+                Due { offers, swap: self.may_swap() && rule == OpeningRule::Soosyrv8, ..self.nothing() }
+            }
+        }
+    }
+
+    fn offers_wanted(&self, rule: OpeningRule) -> usize {
+        rule.fixed_offers().or(self.declared.map(usize::from)).unwrap_or(0)
+    }
+
+    /// Whether the player has done nothing since the last stone, so that a swap can still be open.
+    fn may_swap(&self) -> bool {
+        self.decision.is_none() && self.offered == 0
+    }
+
+    fn central_stone(&self) -> Due {
+        Due { reach: Some(self.stones as u32), ..self.stone() }
+    }
+
+    fn stone(&self) -> Due {
+        Due { stone: true, ..self.nothing() }
+    }
+
+    fn nothing(&self) -> Due {
+        Due {
             player: Side::after(self.stones),
             stone: false,
             reach: None,
@@ -61,35 +140,7 @@ impl Course {
             declare: None,
             offers: 0,
             choose: false,
-        };
-        let stone = Due { stone: true, ..nothing };
-        let central = Due { reach: Some(self.stones as u32), ..stone };
-        let swap = self.decision.is_none() && self.offered == 0;
-        let wanted = rule.fixed_offers().or(self.declared.map(usize::from)).unwrap_or(0);
-        let declare = rule.most_declared().filter(|_| self.declared.is_none());
-        Some(match (rule, self.stones) {
-            (Swap2, 0..3) => Due { player: Side::First, ..stone },
-            (Swap2, 3 | 4) if self.deferred => Due { player: Side::Second, ..stone },
-            (Swap2, 3) if swap => Due { swap, defer: true, ..stone },
-            (Swap2, 5) if swap && self.deferred => Due { swap, ..stone },
-            (Swap2 | Free, _) => return None,
-
-            (Taraguchi10, 0) => central,
-            (Taraguchi10, 1..4) => Due { swap, ..central },
-            (Taraguchi10, 4) if self.decision == Some(Action::Swap) => central,
-            (Taraguchi10, 4) if self.offered == 0 => Due { swap, offers: wanted, ..central },
-            (Taraguchi10, 5) if swap => Due { swap, ..stone },
-
-            (_, 0..3) => Due { player: Side::First, ..central },
-            (Yamaguchi, 3) if declare.is_some() => Due { player: Side::First, declare, ..nothing },
-            (_, 3) => Due { swap, ..stone },
-            (Soosyrv8, 4) if declare.is_some() => Due { player: Side::Second, declare, ..nothing },
-            (_, 4) if self.offered < wanted => {
-                Due { swap: swap && rule == Soosyrv8, offers: wanted - self.offered, ..nothing }
-            }
-            (_, 4) => Due { player: Side::Second, choose: true, ..nothing },
-            _ => return None,
-        })
+        }
     }
 }
 

@@ -10,6 +10,7 @@ mod model;
 mod numbers;
 mod rows;
 mod samples;
+mod sampling;
 pub(crate) mod selfplay;
 pub(crate) mod side_lines;
 pub(crate) mod trainer;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::data::{Finish, Playout, Turn};
 use super::rows::Catalogue;
-use super::selfplay::games_represented;
+use super::sampling::games_represented;
 use crate::engine::{Isa, Score, value};
 use crate::renju::board::Board;
 use crate::renju::eval::features::{FADE_STONES, context, facts, family, offset, region};

@@ -5,8 +5,9 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::data::{Finish, Playout, Turn};
 use super::misjudged::Misjudged;
-use super::side_lines::{self, Stems};
-use crate::engine::{Isa, Limits, Random, random, value};
+use super::sampling::{LEVEL_PLIES, LEVEL_SCORE, PLAYED_OUT, limits};
+use super::side_lines::Stems;
+use crate::engine::{Isa, Random, random};
 use crate::renju::board::Board;
 use crate::renju::opening::Balance;
 use crate::renju::{Engine, Point, Position, Rule, Size};
@@ -26,11 +27,6 @@ const CENTRAL: u32 = 8;
 const REVISITED: u32 = 4;
 /// Random moves in a hundred, chosen anew for each game. They show what punishes a mistake.
 const BLUNDER_RATES: [u32; 4] = [0, 1, 3, 6];
-/// Most games that stay this level for this long are cut short; the rest teach what draws look like.
-const LEVEL_SCORE: i32 = 50;
-const LEVEL_PLIES: usize = 24;
-/// One in so many is played to its end.
-const PLAYED_OUT: u32 = 3;
 /// The search needs no evaluation to see a result this near.
 const PLAIN_WIN: u32 = 5;
 const TABLE_BYTES: usize = 2 << 20;
@@ -109,28 +105,6 @@ impl Settings {
     }
 }
 
-/// For a move of about `nodes` nodes.
-pub(super) fn limits(nodes: u64) -> Limits {
-    Limits { target_nodes: Some(nodes * 3 / 4), playing: true, ..Limits::default().nodes(3 * nodes) }
-}
-
-/// How many games the result of `game` stands for: one that was played out also stands for those that
-/// were cut short, which have none. A side line is too short to end in a draw, so its wins would mislead.
-pub(super) fn games_represented(game: &Playout) -> f32 {
-    let is_level = |turn: &Turn| i32::from(turn.score).abs() <= LEVEL_SCORE;
-    let has_result = match game.finish {
-        Finish::Scored => game.turns.last().is_some_and(|turn| value::is_decided(turn.score.into())),
-        Finish::Drawn => true,
-        Finish::Truncated => false,
-    };
-    let stayed_level = game.turns.split(|turn| !is_level(turn)).any(|run| run.len() >= LEVEL_PLIES);
-    match (has_result && game.turns.len() > side_lines::PLIES, stayed_level) {
-        (false, _) => 0.0,
-        (true, false) => 1.0,
-        (true, true) => PLAYED_OUT as f32,
-    }
-}
-
 /// Each stone lies in a wider square around the centre, as under renju's opening rules. Many are lopsided.
 fn central_opening(rule: Rule, size: Size, random: &mut Random) -> Position {
     let (mut position, centre) = (Position::new(rule, size), size.center());
@@ -187,19 +161,5 @@ mod tests {
         let ends: Vec<_> = games.map(|game| (game.opening.len() + game.turns.len(), game.finish)).collect();
         assert!(ends.iter().all(|&(stones, finish)| stones <= 14 && finish == Finish::Truncated), "{ends:?}");
         assert!(ends.contains(&(14, Finish::Truncated)));
-    }
-
-    #[test]
-    fn a_game_that_was_played_out_stands_for_those_that_were_cut() {
-        let represented = |level: usize, last: i16, finish: Finish| {
-            let turn = |score| Turn { played: Point::CORNER, best: Point::CORNER, score };
-            let turns = std::iter::repeat_n(0, level).chain([last]).map(turn).collect();
-            let (rule, size, opening) = (Rule::Renju, Size::STANDARD, Vec::new());
-            games_represented(&Playout { number: 0, rule, size, finish, opening, turns })
-        };
-        assert_eq!(represented(10, 29_995, Finish::Scored), 1.0);
-        assert_eq!([represented(23, 0, Finish::Scored), represented(5, 29_995, Finish::Scored)], [0.0; 2]);
-        assert_eq!([represented(40, -29_996, Finish::Scored), represented(190, 0, Finish::Drawn)], [3.0; 2]);
-        assert_eq!(represented(10, 29_995, Finish::Truncated), 0.0);
     }
 }

@@ -9,14 +9,13 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::data::{self, Playout, Turn};
+use super::sampling::{SIDE_LINE_PLIES, limits};
 use crate::engine::{Isa, Random, value};
 use crate::renju::board::Board;
 use crate::renju::eval::{BIT, Evaluator, Network};
 use crate::renju::tactics::Verdict;
 use crate::renju::{Engine, Point, Position, Rule, Size};
 
-/// The searched moves of one line.
-pub(super) const PLIES: usize = 6;
 /// In percent: how often a line strays again.
 const STRAYS: u32 = 35;
 /// A stray move is one of so many that the policy likes best, at the square root of their odds.
@@ -102,12 +101,12 @@ impl Stems {
             if line.turns.is_empty() {
                 line.opening.push(played);
             }
-            let report = engine.search(&position, super::selfplay::limits(nodes));
+            let report = engine.search(&position, limits(nodes));
             let (Some(best), Some(score)) = (report.best_move(), report.score()) else { break };
             let strays = random.random_ratio(STRAYS, 100);
             played = strays.then(|| stray(&position, best, &network, random)).flatten().unwrap_or(best);
             line.turns.push(Turn { played, best, score: score.points() as i16 });
-            if line.turns.len() == PLIES
+            if line.turns.len() == SIDE_LINE_PLIES
                 || value::is_decided(score.points())
                 || position.stones().len() + 1 >= rule.stone_limit(size)
             {
@@ -160,7 +159,7 @@ mod tests {
             let line = stems.side_line(&mut engine, 100, number, &mut random(1, number.into()));
             let (leaving, shared) = line.opening.split_last().unwrap();
             assert!(moves.starts_with(shared) && *leaving != moves[shared.len()]);
-            assert!((1..=PLIES).contains(&line.turns.len()));
+            assert!((1..=SIDE_LINE_PLIES).contains(&line.turns.len()));
             forks.insert(shared.len());
             strays += line.turns.iter().filter(|turn| turn.played != turn.best).count();
         }

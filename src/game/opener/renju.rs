@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::{LEVEL, Thinker};
+use super::thinker::{LEVEL, Thinker};
 use crate::engine::{Line, Score};
 use crate::game::{Action, Choices, Due, Game, Move, OpeningRule};
 

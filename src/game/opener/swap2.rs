@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::thinker::NODES_PER_MILLISECOND;
-use super::{LEVEL, Thinker};
+use super::thinker::{LEVEL, Thinker};
 use crate::engine::random;
 use crate::game::{Action, Choices, Due, Game};
 use crate::renju::Position;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{LEVEL, Thinker};
+use super::thinker::{LEVEL, Thinker};
 use crate::engine::{Line, Score};
 use crate::game::{Choices, Game, Move, OpeningRule};
 

@@ -5,6 +5,8 @@ use std::time::Duration;
 use crate::engine::{Instant, Limits, Monitor, Random, Report, random};
 use crate::game::{Choices, Game, Move, Player, Spot};
 
+/// With a score nearer to 0 than this, neither colour is worth choosing.
+pub(super) const LEVEL: i32 = 25;
 /// Few enough for a slow machine.
 pub(super) const NODES_PER_MILLISECOND: u64 = 500;
 /// For a decision that only a depth limits.

@@ -11,7 +11,6 @@ import { Tree } from "./tree.js";
 
 const MAX_FILE_BYTES = 64 << 20;
 const PICTURE_WIDTH = 1200;
-const LINK_FIELDS = ["game", "rule", "size", "opening_rule", "layout", "first", "start", "max_plies"];
 
 /** What the open record came from, so that another of its games can be chosen. */
 const source = { tree: study.tree, content: {}, games: /** @type {any[]} */ ([]), number: 1 };
@@ -32,7 +31,6 @@ const base64 = (blob) => new Promise((resolve, reject) => {
  */
 export async function openRecord(content, name, number) {
   try {
-    if ("text" in content && /#.*\bmoves=/.test(content.text)) return await openLink(content.text.trim());
     const read = await request({ op: "read", ...content, number });
     const tree = new Tree(read.record);
     const before = { ...source };
@@ -61,15 +59,6 @@ export async function openFile(file) {
     complain(t("file.unreadable", { name: file.name, cause: error instanceof Error ? error.message : "" }));
     return false;
   }
-}
-
-/** It throws if the link is no position. @param {string} link */
-export function openLink(link) {
-  const fields = new URLSearchParams(link.slice(link.indexOf("#") + 1));
-  const given = LINK_FIELDS.filter((name) => fields.has(name)).map((name) => [name, name === "max_plies" ? Number(fields.get(name)) : fields.get(name)]);
-  const board = { game: "renju", size: fields.get("game") === "dosa" ? 12 : 15, ...Object.fromEntries(given) };
-  const words = (fields.get("moves") ?? "").split(" ").filter(Boolean);
-  return study.replace(Tree.ofLine(board, words));
 }
 
 /** @param {Blob} blob @param {string} ending */

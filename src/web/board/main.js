@@ -4,7 +4,7 @@
 import { Analyse } from "./analyse.js";
 import { button, complain, fill, h, iconButton, keep, recall, row, select } from "./dom.js";
 import { connect, isServed, post } from "./engine.js";
-import { openFile, openLink, openRecord } from "./files.js";
+import { openFile, openRecord } from "./files.js";
 import { Play } from "./play.js";
 import { Puzzles } from "./puzzles.js";
 import { Review } from "./review.js";
@@ -60,7 +60,7 @@ async function followLink() {
   const link = location.hash;
   if (!link.includes("moves=")) return;
   history.replaceState(null, "", location.pathname + location.search);
-  await arrive(openLink(link), "analyse");
+  await arrive(openRecord({ text: link }, ""), "analyse");
 }
 
 function listen() {

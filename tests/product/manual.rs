@@ -20,9 +20,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-// TEMPORARY: the blocks of these pages do not follow the convention yet. They run only if STONELINE_PAGE names them.
-const NOT_CONVERTED: &[&str] = &["README.md", "docs/architecture.md"];
-
 const ANYTHING: &str = "...";
 
 /// A line of a page, and what is wrong there.

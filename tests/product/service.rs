@@ -56,7 +56,8 @@ fn random_case(desk: &Desk, number: usize, random: &mut Pcg64) -> Case {
         json!({ "rule": (["renju", "renju", "freestyle", "exact", "caro"].choose(random)) })
     };
     let spec: SetupSpec = serde_json::from_value(board.clone()).unwrap();
-    let mut moves = random_moves(&spec, random.random_range(2..if op == "review" { 8 } else { 22 }), random);
+    let mut moves = random_moves(&spec, random.random_range(3..if op == "review" { 8 } else { 22 }), random);
+    let next = moves.pop().unwrap();
     if random.random_ratio(1, 10) && op != "review" {
         moves.push(["h8 h8", "z99", "declare:12", "turn:green"].choose(random).unwrap().to_string());
     }
@@ -64,8 +65,8 @@ fn random_case(desk: &Desk, number: usize, random: &mut Pcg64) -> Case {
     match op {
         "lines" => {
             case.set("lines", random.random_range(0..5));
-            let field = *["move", "exclude", "exclude"].choose(random).unwrap();
-            case.set(field, if is_dosa { "a1-a2" } else { "g7" });
+            let field = *["move", "exclude"].choose(random).unwrap();
+            case.set(field, next);
         }
         "defences" if random.random() => case.set_as("method", "vcf", "--defences --vcf"),
         "defences" => case.line += " --defences",

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::known::{Lookup, Page};
+use super::book::{BookPosition, Lookup};
 use super::observer::Relay;
 use super::{Effort, Error, Observer};
 use crate::engine::{Limits, Report};
@@ -100,8 +100,8 @@ impl Analyst {
     }
 
     /// What the book knows of `game`'s position, if there is a book.
-    pub(super) fn look_up(&self, game: &Game) -> Result<Option<Page>, Error> {
-        self.book.as_ref().map(|book| book.page(game)).transpose().map_err(Error::Book)
+    pub(super) fn look_up(&self, game: &Game) -> Result<Option<BookPosition>, Error> {
+        self.book.as_ref().map(|book| book.look_up(game)).transpose().map_err(Error::Book)
     }
 
     /// A search whose lines the observer does not see.

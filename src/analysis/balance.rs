@@ -62,7 +62,7 @@ impl Analyst {
         if game.setup().is_dosa() {
             return Err(Error::no_answer("balance search is for renju and gomoku"));
         }
-        let relay = &mut Relay::quiet(observer);
+        let relay = &mut Relay::showing(observer, game);
         let ways = Thinker::new(&mut self.player, limits, relay).balance(
             game,
             &choices,

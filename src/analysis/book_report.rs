@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::known::{AVOID, BEST, Facts, Page, Proved, Value};
+use super::book::{AVOID, BEST, BookPosition, Facts, Proved, Value};
 use crate::game::{Game, Move, Named};
 
 /// A position of the book, with the moves that it has there.
@@ -75,17 +75,17 @@ pub struct GameCounts {
 }
 
 impl BookReport {
-    pub(crate) fn of(game: &Game, page: &Page) -> Self {
-        let moves = page.moves.iter().filter(|known| !known.is_twin).map(|known| BookMove {
+    pub(crate) fn of(game: &Game, position: &BookPosition) -> Self {
+        let moves = position.moves.iter().filter(|known| !known.is_twin).map(|known| BookMove {
             played: game.named(known.turn),
             label: known.label.clone(),
             only_label: known.facts.is_none(),
             entry: BookEntry::of(known.facts.clone().unwrap_or_default()),
         });
         Self {
-            position: page.here.clone().map(BookEntry::of),
+            position: position.here.clone().map(BookEntry::of),
             moves: moves.collect(),
-            choice: page.choice(game, |_| true, true).map(|known| game.named(known.turn)),
+            choice: position.best_move(game).map(|known| game.named(known.turn)),
         }
     }
 }

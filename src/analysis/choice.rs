@@ -7,7 +7,7 @@ use super::observer::Relay;
 use super::{Analyst, Error, Observer};
 use crate::engine::{Level, Limits};
 use crate::game::opener::Thinker;
-use crate::game::{Action, Choices, Game, Move, Named, Strength};
+use crate::game::{Action, Choices, Game, Move, Named, Strength, Trust};
 
 /// Asks for the engine's next turn.
 #[derive(Clone, Debug, Deserialize)]
@@ -62,8 +62,8 @@ impl Analyst {
         }
         let mut choices = Choices::ALL;
         if level == Level::FULL
-            && let Some(page) = self.look_up(game)?
-            && let Some(known) = page.advise(game, &mut choices, true)
+            && let Some(position) = self.look_up(game)?
+            && let Some(known) = position.advise(game, &mut choices, Trust::Estimates)
         {
             return Ok(choice(&[Action::Move(known.turn)], true));
         }

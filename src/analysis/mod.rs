@@ -31,6 +31,7 @@
 
 mod analyst;
 mod balance;
+pub(crate) mod book;
 mod book_report;
 mod choice;
 mod defences;
@@ -39,7 +40,6 @@ mod effort;
 mod error;
 mod files;
 mod hint;
-pub(crate) mod known;
 mod lines;
 mod observer;
 mod opening;

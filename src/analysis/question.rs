@@ -166,7 +166,7 @@ impl Analyst {
 
     fn book_report(&self, subject: &Subject, question: &Question) -> Result<Option<BookReport>, Error> {
         let game = &subject.game;
-        let page = match question {
+        let position = match question {
             Question::Book => {
                 Some(self.look_up(game)?.ok_or_else(|| Error::Book("there is no book".into()))?)
             }
@@ -175,7 +175,7 @@ impl Analyst {
             }
             _ => None,
         };
-        Ok(page.map(|page| BookReport::of(game, &page)))
+        Ok(position.map(|position| BookReport::of(game, &position)))
     }
 }
 

@@ -6,7 +6,7 @@ use fxhash::FxHashSet;
 use super::entry::{Bound, Estimate, MAX_COMMENT_BYTES, MAX_LABEL_BYTES};
 use super::key::{Stones, place};
 use super::transaction::Writing;
-use crate::analysis::known::Value;
+use crate::analysis::book::Value;
 use crate::game::{Game, Spot};
 
 pub(crate) enum Change {
@@ -114,7 +114,7 @@ impl Writing<'_> {
                 .collect();
             if seen.is_empty() {
                 // All that a user sees on the board, listed or not.
-                moves = self.page(&stones)?.moves.into_iter().map(|known| known.turn).collect();
+                moves = self.look_up(&stones)?.moves.into_iter().map(|known| known.turn).collect();
             }
             for next in moves.into_iter().filter_map(|turn| stones.after(turn)) {
                 let (key, Some(entry)) = self.find(&next)? else { continue };

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::{FromInto, serde_as};
 
 use super::key::{Key, Place, place};
-use crate::analysis::known::{Facts, Proved, Value};
+use crate::analysis::book::{Facts, Proved, Value};
 use crate::game::Move;
 
 /// Of one position. With its labels, that still fits a record of Rapfi's.

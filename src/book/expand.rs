@@ -13,7 +13,7 @@ use super::Writer;
 use super::key::Stones;
 use super::transaction::Reading;
 use super::values::NO_MORE;
-use crate::analysis::known::{AVOID, Value};
+use crate::analysis::book::{AVOID, Value};
 use crate::analysis::{Analyst, Error, Observer};
 use crate::engine::{Limits, Line};
 use crate::game::opener::{Advice, Fourth};
@@ -265,14 +265,14 @@ impl Expansion {
             game.play(turn)?;
         }
         let stones = Stones::of(&game)?;
-        let (page, is_widening) = writer.book.read(|transaction| {
+        let (position, is_widening) = writer.book.read(|transaction| {
             Ok((
-                transaction.page(&stones)?,
+                transaction.look_up(&stones)?,
                 transaction.find(&stones)?.1.is_some_and(|entry| entry.rest.is_some()),
             ))
         })?;
         let valued: Vec<Move> =
-            page.moves.iter().filter(|known| known.value().is_some()).map(|known| known.turn).collect();
+            position.moves.iter().filter(|known| known.value().is_some()).map(|known| known.turn).collect();
         let exclude = if is_widening { valued.clone() } else { Vec::new() };
         let found = analyst.best_lines(&game, exclude, self.limits.lines(width), observer);
         if observer.should_stop() {
@@ -289,7 +289,7 @@ impl Expansion {
             match found {
                 Ok(report) => transaction.remember(&game, &report, width, is_widening)?,
                 Err(Error::Over(ending)) => {
-                    let result = crate::analysis::known::Proved::of(ending, game.to_move());
+                    let result = crate::analysis::book::Proved::of(ending, game.to_move());
                     transaction.change(&game, super::Change::Value(Some(Value::Proved(result))))?;
                 }
                 // No move is left.

@@ -10,7 +10,8 @@ use redb::{Builder, DatabaseError, ReadOnlyDatabase, ReadableDatabase, TableDefi
 
 use super::Stones;
 use super::transaction::{Reading, Writing};
-use crate::analysis::known::{Lookup, Page};
+use crate::analysis::book::{BookPosition, Lookup};
+use crate::analysis::guarded;
 use crate::game::Game;
 use crate::store::BOOK_MAGIC;
 
@@ -61,6 +62,11 @@ fn ensure_whole(path: &Path) -> Result<(), DatabaseError> {
     Ok(())
 }
 
+/// redb trusts its pages, and panics at a spoilt one.
+fn catching_damage<R>(work: impl FnOnce() -> anyhow::Result<R>) -> anyhow::Result<R> {
+    guarded(|| Ok(work())).unwrap_or_else(|_| Err(anyhow!("it is damaged; go back to a copy of it")))
+}
+
 fn builder(cache_bytes: usize) -> Builder {
     let mut builder = Builder::new();
     builder.set_cache_size(cache_bytes);
@@ -90,7 +96,7 @@ impl Book {
             );
             Ok(())
         };
-        check().with_context(|| format!("cannot open the book {}", path.display()))?;
+        catching_damage(check).with_context(|| format!("cannot open the book {}", path.display()))?;
         Ok(book)
     }
 
@@ -128,14 +134,14 @@ impl Book {
             let database = self.reader()?;
             look(&Reading::open(&database.begin_read()?)?)
         };
-        read().with_context(|| format!("cannot read the book {}", self.path.display()))
+        catching_damage(read).with_context(|| format!("cannot read the book {}", self.path.display()))
     }
 }
 
 impl Lookup for Book {
-    fn page(&self, game: &Game) -> Result<Page, String> {
-        let Ok(stones) = Stones::of(game) else { return Ok(Page::default()) };
-        self.read(|transaction| transaction.page(&stones)).map_err(|error| format!("{error:#}"))
+    fn look_up(&self, game: &Game) -> Result<BookPosition, String> {
+        let Ok(stones) = Stones::of(game) else { return Ok(BookPosition::default()) };
+        self.read(|transaction| transaction.look_up(&stones)).map_err(|error| format!("{error:#}"))
     }
 }
 
@@ -200,7 +206,7 @@ impl Writer {
             transaction.commit()?;
             anyhow::Ok(result)
         };
-        write().with_context(|| format!("the book {} is unchanged", self.book.path.display()))
+        catching_damage(write).with_context(|| format!("the book {} is unchanged", self.book.path.display()))
     }
 
     /// Tests every page against its checksum, and gives unused space back.
@@ -210,7 +216,8 @@ impl Writer {
             database.check_integrity()?;
             anyhow::Ok(database.compact().map(drop)?)
         };
-        check().with_context(|| format!("the book {} fails its check", self.book.path.display()))
+        catching_damage(check)
+            .with_context(|| format!("the book {} fails its check", self.book.path.display()))
     }
 }
 

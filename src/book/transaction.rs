@@ -8,7 +8,7 @@ use redb::{ReadOnlyTable, ReadTransaction, ReadableTable, Table, TableDefinition
 
 use super::entry::Entry;
 use super::key::{Key, Stones, spot};
-use crate::analysis::known::{BEST, Facts, KnownMove, Page};
+use crate::analysis::book::{BEST, BookPosition, Facts, KnownMove};
 use crate::game::{Move, spot_of_point};
 
 pub(super) type Bytes = &'static [u8];
@@ -134,7 +134,7 @@ impl<T: ReadableTable<Bytes, Bytes>> Transaction<T> {
     }
 
     /// Every point is tried, so a position that came by another order of moves shows too.
-    pub fn page(&self, stones: &Stones) -> anyhow::Result<Page> {
+    pub fn look_up(&self, stones: &Stones) -> anyhow::Result<BookPosition> {
         let (key, entry) = self.find(stones)?;
         let here = entry.as_ref().map(Entry::facts);
         let entry = entry.unwrap_or_default();
@@ -165,6 +165,6 @@ impl<T: ReadableTable<Bytes, Bytes>> Transaction<T> {
             let is_lost = score.is_some_and(|score| score.loss_in().is_some());
             Reverse((known.is_marked(BEST), !is_lost, score, games))
         });
-        Ok(Page { here, moves })
+        Ok(BookPosition { here, moves })
     }
 }

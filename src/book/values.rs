@@ -3,7 +3,7 @@
 use super::entry::{Bound, Entry, Estimate};
 use super::key::Stones;
 use super::transaction::Writing;
-use crate::analysis::known::{Proved, Value};
+use crate::analysis::book::{Proved, Value};
 use crate::engine::Report;
 use crate::game::{Game, Move, Side};
 

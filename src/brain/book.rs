@@ -3,20 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::analysis::known::{BEST, Lookup, Value};
+use crate::analysis::book::{BEST, Lookup, Value};
 use crate::book::{Book, Writer};
 use crate::engine::Report;
-use crate::game::{Choices, Game, Move};
+use crate::game::{Choices, Game, Move, Trust};
 
 /// The clock runs, so a book that another program is changing is passed over.
 const PATIENCE: Duration = Duration::from_millis(5);
-
-/// Which of a book's values may choose a move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Trust {
-    Estimates,
-    OnlyCertain,
-}
 
 #[derive(Default)]
 pub(super) struct BrainBook {
@@ -38,20 +31,14 @@ impl BrainBook {
     ) -> anyhow::Result<Option<(Move, String)>> {
         let Some(mut book) = self.book.clone() else { return Ok(None) };
         book.patience = PATIENCE;
-        let page = book.page(game).map_err(anyhow::Error::msg)?;
-        if let Some(known) = page.choice(game, |turn| choices.allow(turn), trust == Trust::Estimates) {
-            let facts = match known.value().filter(|_| !known.is_marked(BEST)) {
-                Some(value @ Value::Estimate(_)) => format!("score {}", value.score()),
-                Some(proved) => format!("which {proved}"),
-                None => "marked as the best".into(),
-            };
-            return Ok(Some((known.turn, facts)));
-        }
-        let bad = page.bad_moves();
-        if game.legal_moves().iter().any(|turn| choices.allow(*turn) && !bad.contains(turn)) {
-            choices.blocked.extend(bad);
-        }
-        Ok(None)
+        let position = book.look_up(game).map_err(anyhow::Error::msg)?;
+        let Some(known) = position.advise(game, choices, trust) else { return Ok(None) };
+        let facts = match known.value().filter(|_| !known.is_marked(BEST)) {
+            Some(value @ Value::Estimate(_)) => format!("score {}", value.score()),
+            Some(proved) => format!("which {proved}"),
+            None => "marked as the best".into(),
+        };
+        Ok(Some((known.turn, facts)))
     }
 
     /// `report` is of a search for the `wanted` best of all moves.

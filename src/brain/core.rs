@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail};
 
 use super::blocked::Blocked;
-use super::book::{BrainBook, Trust};
+use super::book::BrainBook;
 use super::connection::Connection;
 use super::reporter::Reporter;
 use super::settings::Settings;
@@ -14,7 +14,7 @@ use super::watcher::{Ponderer, Watcher};
 use crate::dosa;
 use crate::engine::{Level, Limits, Report, lot};
 use crate::game::opener::Thinker;
-use crate::game::{self, Action, Choices, Game, Move, Player, Strength};
+use crate::game::{self, Action, Choices, Game, Move, Player, Strength, Trust};
 use crate::protocol::info::Info;
 use crate::protocol::reply::Reply;
 

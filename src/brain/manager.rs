@@ -1,9 +1,9 @@
 //! What Piskvork's commands ask of the brain, where managers differ.
 
 use super::blocked::Blocked;
-use super::book::Trust;
 use super::core::Brain;
 use super::reporter::{Messages, Reporter};
+use crate::game::Trust;
 use crate::protocol::info::Info;
 use crate::protocol::reply::Reply;
 

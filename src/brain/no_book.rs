@@ -3,14 +3,7 @@
 use std::path::Path;
 
 use crate::engine::Report;
-use crate::game::{Choices, Game, Move};
-
-/// Which of a book's values may choose a move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Trust {
-    Estimates,
-    OnlyCertain,
-}
+use crate::game::{Choices, Game, Move, Trust};
 
 #[derive(Default)]
 pub(super) struct BrainBook {}

@@ -41,7 +41,7 @@ pub use error::Error;
 pub(crate) use illegal::{Illegal, cell};
 pub use named::{Named, spaced};
 pub use opening::OpeningRule;
-pub(crate) use player::{Choices, Player, Strength};
+pub(crate) use player::{Choices, Player, Strength, Trust};
 pub use position::Position;
 pub use setup::{MoveLimit, Setup, Variant};
 pub use shapes::NamedOpening;

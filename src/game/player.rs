@@ -27,6 +27,13 @@ pub(crate) struct Player {
     pub opens_at_random: bool,
 }
 
+/// Which of a book's values may choose a player's move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trust {
+    Estimates,
+    OnlyCertain,
+}
+
 /// Which first moves a player may consider.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Choices {

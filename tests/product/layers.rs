@@ -273,7 +273,6 @@ fn imports_point_one_way_and_the_lower_layers_touch_nothing_outside() {
 }
 
 #[test]
-#[ignore = "some circles remain"]
 fn no_files_import_each_other_in_a_circle() {
     let circles = Crate::read().circles();
     assert!(circles.is_empty(), "{circles:#?}");

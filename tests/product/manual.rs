@@ -292,11 +292,7 @@ fn assert_no_faults(pages: Vec<PathBuf>, find: fn(&Path, &Page) -> Vec<Fault>) {
 
 #[test]
 fn every_example_does_what_its_page_shows() {
-    let mut pages = pages();
-    pages.retain(|page| {
-        std::env::var_os("STONELINE_PAGE").is_some() || !NOT_CONVERTED.contains(&page.to_str().unwrap())
-    });
-    assert_no_faults(pages, faulty_examples);
+    assert_no_faults(pages(), faulty_examples);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::freedom::{Freedom, Opening};
 use super::{Judgement, MissedWin, Review, ReviewRequest};
-use crate::analysis::known::KnownMove;
+use crate::analysis::book::KnownMove;
 use crate::analysis::lines::Completion;
 use crate::analysis::{Analyst, Error, Observer, Progress, SolveRequest};
 use crate::engine::{Limits, Line, Score, value};
@@ -190,13 +190,13 @@ impl Judge<'_> {
 
     /// A book's values outrank a search of fewer `nodes`.
     fn consult_book(&mut self, before: &Game, judged: &mut Judgement, nodes: u64) -> Result<(), Error> {
-        let Some(page) = self.analyst.look_up(before)? else { return Ok(()) };
+        let Some(found) = self.analyst.look_up(before)? else { return Ok(()) };
         let trusted = |known: &KnownMove| {
             let facts = known.facts.as_ref()?;
             let is_deeper = facts.is_backed_up || facts.nodes == 0 || facts.nodes >= nodes;
             Some(facts.value.filter(|value| is_deeper || value.proved().is_some())?.score())
         };
-        let played = page.moves.iter().find(|known| known.turn == judged.turn && known.facts.is_some());
+        let played = found.moves.iter().find(|known| known.turn == judged.turn && known.facts.is_some());
         judged.in_book = played.is_some();
         if judged.freedom != Freedom::Free {
             return Ok(());
@@ -207,8 +207,7 @@ impl Judge<'_> {
                 judged.best = Line { score, moves: vec![judged.turn] };
             }
         }
-        let choice =
-            page.choice(before, |_| true, true).and_then(|known| Some((known.turn, trusted(known)?)));
+        let choice = found.best_move(before).and_then(|known| Some((known.turn, trusted(known)?)));
         let choice =
             choice.filter(|&(_, score)| score >= judged.score && judged.best.score.win_in().is_none());
         judged.best_from_book = choice.is_some();

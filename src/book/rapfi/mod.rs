@@ -14,7 +14,7 @@ use super::entry::{Bound, Entry, Estimate};
 use super::key::{Place, Stones, spot};
 use super::merge::Imported;
 use super::transaction::Writing;
-use crate::analysis::known::{Proved, Value};
+use crate::analysis::book::{Proved, Value};
 use crate::engine::Score;
 use crate::game::Side;
 use crate::record::{Encoding, MAX_BYTES};

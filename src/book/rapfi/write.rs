@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::{BOUNDS, FIXED_BYTES, LABELS, NO_LETTER, PASS, RULES, UTF_8};
-use crate::analysis::known::{Proved, Value};
+use crate::analysis::book::{Proved, Value};
 use crate::book::entry::{Bound, Entry};
 use crate::book::key::Stones;
 use crate::book::transaction::Reading;

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use super::command::{Database, Edit, Query};
 use super::display::is_version_3;
 use super::entries::{self, Deletion};
-use crate::analysis::known::{BEST, Lookup, Page};
+use crate::analysis::book::{BEST, BookPosition, Lookup};
 use crate::book::{Book, Change, Records, Stones, Writer};
 use crate::brain::core::Brain;
 use crate::game::{Action, Game, Move};
@@ -23,7 +23,7 @@ const BROKEN_GAMES_NAMED: usize = 10;
 pub(super) fn obey(brain: &mut Brain, command: Database) -> anyhow::Result<()> {
     match (command, brain.book.book.clone()) {
         (Database::Open(path), _) => open(brain, Path::new(&path))?,
-        (Database::Query(query, _), None) => show(brain, query, &Page::default()),
+        (Database::Query(query, _), None) => show(brain, query, &BookPosition::default()),
         // Each key that is typed into the comment box is a command, and only the first is answered.
         (Database::Edit(Edit::Comment(text), _), None) if text.chars().count() != 1 => {}
         (_, None) => brain.connection.say("No book is open: use New or Load Database.".into()),
@@ -69,23 +69,23 @@ fn say_size(brain: &mut Brain, book: &Book, what: &str) -> anyhow::Result<()> {
 }
 
 fn look_up(brain: &mut Brain, book: &Book, query: Query, rows: &[Row]) -> anyhow::Result<()> {
-    let page = book.page(&game_after(brain, &stones(rows)?)?).map_err(anyhow::Error::msg)?;
-    show(brain, query, &page);
+    let position = book.look_up(&game_after(brain, &stones(rows)?)?).map_err(anyhow::Error::msg)?;
+    show(brain, query, &position);
     Ok(())
 }
 
-fn show(brain: &mut Brain, query: Query, page: &Page) {
+fn show(brain: &mut Brain, query: Query, position: &BookPosition) {
     let connection = &mut brain.connection;
     if matches!(query, Query::Moves | Query::MovesAndComment) {
         connection.say("DATABASE REFRESH".into());
-        for known in &page.moves {
+        for known in &position.moves {
             if let Some(message) = entries::move_message(known, is_version_3(&brain.settings)) {
                 connection.say(message);
             }
         }
         connection.say("DATABASE DONE".into());
     }
-    let here = page.here.clone().unwrap_or_default();
+    let here = position.here.clone().unwrap_or_default();
     match query {
         Query::Value => connection.say(entries::value_message(&here)),
         Query::Comment | Query::MovesAndComment => connection.say(entries::comment_message(&here)),

@@ -3,7 +3,7 @@
 
 use anyhow::bail;
 
-use crate::analysis::known::{Facts, KnownMove, Proved, Value};
+use crate::analysis::book::{Facts, KnownMove, Proved, Value};
 use crate::book::Change;
 use crate::engine::Score;
 

@@ -1,10 +1,10 @@
 //! What Yixin-Board means by Piskvork's commands.
 
 use super::display::Display;
-use crate::brain::book::Trust;
 use crate::brain::core::Brain;
 use crate::brain::manager::Manager;
 use crate::brain::reporter::{Messages, Reporter};
+use crate::game::Trust;
 use crate::protocol::info::{Info, Rules};
 use crate::protocol::reply::Reply;
 use crate::renju::Rule;

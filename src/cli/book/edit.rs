@@ -7,7 +7,7 @@ use clap::{ArgGroup, Args, ValueEnum};
 use serde::Serialize;
 
 use super::{BookFile, show};
-use crate::analysis::known::{AVOID, BEST, Proved, Value};
+use crate::analysis::book::{AVOID, BEST, Proved, Value};
 use crate::book::{Change, Stones, Writer};
 use crate::cli::output::Usage;
 use crate::cli::position::{PositionOptions, without_dosa};

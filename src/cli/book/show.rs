@@ -24,12 +24,13 @@ pub(in crate::cli) struct Show {
 pub(super) fn print(book: &Book, subject: &Subject, json: bool) -> anyhow::Result<()> {
     let game = &subject.game;
     let stones = Stones::of(game)?;
-    let (page, table) = book.read(|shelf| Ok((shelf.page(&stones)?, shelf.table(game)?)))?;
+    let (position, table) =
+        book.read(|transaction| Ok((transaction.look_up(&stones)?, transaction.table(game)?)))?;
     let finding = match table {
         Some((table, advice)) => Finding::Opening(Preparation::of_table(game, &table, advice)),
         None => Finding::Nothing {},
     };
-    let answer = Answer::new(subject, finding, Some(BookReport::of(game, &page)));
+    let answer = Answer::new(subject, finding, Some(BookReport::of(game, &position)));
     if json {
         return say!("{}", json_line(&answer)?);
     }

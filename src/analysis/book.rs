@@ -2,16 +2,14 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use crate::engine::{Score, value};
-use crate::game::{Choices, Ending, Game, Move, Side};
+use crate::game::{Choices, Ending, Game, Move, Side, Trust};
 
 /// A move that is this much worse than its position is not known to be the best.
 const MARGIN: i32 = 20;
 
 /// A certain result for the side to move, with its plies if they are known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Proved {
     Win(Option<u16>),
     Loss(Option<u16>),
@@ -26,7 +24,7 @@ impl Proved {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
     Estimate(i16),
     Proved(Proved),
@@ -135,33 +133,39 @@ impl KnownMove {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Page {
+pub(crate) struct BookPosition {
     pub here: Option<Facts>,
     /// The best first.
     pub moves: Vec<KnownMove>,
 }
 
-impl Page {
-    /// A legal move that is marked as the best or proved to win. With `trusting`, also the best estimate.
-    pub fn choice(&self, game: &Game, allowed: impl Fn(Move) -> bool, trusting: bool) -> Option<&KnownMove> {
+impl BookPosition {
+    /// The move that the engine plays from the book.
+    pub fn best_move(&self, game: &Game) -> Option<&KnownMove> {
+        self.best_among(game, &Choices::ALL, Trust::Estimates)
+    }
+
+    /// A legal move that is marked as the best or proved to win, or else the best estimate if those are trusted.
+    fn best_among(&self, game: &Game, choices: &Choices, trust: Trust) -> Option<&KnownMove> {
         let legal = game.legal_moves();
-        let mut moves = self
-            .moves
-            .iter()
-            .filter(|known| legal.contains(&known.turn) && allowed(known.turn) && !known.is_marked(AVOID));
+        let mut moves = self.moves.iter().filter(|known| {
+            legal.contains(&known.turn) && choices.allow(known.turn) && !known.is_marked(AVOID)
+        });
         let is_good =
             |known: &&KnownMove| match (known.value(), self.here.as_ref().and_then(|here| here.value)) {
                 (Some(Value::Proved(Proved::Win(_))), _) => true,
                 (Some(Value::Proved(Proved::Loss(_))), _) => false,
-                (Some(value), Some(here)) => trusting && value.score().0 >= here.score().0 - MARGIN,
+                (Some(value), Some(here)) => {
+                    trust == Trust::Estimates && value.score().0 >= here.score().0 - MARGIN
+                }
                 _ => false,
             };
         moves.clone().find(|known| known.is_marked(BEST)).or_else(|| moves.find(is_good))
     }
 
     /// The move to play from the book. If it has none, its bad moves are taken out of `choices`, unless no other is left.
-    pub fn advise(&self, game: &Game, choices: &mut Choices, trusting: bool) -> Option<&KnownMove> {
-        let choice = self.choice(game, |known| choices.allow(known), trusting);
+    pub fn advise(&self, game: &Game, choices: &mut Choices, trust: Trust) -> Option<&KnownMove> {
+        let choice = self.best_among(game, choices, trust);
         let bad = self.bad_moves();
         let has_other = game.legal_moves().iter().any(|legal| choices.allow(*legal) && !bad.contains(legal));
         if choice.is_none() && has_other {
@@ -171,7 +175,7 @@ impl Page {
     }
 
     /// The moves that are marked to be avoided, or proved to lose while the position is not.
-    pub fn bad_moves(&self) -> Vec<Move> {
+    fn bad_moves(&self) -> Vec<Move> {
         let is_loss = |value: Option<Value>| matches!(value, Some(Value::Proved(Proved::Loss(_))));
         let is_lost = is_loss(self.here.as_ref().and_then(|here| here.value));
         let is_bad = |known: &&KnownMove| known.is_marked(AVOID) || (!is_lost && is_loss(known.value()));
@@ -182,5 +186,5 @@ impl Page {
 /// A book, wherever it is kept.
 pub(crate) trait Lookup: Send + Sync {
     /// Empty for DOSA.
-    fn page(&self, game: &Game) -> Result<Page, String>;
+    fn look_up(&self, game: &Game) -> Result<BookPosition, String>;
 }

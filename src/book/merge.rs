@@ -9,7 +9,7 @@ use super::entry::Entry;
 use super::key::{Place, Stones, place, spot};
 use super::transaction::{Reading, Writing};
 use crate::game::{Action, Move, Side};
-use crate::record::{GameRecord, NodeId, Note};
+use crate::record::{GameRecord, NodeId, Note, replay};
 
 /// What one file brought, and what of it the book has not taken.
 #[derive(Default)]
@@ -71,27 +71,27 @@ struct Counted {
 fn advance(record: &GameRecord, node: NodeId, before: &Stones) -> Option<(Stones, Option<Move>)> {
     let mut stones = before.clone();
     let mut is_plain = true;
-    for note in record.notes(node) {
-        if let Note::Stone(spot, stone) = *note {
-            stones.set(Some(spot).filter(|&spot| stones.is_on_board(spot))?, stone);
-            let is_black_ahead = stones.places[Side::First].len() > stones.places[Side::Second].len();
-            stones.to_move = if is_black_ahead { Side::Second } else { Side::First };
-            is_plain = false;
+    let mut played = None;
+    for change in record.changes(node) {
+        match change {
+            replay::Change::Stone(spot, stone) => {
+                stones.set(Some(spot).filter(|&spot| stones.is_on_board(spot))?, stone);
+                is_plain = false;
+            }
+            replay::Change::ToMoveByCount => {
+                let is_black_ahead = stones.places[Side::First].len() > stones.places[Side::Second].len();
+                stones.to_move = if is_black_ahead { Side::Second } else { Side::First };
+            }
+            replay::Change::ToMove(side) => stones.to_move = side,
+            replay::Change::Act(action) => {
+                let Some(turn) = action.turn() else { continue };
+                played = Some(turn).filter(|_| stones.to_move == before.to_move);
+                stones = stones.after(turn)?;
+            }
         }
     }
-    let turn = record.turn(node);
-    if let Some((side, turn)) = turn {
-        stones.to_move = side;
-        stones = stones.after(turn)?;
-    }
-    for note in record.notes(node) {
-        if let Note::ToMove(side) = *note {
-            stones.to_move = side;
-        }
-    }
-    let is_in_turn = |&(side, _): &(Side, Move)| side == before.to_move && stones.to_move != side;
-    let turn = turn.filter(|turn| is_plain && is_in_turn(turn)).map(|turn| turn.1);
-    Some((stones, turn))
+    let is_in_turn = stones.to_move != before.to_move;
+    Some((stones, played.filter(|_| is_plain && is_in_turn)))
 }
 
 /// Which of an entry's `games` the record counts for. A study without a result is no game.

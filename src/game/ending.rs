@@ -60,6 +60,8 @@ pub enum Cause {
     Rubbish,
     /// An engine answered `ERROR`.
     Error,
+    /// A record states a forfeit without its reason.
+    Forfeit,
 }
 
 impl Cause {

@@ -27,29 +27,34 @@ impl Setup {
         let mut actions = Vec::new();
         let mut moves = String::new();
         for word in text.split_inclusive(char::is_whitespace) {
-            let bare = word.trim().trim_end_matches([',', ';']).to_ascii_lowercase();
-            let decisions = match bare.split_once(':').unwrap_or((&bare, "")) {
-                ("swap", "") => vec![Action::Swap],
-                ("stay", "") => vec![Action::Stay],
-                ("defer", "") => vec![Action::Defer],
-                ("declare", number) => {
-                    let number = number.parse().ok().filter(|&number| number > 0);
-                    vec![Action::Declare(
-                        number.ok_or_else(|| Error("write a number, as in declare:4".into()))?,
-                    )]
-                }
-                ("offer", "") => return Err(Error("write a point, as in offer:h9".into())),
-                ("offer", points) => self.parse_spots(points)?.into_iter().map(Action::Offer).collect(),
-                _ => {
-                    moves += word;
-                    continue;
-                }
+            let Some(decisions) = self.parse_decisions(word.trim().trim_end_matches([',', ';']))? else {
+                moves += word;
+                continue;
             };
             actions.extend(self.parse_moves(&std::mem::take(&mut moves))?.into_iter().map(Action::Move));
             actions.extend(decisions);
         }
         actions.extend(self.parse_moves(&moves)?.into_iter().map(Action::Move));
         Ok(actions)
+    }
+
+    /// The decisions that `word` stands for, unless it is none.
+    fn parse_decisions(&self, word: &str) -> Result<Option<Vec<Action>>, Error> {
+        let (key, value) = word.split_once(':').unwrap_or((word, ""));
+        let is = |name: &str| key.eq_ignore_ascii_case(name);
+        if is("declare") {
+            let number = value.parse().ok().filter(|&number| number > 0);
+            let number = number.ok_or_else(|| Error("write a number, as in declare:4".into()))?;
+            return Ok(Some(vec![Action::Declare(number)]));
+        }
+        if is("offer") {
+            if value.is_empty() {
+                return Err(Error("write a point, as in offer:h9".into()));
+            }
+            return Ok(Some(self.parse_spots(value)?.into_iter().map(Action::Offer).collect()));
+        }
+        let plain = [("swap", Action::Swap), ("stay", Action::Stay), ("defer", Action::Defer)];
+        Ok(plain.into_iter().find(|(name, _)| is(name) && value.is_empty()).map(|(_, action)| vec![action]))
     }
 
     /// Reads cell names, run together or separated.

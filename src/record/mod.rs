@@ -39,7 +39,7 @@ mod proof;
 mod psq;
 mod reader;
 mod renlib;
-mod replay;
+pub(crate) mod replay;
 mod rif;
 mod rule_title;
 mod sav;

@@ -18,7 +18,7 @@ fn offsets(line: &str, size: Size) -> Option<Result<Vec<Move>, String>> {
     Some(pairs.iter().map(turn).collect())
 }
 
-fn opening(line: &str, start: &Game) -> Result<String, String> {
+fn opening(line: &str, start: &Game) -> Result<Vec<Move>, String> {
     ensure_short(line, "a line")?;
     let by_offsets = start.setup().rule_and_size().and_then(|(_, size)| offsets(line, size));
     let moves = by_offsets.unwrap_or_else(|| start.parse_moves(line).map_err(|error| error.to_string()))?;
@@ -29,11 +29,11 @@ fn opening(line: &str, start: &Game) -> Result<String, String> {
             return Err(format!("the game is over at {}: {ending}", game.name(turn)));
         }
     }
-    Ok(game.names(&moves).join(" "))
+    Ok(moves)
 }
 
-/// Each opening from `start` as a move list, whether it is written so or as offsets. `#` starts a comment.
-pub(crate) fn read(text: &str, start: &Game) -> Result<Vec<String>, Error> {
+/// The moves of each opening from `start`, whether they are written so or as offsets. `#` starts a comment.
+pub(crate) fn read(text: &str, start: &Game) -> Result<Vec<Vec<Move>>, Error> {
     let mut openings = Vec::new();
     for (number, line) in filled_lines(text) {
         let line = line.split('#').next().unwrap_or_default();

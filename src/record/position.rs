@@ -101,10 +101,15 @@ impl GameRecord {
         }
         let mut actions = String::new();
         let mut notes = None;
+        let mut is_list_open = false;
         for word in text.split_whitespace() {
             if let Some(more) = setup_notes(&self.setup, word)? {
                 at = self.add_action_words(at, &std::mem::take(&mut actions))?;
                 notes.get_or_insert_with(Vec::new).extend(more);
+                is_list_open = word.ends_with([':', ',']);
+            } else if is_list_open {
+                // Read as moves, these stones would get alternating colours.
+                return Err(Error::whole("write set-up stones without spaces, as in black:h8,i9"));
             } else {
                 at = self.add_setup(at, notes.take())?;
                 actions.extend([word, " "]);

@@ -49,7 +49,7 @@ fn random_moves(spec: &SetupSpec, count: usize, random: &mut Pcg64) -> Vec<Strin
 fn random_case(desk: &Desk, number: usize, random: &mut Pcg64) -> Case {
     let op = ["lines", "defences", "solve", "balance", "opening", "review"][number % 6];
     let mut case = Case::new(if ["solve", "review"].contains(&op) { op } else { "analyze" }, op);
-    let is_dosa = number / 6 % 3 == 0;
+    let is_dosa = (number / 6).is_multiple_of(3);
     let board = if is_dosa {
         json!({ "game": "dosa", "size": random.random_range(4..=6) })
     } else {
@@ -153,6 +153,7 @@ fn a_position_has_one_meaning() {
     let refusal = "9 fifth moves cannot be declared under soosyrv8";
     assert_eq!(answers(&desk, &[request])[0]["error"], refusal);
     desk.run("analyze h8 h9 i9 g7 declare:9 --opening-rule soosyrv8").fails(2, refusal);
+    desk.run("analyze Black: h8 i8 White: a1").fails(1, "without spaces");
     desk.run("analyze h8 --engine Ada").fails(2, "only from a file");
 }
 

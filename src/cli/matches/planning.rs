@@ -227,5 +227,5 @@ fn opening_moves(options: &Match, plan: &Plan, stored: Option<&Plan>) -> anyhow:
     if !options.json && plan.shard == Shard::WHOLE {
         crate::cli::output::say!("{} openings in {}", all.len(), name.display())?;
     }
-    all.iter().take(rounds).map(|moves| Ok(Opening::parse(moves, &setup)?)).collect()
+    Ok(all.into_iter().take(rounds).map(|moves| Opening::of_moves(moves, &setup)).collect())
 }

@@ -23,7 +23,7 @@ fn cause(how: &str) -> Cause {
     match how.to_ascii_lowercase().as_str() {
         "r" | "resign" | "resignation" => Cause::Resignation,
         "t" | "time" | "timeout" => Cause::Time,
-        "f" | "forfeit" => Cause::IllegalMove,
+        "f" | "forfeit" => Cause::Forfeit,
         _ => Cause::Unstated,
     }
 }

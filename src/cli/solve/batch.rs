@@ -97,7 +97,7 @@ impl Solve {
         if let Some(side) = self.position.stones.to_move {
             subject.give_move(side)?;
         }
-        let request = self.request(None);
+        let request = self.request();
         let start = Instant::now();
         let result = analyst.solve_puzzle(&subject, puzzle.kind, &request, &self.effort(), &mut Silent)?;
 

@@ -30,7 +30,7 @@ impl Solve {
             Usage("--tree writes SGF, which has no DOSA".into())
         );
 
-        let request = self.request(None);
+        let request = self.request();
         let answer = analyst.ask(&subject, &Question::Solve(request.clone()), &self.effort(), &mut Silent);
         let answer = answer.inspect_err(|_| subject.notes.iter().for_each(|note| warn(note)))?;
         let Finding::Solve(solution) = &answer.finding else { unreachable!("it answers the question") };

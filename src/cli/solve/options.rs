@@ -62,10 +62,9 @@ impl Solve {
         self.vcf.then_some(Method::Vcf).or(self.vct.then_some(Method::Vct))
     }
 
-    /// `method` outranks the options' own.
-    pub(super) fn request(&self, method: Option<Method>) -> SolveRequest {
+    pub(super) fn request(&self) -> SolveRequest {
         SolveRequest {
-            method: method.or(self.chosen_method()).unwrap_or(SolveRequest::default().method),
+            method: self.chosen_method().unwrap_or(SolveRequest::default().method),
             shortest: self.shortest,
             within: self.within,
             tables: !self.no_tables,

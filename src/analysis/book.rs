@@ -114,7 +114,7 @@ pub(crate) struct Facts {
 
 #[derive(Clone, Debug)]
 pub(crate) struct KnownMove {
-    pub turn: Move,
+    pub mv: Move,
     /// Of the position after it, with the value turned to the mover. Nothing if the point has only a label.
     pub facts: Option<Facts>,
     pub label: String,
@@ -148,9 +148,10 @@ impl BookPosition {
     /// A legal move that is marked as the best or proved to win, or else the best estimate if those are trusted.
     fn best_among(&self, game: &Game, choices: &Choices, trust: Trust) -> Option<&KnownMove> {
         let legal = game.legal_moves();
-        let mut moves = self.moves.iter().filter(|known| {
-            legal.contains(&known.turn) && choices.allow(known.turn) && !known.is_marked(AVOID)
-        });
+        let mut moves = self
+            .moves
+            .iter()
+            .filter(|known| legal.contains(&known.mv) && choices.allow(known.mv) && !known.is_marked(AVOID));
         let is_good =
             |known: &&KnownMove| match (known.value(), self.here.as_ref().and_then(|here| here.value)) {
                 (Some(Value::Proved(Proved::Win(_))), _) => true,
@@ -179,7 +180,7 @@ impl BookPosition {
         let is_loss = |value: Option<Value>| matches!(value, Some(Value::Proved(Proved::Loss(_))));
         let is_lost = is_loss(self.here.as_ref().and_then(|here| here.value));
         let is_bad = |known: &&KnownMove| known.is_marked(AVOID) || (!is_lost && is_loss(known.value()));
-        self.moves.iter().filter(is_bad).map(|known| known.turn).collect()
+        self.moves.iter().filter(is_bad).map(|known| known.mv).collect()
     }
 }
 

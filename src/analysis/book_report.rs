@@ -77,7 +77,7 @@ pub struct GameCounts {
 impl BookReport {
     pub(crate) fn of(game: &Game, position: &BookPosition) -> Self {
         let moves = position.moves.iter().filter(|known| !known.is_twin).map(|known| BookMove {
-            played: game.named(known.turn),
+            played: game.named(known.mv),
             label: known.label.clone(),
             only_label: known.facts.is_none(),
             entry: BookEntry::of(known.facts.clone().unwrap_or_default()),
@@ -85,7 +85,7 @@ impl BookReport {
         Self {
             position: position.here.clone().map(BookEntry::of),
             moves: moves.collect(),
-            choice: position.best_move(game).map(|known| game.named(known.turn)),
+            choice: position.best_move(game).map(|known| game.named(known.mv)),
         }
     }
 }

@@ -65,7 +65,7 @@ impl Analyst {
             && let Some(position) = self.look_up(game)?
             && let Some(known) = position.advise(game, &mut choices, Trust::Estimates)
         {
-            return Ok(choice(&[Action::Move(known.turn)], true));
+            return Ok(choice(&[Action::Move(known.mv)], true));
         }
         Ok(choice(&[Action::Move(self.move_at(level, game, &choices, limits, observer)?)], false))
     }

@@ -101,7 +101,7 @@ impl OpeningAdvice {
 impl Preparation {
     pub(crate) fn of_table(game: &Game, table: &[Fourth], advice: Advice) -> Self {
         let row = |row: &Fourth| TableRow {
-            fourth: game.named(row.turn),
+            fourth: game.named(row.mv),
             fifths: row.fifths.iter().map(|line| ScoredLine::new(game, &line.moves, line.score)).collect(),
         };
         Self::Table { table: table.iter().map(row).collect(), advice: OpeningAdvice::of(game, advice) }
@@ -125,7 +125,7 @@ impl Game {
     fn before_offers(&self) -> Result<Self, Error> {
         let mut game = Self::new(self.setup().clone())?;
         for &action in self.actions().iter().filter(|action| !matches!(action, Action::Offer(_))) {
-            game.act(action)?;
+            game.act(action).map_err(|illegal| game.explain(&illegal))?;
         }
         Ok(game)
     }

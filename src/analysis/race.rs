@@ -19,7 +19,7 @@ pub enum Rank {
 
 impl Rank {
     /// The row and the column that meet at `spot`.
-    pub(super) fn through(game: &Game, (x, y): Spot) -> [Self; 2] {
+    pub(super) fn through(game: &Game, Spot { x, y }: Spot) -> [Self; 2] {
         [Self::Row(game.setup().extent().1 - y), Self::Column(char::from(b'a' + x as u8))]
     }
 }

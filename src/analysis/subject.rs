@@ -104,7 +104,7 @@ impl Subject {
     /// If the opening rule does not allow that number, or the game is over.
     pub fn declare(&mut self, number: u8) -> Result<(), Error> {
         if self.game.declared().is_none() {
-            self.game.act(Action::Declare(number))?;
+            self.game.act(Action::Declare(number)).map_err(|illegal| self.game.explain(&illegal))?;
         }
         self.ensure_declaration_fits()
     }

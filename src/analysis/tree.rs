@@ -151,7 +151,7 @@ fn node_of(record: &GameRecord, node: NodeId, mut to_move: Option<Side>) -> (Tre
             }
         }
     }
-    if let Some((side, _)) = record.turn(node) {
+    if let Some((side, _)) = record.move_at(node) {
         if to_move != Some(side) && !setup.is_dosa() {
             words.push(format!("turn:{}", setup.named(side)));
         }

@@ -223,9 +223,9 @@ impl Plan {
         };
         for _ in 0..self.opening_plies {
             let mut moves = game.legal_moves();
-            moves.retain(|&turn| game.clone().play(turn) == Ok(None));
-            let Some(&turn) = moves.choose(random) else { break };
-            game.play(turn)?;
+            moves.retain(|&mv| game.clone().play(mv) == Ok(None));
+            let Some(&mv) = moves.choose(random) else { break };
+            game.play(mv)?;
         }
         Ok(game)
     }

@@ -9,7 +9,9 @@ use super::process::Log;
 use super::schedule::Fixture;
 use crate::dosa;
 use crate::engine::scramble;
-use crate::game::{Action, BySide, Cause, Game, Illegal, OpeningRule, Position, ResultCode, Side, Stone};
+use crate::game::{
+    Action, BySide, Cause, Game, Illegal, OpeningRule, Position, ResultCode, Side, Spot, Stone,
+};
 use crate::protocol::command::{Block, Command, Row};
 use crate::protocol::reply::Reply;
 use crate::protocol::swap2;
@@ -128,7 +130,7 @@ impl Referee<'_, '_> {
         let side = self.game.to_move();
         let made = self.times.len();
         let is_first_request = made < self.opening + 2;
-        let request = match self.game.actions().last().and_then(|action| action.turn()) {
+        let request = match self.game.actions().last().and_then(|action| action.as_move()) {
             _ if is_first_request && needs_board(&self.game, self.opening) => {
                 Command::Rows(Block::Board, rows(&self.game))
             }
@@ -136,26 +138,26 @@ impl Referee<'_, '_> {
             None => Command::Begin,
         };
         let answer = self.engines[side].ask(request).map_err(|fault| fault.against(side))?;
-        let turn = match answer.reply {
+        let mv = match answer.reply {
             Reply::Moves(moves) if moves.len() == 1 => moves[0],
             other => return Err(misplaced(&other).against(side)),
         };
-        self.act(side, Action::Move(turn), answer.time.as_millis() as u32, answer.score)?;
+        self.act(side, Action::Move(mv), answer.time.as_millis() as u32, answer.score)?;
         if self.game.ending().is_some() { Ok(()) } else { self.adjudicate(side) }
     }
 
     fn ask_for_opening(&mut self) -> Result<(), Ruling> {
-        let side = self.game.decider();
+        let side = self.game.side_to_act();
         let answer =
             self.engines[side].ask(opening_request(&self.game)).map_err(|fault| fault.against(side))?;
         let actions = opening_actions(&self.game, &answer.reply)
             .ok_or_else(|| misplaced(&answer.reply).against(side))?;
-        let (actor, was_swapped) = (self.game.actor(), self.game.is_swapped());
+        let (actor, was_swapped) = (self.game.player_to_act(), self.game.is_swapped());
         // A faulty turn is void as a whole, so that no swap in it moves the blame.
         let before = (self.game.clone(), self.times.len());
         let taken = actions.into_iter().try_for_each(|action| match self.game.ending() {
             Some(_) => Ok(()),
-            None if self.game.actor() != actor => Err(misplaced(&answer.reply).against(side)),
+            None if self.game.player_to_act() != actor => Err(misplaced(&answer.reply).against(side)),
             None => self.act(side, action, 0, None),
         });
         if taken.is_err() {
@@ -174,19 +176,19 @@ impl Referee<'_, '_> {
 
     /// Takes an action that the engine of `side` has named.
     fn act(&mut self, side: Side, action: Action, time: u32, score: Option<i32>) -> Result<(), Ruling> {
-        if let Err(illegal) = self.game.try_follow(action) {
+        if let Err(illegal) = self.game.follow(action) {
             let cause = match illegal {
                 Illegal::OffBoard(..) | Illegal::Dosa(dosa::Error::OffBoard(_)) => Cause::OffBoard,
                 Illegal::Occupied(_) => Cause::Occupied,
                 _ => Cause::IllegalMove,
             };
-            let detail = match action.turn() {
-                Some(turn) => format!("it played {turn}: {illegal}"),
+            let detail = match action.as_move() {
+                Some(mv) => format!("it played {mv}: {illegal}"),
                 None => illegal.to_string(),
             };
             return Err(Fault { cause, detail }.against(side));
         }
-        if action.turn().is_some() {
+        if action.as_move().is_some() {
             self.times.push(time);
             self.scores.push(score);
         }
@@ -245,14 +247,15 @@ pub(super) fn rows(game: &Game) -> Vec<Row> {
     let field = |side: Side| if side == mover { 1 } else { 2 };
     let mut stones = game.stones();
     match game.position() {
-        Position::Renju(_) => {
-            stones.into_iter().map(|Stone { spot: (x, y), side, .. }| vec![x, y, field(side)]).collect()
-        }
+        Position::Renju(_) => stones
+            .into_iter()
+            .map(|Stone { spot: Spot { x, y }, side, .. }| vec![x, y, field(side)])
+            .collect(),
         Position::Dosa(_) => {
             stones.sort_by_key(|stone| field(stone.side));
             stones
                 .into_iter()
-                .map(|Stone { spot: (x, y), side, number }| {
+                .map(|Stone { spot: Spot { x, y }, side, number }| {
                     vec![x, y, field(side), number.unwrap_or(0) as u32]
                 })
                 .collect()

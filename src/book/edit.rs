@@ -66,10 +66,10 @@ impl Writing<'_> {
 
     /// Their searches relied on a value that is gone. With `unlink`, the move goes too.
     fn reopen_listers(&mut self, stones: &Stones, unlink: bool) -> anyhow::Result<()> {
-        for (parent, turn) in self.listers(stones)? {
+        for (parent, mv) in self.listers(stones)? {
             self.update(&parent, |key, entry| {
                 entry.rest = None;
-                entry.moves.retain(|&stored| !unlink || !key.is_like(stored, turn));
+                entry.moves.retain(|&stored| !unlink || !key.is_like(stored, mv));
             })?;
             self.back_up_from(&parent)?;
         }
@@ -114,9 +114,9 @@ impl Writing<'_> {
                 .collect();
             if seen.is_empty() {
                 // All that a user sees on the board, listed or not.
-                moves = self.look_up(&stones)?.moves.into_iter().map(|known| known.turn).collect();
+                moves = self.look_up(&stones)?.moves.into_iter().map(|known| known.mv).collect();
             }
-            for next in moves.into_iter().filter_map(|turn| stones.after(turn)) {
+            for next in moves.into_iter().filter_map(|mv| stones.after(mv)) {
                 let (key, Some(entry)) = self.find(&next)? else { continue };
                 if is_doomed(entry.value().map(|value| value.turned(1))) {
                     deleted += self.delete(&next, true)?;

@@ -135,9 +135,9 @@ impl Entry {
         }
     }
 
-    pub fn add_move(&mut self, key: &Key, turn: Move) {
-        if !self.moves.iter().any(|&stored| key.is_like(stored, turn)) {
-            self.moves.push(turn.spot().map(|spot| key.stored(place(spot))));
+    pub fn add_move(&mut self, key: &Key, mv: Move) {
+        if !self.moves.iter().any(|&stored| key.is_like(stored, mv)) {
+            self.moves.push(mv.spot().map(|spot| key.stored(place(spot))));
         }
     }
 

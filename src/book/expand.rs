@@ -50,8 +50,8 @@ impl Reading {
         let stones = Stones::of(game)?;
         let (key, entry) = self.find(&stones)?;
         let listed = self.listed(&stones, &key, &entry.unwrap_or_default())?.into_iter();
-        let line = |(turn, _, next): (Move, Stones, super::entry::Entry)| {
-            Some(Line { score: next.value()?.turned(1).score(), moves: vec![turn] })
+        let line = |(mv, _, next): (Move, Stones, super::entry::Entry)| {
+            Some(Line { score: next.value()?.turned(1).score(), moves: vec![mv] })
         };
         let mut fifths: Vec<Line<Move>> = listed.filter_map(line).collect();
         fifths.sort_by_key(|line| Reverse(line.score));
@@ -61,7 +61,7 @@ impl Reading {
             taken.extend(spot.map(|spot| game.twins(spot)).unwrap_or_default());
             spot.is_some()
         });
-        Ok(Fourth { turn: game.moves()[3], fifths })
+        Ok(Fourth { mv: game.moves()[3], fifths })
     }
 
     /// The opening's table, as far as the book has all the fifth moves of a row.
@@ -73,11 +73,8 @@ impl Reading {
         let stones = Stones::of(game)?;
         let (key, entry) = self.find(&stones)?;
         let turns = entry.iter().flat_map(|entry| &entry.moves).map(|&stored| key.shown_move(stored));
-        let games = if made == 4 {
-            vec![game.clone()]
-        } else {
-            turns.filter_map(|turn| game.after(&[turn])).collect()
-        };
+        let games =
+            if made == 4 { vec![game.clone()] } else { turns.filter_map(|mv| game.after(&[mv])).collect() };
         let mut table = Vec::new();
         for game in games.iter().filter(|game| game.ensure_in_zones().is_ok()) {
             table.push(self.fourth(game)?);
@@ -113,11 +110,9 @@ impl Expansion {
         let loss = |value: Value| value.proved().is_none().then(|| (best - value.score().points()).max(0));
         let mut options =
             Options { search: loss(rest).map(|loss| (loss + WIDENING_COST, self.width)), onward: Vec::new() };
-        for (turn, _, next) in transaction.listed(stones, &key, &entry)? {
-            let value = next.value().filter(|_| turn != Move::Pass && next.mark != Some(AVOID));
-            options
-                .onward
-                .extend(value.and_then(|value| loss(value.turned(1))).map(|loss| (loss, vec![turn])));
+        for (mv, _, next) in transaction.listed(stones, &key, &entry)? {
+            let value = next.value().filter(|_| mv != Move::Pass && next.mark != Some(AVOID));
+            options.onward.extend(value.and_then(|value| loss(value.turned(1))).map(|loss| (loss, vec![mv])));
         }
         Ok(options)
     }
@@ -158,7 +153,7 @@ impl Expansion {
             for (loss, moves) in &mut options.onward {
                 *loss = rows
                     .iter()
-                    .find(|row| row.turn == moves[0])
+                    .find(|row| row.mv == moves[0])
                     .map_or(-PLY_COST, |row| cost(row) - cost(&rows[0]));
             }
             return Ok(options);
@@ -197,7 +192,7 @@ impl Expansion {
                 tasks.push((moves, width));
                 continue;
             }
-            let stones = moves.iter().try_fold(start.clone(), |stones, &turn| stones.after(turn));
+            let stones = moves.iter().try_fold(start.clone(), |stones, &mv| stones.after(mv));
             let Some(stones) = stones.filter(|stones| seen.insert(stones.key().digest())) else { continue };
             let opening = self
                 .rule()
@@ -261,8 +256,8 @@ impl Expansion {
         width: usize,
     ) -> anyhow::Result<Option<Option<Value>>> {
         let mut game = self.start.clone();
-        for &turn in moves {
-            game.play(turn)?;
+        for &mv in moves {
+            game.play(mv)?;
         }
         let stones = Stones::of(&game)?;
         let (position, is_widening) = writer.book.read(|transaction| {
@@ -272,7 +267,7 @@ impl Expansion {
             ))
         })?;
         let valued: Vec<Move> =
-            position.moves.iter().filter(|known| known.value().is_some()).map(|known| known.turn).collect();
+            position.moves.iter().filter(|known| known.value().is_some()).map(|known| known.mv).collect();
         let exclude = if is_widening { valued.clone() } else { Vec::new() };
         let found = analyst.best_lines(&game, exclude, self.limits.lines(width), observer);
         if observer.should_stop() {
@@ -285,7 +280,7 @@ impl Expansion {
         writer.write(|transaction| {
             // Other orders of moves may have given these their values.
             transaction
-                .update(&stones, |key, entry| valued.iter().for_each(|&turn| entry.add_move(key, turn)))?;
+                .update(&stones, |key, entry| valued.iter().for_each(|&mv| entry.add_move(key, mv)))?;
             match found {
                 Ok(report) => transaction.remember(&game, &report, width, is_widening)?,
                 Err(Error::Over(ending)) => {

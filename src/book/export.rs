@@ -66,17 +66,17 @@ impl Reading {
             let Some(entry) = entry.filter(|_| tree.seen.insert(key.digest())) else { continue };
             tree.has_figures |= entry.value().is_some() || entry.mark.is_some() || entry.games != [0; 3];
             let first_child = pending.len();
-            for turn in entry.moves.iter().map(|&stored| key.shown_move(stored)) {
-                let Some(next) = stones.after(turn) else { continue };
+            for mv in entry.moves.iter().map(|&stored| key.shown_move(stored)) {
+                let Some(next) = stones.after(mv) else { continue };
                 let is_free = |at: &_| {
                     tree.with_values && entry.labels.iter().all(|label| spot(key.shown(label.0)) != *at)
                 };
-                if let Some(at) = turn.spot().filter(is_free)
+                if let Some(at) = mv.spot().filter(is_free)
                     && let Some(value) = self.find(&next)?.1.and_then(|next| next.value())
                 {
                     tree.record.add_note(node, Note::Label(at, value.turned(1).tag()));
                 }
-                pending.push((tree.record.add(node, stones.to_move, Some(Action::Move(turn))), next));
+                pending.push((tree.record.add(node, stones.to_move, Some(Action::Move(mv))), next));
             }
             pending[first_child..].reverse();
             tree.record.add_note(node, Note::Comment(entry.comment));

@@ -15,12 +15,12 @@ const SMALL_SIDE: usize = 16;
 pub(super) type Place = [u8; 2];
 type Places = SmallVec<[Place; 32]>;
 
-pub(super) fn place((x, y): Spot) -> Place {
+pub(super) fn place(Spot { x, y }: Spot) -> Place {
     [x as u8, y as u8]
 }
 
 pub(super) fn spot([x, y]: Place) -> Spot {
-    (x.into(), y.into())
+    Spot { x: x.into(), y: y.into() }
 }
 
 /// A position without its history, and far cheaper than a `Game`. It knows nothing of fives and fouls.
@@ -67,9 +67,9 @@ impl Key {
         stored.map_or(Move::Pass, |stored| Move::Place(spot(self.shown(stored))))
     }
 
-    /// Whether an entry's `stored` move is `turn`, or a mirror image of it.
-    pub fn is_like(&self, stored: Option<Place>, turn: Move) -> bool {
-        match turn.spot() {
+    /// Whether an entry's `stored` move is `mv`, or a mirror image of it.
+    pub fn is_like(&self, stored: Option<Place>, mv: Move) -> bool {
+        match mv.spot() {
             Some(spot) => self.images(place(spot)).any(|image| Some(image) == stored),
             None => stored.is_none(),
         }
@@ -100,7 +100,7 @@ impl Stones {
         self.places.0.iter().map(SmallVec::len).sum()
     }
 
-    pub(super) fn is_on_board(&self, (x, y): Spot) -> bool {
+    pub(super) fn is_on_board(&self, Spot { x, y }: Spot) -> bool {
         self.size.point(x as usize, y as usize).is_some()
     }
 
@@ -118,10 +118,10 @@ impl Stones {
     }
 
     /// Nothing if the point is taken.
-    pub(super) fn after(&self, turn: Move) -> Option<Self> {
+    pub(super) fn after(&self, mv: Move) -> Option<Self> {
         let mut next = Self { to_move: !self.to_move, ..self.clone() };
-        if turn != Move::Pass {
-            next.places[self.to_move].push(place(turn.spot().filter(|&spot| self.is_vacant(spot))?));
+        if mv != Move::Pass {
+            next.places[self.to_move].push(place(mv.spot().filter(|&spot| self.is_vacant(spot))?));
         }
         Some(next)
     }
@@ -212,8 +212,9 @@ mod tests {
         for (width, height) in [(15, 15), (20, 20), (9, 22), (5, 5)].repeat(50) {
             let size = Size::new(width, height).unwrap();
             let mut stones = Stones::empty(Rule::Exact, size);
-            let mut any = || (random.random_range(0..width as u32), random.random_range(0..height as u32));
-            for _ in 0..any().0 {
+            let mut any =
+                || Spot { x: random.random_range(0..width as u32), y: random.random_range(0..height as u32) };
+            for _ in 0..any().x {
                 stones = stones.after(Move::Place(any())).unwrap_or(stones);
             }
             let key = stones.key();

@@ -84,9 +84,9 @@ fn advance(record: &GameRecord, node: NodeId, before: &Stones) -> Option<(Stones
             }
             replay::Change::ToMove(side) => stones.to_move = side,
             replay::Change::Act(action) => {
-                let Some(turn) = action.turn() else { continue };
-                played = Some(turn).filter(|_| stones.to_move == before.to_move);
-                stones = stones.after(turn)?;
+                let Some(mv) = action.as_move() else { continue };
+                played = Some(mv).filter(|_| stones.to_move == before.to_move);
+                stones = stones.after(mv)?;
             }
         }
     }
@@ -116,11 +116,11 @@ impl Writing<'_> {
             let mut moves = Vec::new();
             let first_child = pending.len();
             for child in record.children(node) {
-                let Some((next, turn)) = advance(record, child, &stones) else {
+                let Some((next, mv)) = advance(record, child, &stones) else {
                     imported.impossible += 1;
                     continue;
                 };
-                moves.extend(turn);
+                moves.extend(mv);
                 pending.push((child, next));
             }
             pending[first_child..].reverse();
@@ -137,7 +137,7 @@ impl Writing<'_> {
                 record.notes(node)
             };
             self.update(&stones, |key, entry| {
-                moves.into_iter().for_each(|turn| entry.add_move(key, turn));
+                moves.into_iter().for_each(|mv| entry.add_move(key, mv));
                 for note in notes {
                     let is_kept = match note {
                         Note::Comment(text) => entry.add_comment(text),
@@ -165,8 +165,8 @@ impl Writing<'_> {
         let mut moves = Vec::new();
         for node in record.main_line() {
             match advance(record, node, &stones) {
-                Some((next, Some(turn))) => {
-                    moves.push(turn.spot().map(place));
+                Some((next, Some(mv))) => {
+                    moves.push(mv.spot().map(place));
                     stones = next;
                 }
                 Some((next, None)) if next.key().bytes == stones.key().bytes => {}
@@ -199,8 +199,7 @@ impl Writing<'_> {
             return Ok(());
         }
         imported.games += 1;
-        let mut moves =
-            game.moves.iter().map(|turn| turn.map_or(Move::Pass, |place| Move::Place(spot(place))));
+        let mut moves = game.moves.iter().map(|mv| mv.map_or(Move::Pass, |place| Move::Place(spot(place))));
         for stones in
             std::iter::successors(Some(Stones::from_key(&game.start)?), |stones| stones.after(moves.next()?))
         {

@@ -95,9 +95,9 @@ impl<T: ReadableTable<Bytes, Bytes>> Transaction<T> {
         entry: &Entry,
     ) -> anyhow::Result<Vec<(Move, Stones, Entry)>> {
         let mut listed = Vec::new();
-        for turn in entry.moves.iter().map(|&stored| key.shown_move(stored)) {
-            let Some(next) = stones.after(turn) else { continue };
-            listed.extend(self.find(&next)?.1.map(|entry| (turn, next, entry)));
+        for mv in entry.moves.iter().map(|&stored| key.shown_move(stored)) {
+            let Some(next) = stones.after(mv) else { continue };
+            listed.extend(self.find(&next)?.1.map(|entry| (mv, next, entry)));
         }
         Ok(listed)
     }
@@ -105,12 +105,12 @@ impl<T: ReadableTable<Bytes, Bytes>> Transaction<T> {
     /// The positions that list a move to `stones`, with that move.
     pub(super) fn listers(&self, stones: &Stones) -> anyhow::Result<Vec<(Stones, Move)>> {
         let mut listers = Vec::new();
-        for (parent, turn) in
+        for (parent, mv) in
             stones.parents().chain(stones.after(Move::Pass).map(|parent| (parent, Move::Pass)))
         {
             let (key, entry) = self.find(&parent)?;
-            if entry.is_some_and(|entry| entry.moves.iter().any(|&stored| key.is_like(stored, turn))) {
-                listers.push((parent, turn));
+            if entry.is_some_and(|entry| entry.moves.iter().any(|&stored| key.is_like(stored, mv))) {
+                listers.push((parent, mv));
             }
         }
         Ok(listers)
@@ -140,20 +140,20 @@ impl<T: ReadableTable<Bytes, Bytes>> Transaction<T> {
         let entry = entry.unwrap_or_default();
         let mut turns: Vec<Move> = entry.moves.iter().map(|&stored| key.shown_move(stored)).collect();
         let others = stones.size.points().map(|point| Move::Place(spot_of_point(point)));
-        turns.extend(others.filter(|turn| !turns.contains(turn)).collect::<Vec<_>>());
+        turns.extend(others.filter(|mv| !turns.contains(mv)).collect::<Vec<_>>());
 
         let mut seen = FxHashSet::default();
         let mut moves = Vec::new();
-        for turn in turns {
-            let labels = entry.labels.iter().filter(|label| turn.spot() == Some(spot(key.shown(label.0))));
+        for mv in turns {
+            let labels = entry.labels.iter().filter(|label| mv.spot() == Some(spot(key.shown(label.0))));
             let label = labels.map(|label| label.1.as_str()).collect::<Vec<_>>().join("/");
-            let next = stones.after(turn).map(|next| self.find(&next)).transpose()?;
+            let next = stones.after(mv).map(|next| self.find(&next)).transpose()?;
             let next = next.and_then(|(key, entry)| Some((key, entry?.facts())));
             let is_twin = next.as_ref().is_some_and(|next| !seen.insert(next.0.digest())) && label.is_empty();
             let facts =
                 next.map(|(_, facts)| Facts { value: facts.value.map(|value| value.turned(1)), ..facts });
             if facts.is_some() || !label.is_empty() {
-                moves.push(KnownMove { turn, facts, label, is_twin });
+                moves.push(KnownMove { mv, facts, label, is_twin });
             }
         }
         moves.sort_by_key(|known| {

@@ -47,9 +47,9 @@ impl Writing<'_> {
         let moves = game.renju().map(|_| game.position().history()).unwrap_or_default();
         let is_in_turn = game.stones().iter().enumerate().all(|(at, stone)| stone.side == Side::after(at));
         let mut stones = Stones::empty(end.rule, end.size);
-        for turn in moves.into_iter().filter(|_| is_in_turn) {
-            self.update(&stones, |key, entry| entry.add_move(key, turn))?;
-            stones = stones.after(turn).unwrap_or(stones);
+        for mv in moves.into_iter().filter(|_| is_in_turn) {
+            self.update(&stones, |key, entry| entry.add_move(key, mv))?;
+            stones = stones.after(mv).unwrap_or(stones);
             self.update(&stones, |_, _| ())?;
         }
         self.update(&end, |_, _| ())?;

@@ -38,7 +38,7 @@ impl BrainBook {
             Some(proved) => format!("which {proved}"),
             None => "marked as the best".into(),
         };
-        Ok(Some((known.turn, facts)))
+        Ok(Some((known.mv, facts)))
     }
 
     /// `report` is of a search for the `wanted` best of all moves.

@@ -109,9 +109,9 @@ impl Brain {
         let mut choices = self.blocked.choices(&game);
         if self.uses_book() && lines == 1 {
             match self.book.consult(&game, &mut choices, trust) {
-                Ok(Some((turn, reason))) => {
-                    self.connection.say(format!("book move {}, {reason}", reporter.name(turn)));
-                    return Ok((turn, None));
+                Ok(Some((mv, reason))) => {
+                    self.connection.say(format!("book move {}, {reason}", reporter.name(mv)));
+                    return Ok((mv, None));
                 }
                 Ok(None) => {}
                 // A book that fails costs no game.
@@ -121,27 +121,27 @@ impl Brain {
         // The book has taken some of the time.
         let limits = self.limits().lines(lines);
         let mut watcher = Watcher::new(&mut self.connection, Some(reporter));
-        let (turn, report) =
+        let (mv, report) =
             self.player.choose(&game, &choices, limits, &mut watcher).context("there is no move to make")?;
         if let Some(report) = &report {
             reporter.report(&mut self.connection, report);
         }
-        Ok((turn, report))
+        Ok((mv, report))
     }
 
     /// Makes `moves`, whichever side is to move, and stops the clock.
     pub fn play(&mut self, moves: Vec<Move>) -> anyhow::Result<Reply> {
-        for &turn in &moves {
+        for &mv in &moves {
             self.state.take_turn();
-            self.state.play(turn, true)?;
+            self.state.play(mv, true)?;
         }
         self.settings.charge(self.asked.elapsed());
         Ok(Reply::Moves(moves))
     }
 
     /// Makes the brain's move in a game, after which the opponent thinks.
-    pub fn answer(&mut self, turn: Move) -> anyhow::Result<Reply> {
-        let reply = self.play(vec![turn])?;
+    pub fn answer(&mut self, mv: Move) -> anyhow::Result<Reply> {
+        let reply = self.play(vec![mv])?;
         self.may_ponder = true;
         Ok(reply)
     }
@@ -170,7 +170,7 @@ impl Brain {
         let mut watcher = Watcher::new(&mut self.connection, None);
         let actions = Thinker::new(&mut self.player, limits, &mut watcher).decide(game);
         let actions = actions.context("the opening is over: go on with BOARD")?;
-        stones.extend(actions.iter().filter_map(|action| action.turn()));
+        stones.extend(actions.iter().filter_map(|action| action.as_move()));
         self.state.load_in_turn(&stones)?;
         self.settings.charge(self.asked.elapsed());
         Ok(actions)

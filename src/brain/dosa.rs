@@ -4,7 +4,7 @@ use anyhow::{Context, bail, ensure};
 
 use super::state::{GameState, NOT_STARTED, ensure_turn};
 use crate::dosa::{Cell, Color, Engine, Layout, Position};
-use crate::game::{self, Game, Move, MoveLimit};
+use crate::game::{self, Game, Move, MoveLimit, Spot};
 use crate::protocol::command::Row;
 use crate::protocol::info::Info;
 
@@ -92,19 +92,19 @@ impl GameState for DosaState {
         }
     }
 
-    fn play(&mut self, turn: Move, own: bool) -> anyhow::Result<()> {
+    fn play(&mut self, mv: Move, own: bool) -> anyhow::Result<()> {
         let (mut position, color) = self.state(own)?;
-        let turn = turn.dosa()?;
+        let mv = mv.dosa()?;
         ensure_turn(Some(position.to_move() == color).filter(|_| position.winner().is_none()), own)?;
-        position.play(turn)?;
+        position.play(mv)?;
         self.under_way = Some((position, color));
         Ok(())
     }
 
-    fn take_back(&mut self, turn: Move) -> anyhow::Result<()> {
+    fn take_back(&mut self, mv: Move) -> anyhow::Result<()> {
         let (mut position, own) = self.state(true)?;
         let last = Move::from(position.undo().context("there is no move to take back")?);
-        ensure!(turn == last, "the last move was {last}, not {turn}");
+        ensure!(mv == last, "the last move was {last}, not {mv}");
         self.under_way = (self.loaded || !position.moves().is_empty()).then_some((position, own));
         Ok(())
     }
@@ -120,7 +120,7 @@ impl GameState for DosaState {
                 (1..=size).contains(&(number as usize)),
                 "the stone on {x},{y} is number {number}: it must be from 1 to {size}"
             );
-            let cell = Some(game::cell((x, y))?);
+            let cell = Some(game::cell(Spot { x, y })?);
             let side = field as usize - 1;
             let stone = format!("{} stone {number}", OWNERS[side]);
             ensure!(stones[side][number as usize - 1].is_none(), "{stone} is repeated, on {x},{y}");

@@ -34,8 +34,8 @@ impl Manager for Piskvork {
     }
 
     fn think(&self, brain: &mut Brain, lines: usize) -> anyhow::Result<Reply> {
-        let (turn, _) = brain.choose(lines, Trust::Estimates, &*self.reporter(brain))?;
-        brain.answer(turn)
+        let (mv, _) = brain.choose(lines, Trust::Estimates, &*self.reporter(brain))?;
+        brain.answer(mv)
     }
 
     fn reporter(&self, brain: &Brain) -> Box<dyn Reporter> {

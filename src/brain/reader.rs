@@ -249,27 +249,27 @@ impl<L: Iterator<Item = Line>> Iterator for Requests<L> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Action, Move};
+    use crate::game::{Action, Move, Spot};
     use crate::protocol::command::Block;
     use crate::protocol::lines::Lines;
 
     #[test]
     fn what_is_printed_parses_back() {
         let actions = vec![
-            Action::Move(Move::Place((7, 7))),
+            Action::Move(Move::Place(Spot { x: 7, y: 7 })),
             Action::Swap,
             Action::Declare(3),
-            Action::Offer((1, 2)),
-            Action::Choose((1, 2)),
+            Action::Offer(Spot { x: 1, y: 2 }),
+            Action::Choose(Spot { x: 1, y: 2 }),
         ];
         let commands = [
             Command::Start { width: 15, height: 15 },
             Command::Start { width: 9, height: 20 },
             Command::Restart,
             Command::Begin,
-            Command::Turn(Move::Place((3, 4))),
+            Command::Turn(Move::Place(Spot { x: 3, y: 4 })),
             Command::Play(Move::Pass),
-            Command::Takeback(Move::Step((1, 2), (3, 4))),
+            Command::Takeback(Move::Step(Spot { x: 1, y: 2 }, Spot { x: 3, y: 4 })),
             Command::Rows(Block::Board, vec![vec![1, 2, 1], vec![0, 0, 2, 7]]),
             Command::Rows(Block::Swap2Board, vec![vec![1, 2]]),
             Command::Opening(OpeningRule::Soosyrv8, actions),

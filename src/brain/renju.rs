@@ -3,7 +3,7 @@
 use anyhow::{Context, bail, ensure};
 
 use super::state::{GameState, NOT_STARTED, ensure_turn};
-use crate::game::{self, Game, Move, MoveLimit};
+use crate::game::{self, Game, Move, MoveLimit, Spot};
 use crate::protocol::command::Row;
 use crate::protocol::info::{Info, Rules};
 use crate::renju::{Color, Position, Rule, Size};
@@ -119,11 +119,11 @@ impl GameState for RenjuState {
         self.own = None;
     }
 
-    fn play(&mut self, turn: Move, own: bool) -> anyhow::Result<()> {
+    fn play(&mut self, mv: Move, own: bool) -> anyhow::Result<()> {
         let mut position = self.position()?;
-        let point = turn.point(position.size())?;
+        let point = mv.point(position.size())?;
         let mover = position.to_move();
-        ensure!(position.is_vacant(point), "{turn} is occupied");
+        ensure!(position.is_vacant(point), "{mv} is occupied");
         ensure_turn(self.own.map(|color| color == mover), own)?;
         position.play(point)?;
         self.position = Some(position);
@@ -131,9 +131,9 @@ impl GameState for RenjuState {
         Ok(())
     }
 
-    fn take_back(&mut self, turn: Move) -> anyhow::Result<()> {
+    fn take_back(&mut self, mv: Move) -> anyhow::Result<()> {
         let mut position = self.position()?;
-        ensure!(position.lift(turn.point(position.size())?), "there is no stone on {turn}");
+        ensure!(position.lift(mv.point(position.size())?), "there is no stone on {mv}");
         self.position = Some(position).filter(|position| !position.stones().is_empty());
         // Piskvork takes stones back to begin a new game, in which the colours may be changed.
         self.own = None;
@@ -143,8 +143,8 @@ impl GameState for RenjuState {
     fn load(&mut self, rows: &[Row], own_turn: bool) -> anyhow::Result<()> {
         let mut position = self.empty_board()?;
         let stone = |row: &Row| match row[..] {
-            [x, y, field @ (OWN | OPPONENT)] => Ok((Move::Place((x, y)), field)),
-            [x, y, DEAD] if self.is_continuous() => Ok((Move::Place((x, y)), DEAD)),
+            [x, y, field @ (OWN | OPPONENT)] => Ok((Move::Place(Spot { x, y }), field)),
+            [x, y, DEAD] if self.is_continuous() => Ok((Move::Place(Spot { x, y }), DEAD)),
             [x, y, field] => {
                 bail!("the field of {x},{y} is {field}: it must be 1 or 2, or in a continuous game 3")
             }

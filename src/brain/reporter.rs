@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::connection::Connection;
 use super::settings::Settings;
 use crate::engine::{Line, Report};
-use crate::game::Move;
+use crate::game::{Move, Spot};
 use crate::protocol::info::MessageForm;
 
 /// Managers read lines into small buffers.
@@ -15,7 +15,7 @@ const QUIET_TIME: Duration = Duration::from_millis(250);
 
 /// Shows searches in the way that a manager's user reads them.
 pub(super) trait Reporter {
-    fn name(&self, turn: Move) -> String;
+    fn name(&self, mv: Move) -> String;
 
     /// Whether to show a depth that ended at `elapsed`, if the last one shown ended at `previous`.
     fn is_due(&self, elapsed: Duration, previous: Option<Duration>) -> bool;
@@ -24,7 +24,7 @@ pub(super) trait Reporter {
 
     /// The first of `moves`.
     fn names(&self, moves: &[Move]) -> String {
-        moves.iter().take(MOVES_SHOWN).map(|&turn| self.name(turn)).collect::<Vec<_>>().join(" ")
+        moves.iter().take(MOVES_SHOWN).map(|&mv| self.name(mv)).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -78,10 +78,10 @@ impl Messages {
 }
 
 impl Reporter for Messages {
-    fn name(&self, turn: Move) -> String {
-        match (self.form, turn) {
-            (MessageForm::Pygomo, Move::Place((x, y))) => format!("{}{}", column_letter(x), y + 1),
-            _ => turn.to_string(),
+    fn name(&self, mv: Move) -> String {
+        match (self.form, mv) {
+            (MessageForm::Pygomo, Move::Place(Spot { x, y })) => format!("{}{}", column_letter(x), y + 1),
+            _ => mv.to_string(),
         }
     }
 

@@ -95,20 +95,20 @@ fn obey(brain: &mut Brain, manager: &dyn Manager, command: Command) -> anyhow::R
             brain.state.begin()?;
             manager.think(brain, 1)?
         }
-        Command::Turn(turn) => {
-            brain.state.play(turn, false)?;
+        Command::Turn(mv) => {
+            brain.state.play(mv, false)?;
             manager.think(brain, 1)?
         }
         Command::Rows(Block::Board, rows) => {
             brain.state.load(&rows, true)?;
             manager.think(brain, 1)?
         }
-        Command::Play(turn) => {
-            brain.state.play(turn, true)?;
-            Reply::Moves(vec![turn])
+        Command::Play(mv) => {
+            brain.state.play(mv, true)?;
+            Reply::Moves(vec![mv])
         }
-        Command::Takeback(turn) => {
-            brain.state.take_back(turn)?;
+        Command::Takeback(mv) => {
+            brain.state.take_back(mv)?;
             Reply::Ok
         }
         Command::Rows(Block::Swap2Board, rows) => swap2_turn(brain, &rows)?,
@@ -134,7 +134,7 @@ fn swap2_turn(brain: &mut Brain, rows: &[Row]) -> anyhow::Result<Reply> {
 fn opening_turn(brain: &mut Brain, rule: OpeningRule, actions: &[Action]) -> anyhow::Result<Reply> {
     let mut game = brain.state.new_opening(rule)?;
     for (&action, row) in actions.iter().zip(1..) {
-        game.try_follow(action).with_context(|| format!("row {row}"))?;
+        game.follow(action).with_context(|| format!("row {row}"))?;
     }
     Ok(Reply::Opening(brain.decide(&game, None)?))
 }

@@ -34,9 +34,9 @@ pub(super) trait GameState {
     fn take_turn(&mut self);
 
     /// Makes the brain's `own` move, or the opponent's.
-    fn play(&mut self, turn: Move, own: bool) -> anyhow::Result<()>;
+    fn play(&mut self, mv: Move, own: bool) -> anyhow::Result<()>;
 
-    fn take_back(&mut self, turn: Move) -> anyhow::Result<()>;
+    fn take_back(&mut self, mv: Move) -> anyhow::Result<()>;
 
     /// Replaces the position. With `own_turn` the brain is to move; else the stones tell who is.
     fn load(&mut self, rows: &[Row], own_turn: bool) -> anyhow::Result<()>;

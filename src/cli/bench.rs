@@ -63,7 +63,7 @@ fn dosa_games() -> anyhow::Result<Vec<Game>> {
         for _ in 0..3 {
             Baseline::Racer { vigilance: 3 }
                 .choose(&position, random)
-                .map(|turn| position.play(turn))
+                .map(|mv| position.play(mv))
                 .transpose()?;
         }
     }

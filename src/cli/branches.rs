@@ -84,7 +84,7 @@ impl Branches {
                 file,
                 game: game.number,
                 branch: number,
-                moves: moves.into_iter().map(|turn| record.setup.name(turn)).collect(),
+                moves: moves.into_iter().map(|mv| record.setup.name(mv)).collect(),
                 set_up_stones: set_up_stones(record, &path),
                 comment: path.iter().rev().find_map(|&node| record.comment(node)),
             };

@@ -16,7 +16,7 @@ pub(super) fn draw(game: &Game, marked: &[(Spot, char)]) -> String {
     let letters: String = (0..width).map(|x| format!(" {:^room$} ", char::from(b'a' + x as u8))).collect();
     let letters = format!("   {}", style(letters.trim_end()).dim());
     let cell = |spot: Spot| {
-        let paper = Style::new().on_color256(WOOD[usize::from(room > 1 && (spot.0 + spot.1) % 2 == 1)]);
+        let paper = Style::new().on_color256(WOOD[usize::from(room > 1 && (spot.x + spot.y) % 2 == 1)]);
         let stone = stones.iter().find(|stone| stone.spot == spot);
         let (text, ink) = match (stone, marked.iter().find(|mark| mark.0 == spot)) {
             (Some(stone), _) => face(game, stone.side, stone.number),
@@ -36,7 +36,7 @@ pub(super) fn draw(game: &Game, marked: &[(Spot, char)]) -> String {
         format!(
             "{:>2} {} {}\n",
             style(height - y).dim(),
-            (0..width).map(|x| cell((x, y))).collect::<String>(),
+            (0..width).map(|x| cell(Spot { x, y })).collect::<String>(),
             style(height - y).dim()
         )
     };

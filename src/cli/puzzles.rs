@@ -221,7 +221,7 @@ fn problem(made: &MadePuzzle, language: Language) -> Problem<'_> {
         PuzzleKind::Vct => wins_by("VCT"),
         PuzzleKind::Hold => language.fill("sheet.holds", &[("side", &side)]),
     };
-    let first = language.turn(game, made.solution[0].value);
+    let first = language.describe_move(game, made.solution[0].value);
     let rest = spaced(&made.solution[1..]);
     let threat = spaced(&made.threat);
     let answer = match (rest.is_empty(), threat.is_empty()) {

@@ -5,7 +5,20 @@ use std::fmt;
 use crate::{dosa, renju};
 
 /// A column and a row from 0 at the top left, not yet known to be on any board.
-pub type Spot = (u32, u32);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Spot {
+    /// The column.
+    pub x: u32,
+    /// The row.
+    pub y: u32,
+}
+
+impl Spot {
+    /// The steps that a king needs to reach `other`.
+    pub fn distance(self, other: Self) -> u32 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
+    }
+}
 
 /// A move of either game. It prints as the protocol writes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,9 +53,9 @@ pub enum Action {
 
 impl Action {
     /// The move that this makes on the board.
-    pub fn turn(self) -> Option<Move> {
+    pub fn as_move(self) -> Option<Move> {
         match self {
-            Self::Move(turn) => Some(turn),
+            Self::Move(mv) => Some(mv),
             Self::Choose(spot) => Some(Move::Place(spot)),
             Self::Swap | Self::Stay | Self::Defer | Self::Declare(_) | Self::Offer(_) => None,
         }
@@ -50,26 +63,28 @@ impl Action {
 
     /// The point of a renju stone, an offer or a choice.
     pub fn spot(self) -> Option<Spot> {
-        if let Self::Offer(spot) = self { Some(spot) } else { self.turn()?.spot() }
+        if let Self::Offer(spot) = self { Some(spot) } else { self.as_move()?.spot() }
     }
 }
 
 impl fmt::Display for Move {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Place((x, y)) => write!(formatter, "{x},{y}"),
-            Self::Step((x, y), (to_x, to_y)) => write!(formatter, "{x},{y},{to_x},{to_y}"),
+            Self::Place(Spot { x, y }) => write!(formatter, "{x},{y}"),
+            Self::Step(Spot { x, y }, Spot { x: to_x, y: to_y }) => {
+                write!(formatter, "{x},{y},{to_x},{to_y}")
+            }
             Self::Pass => formatter.write_str("PASS"),
         }
     }
 }
 
 pub(crate) fn spot_of_point(point: renju::Point) -> Spot {
-    (point.x() as u32, point.y() as u32)
+    Spot { x: point.x() as u32, y: point.y() as u32 }
 }
 
 pub(crate) fn spot_of_cell(cell: dosa::Cell) -> Spot {
-    (cell.x() as u32, cell.y() as u32)
+    Spot { x: cell.x() as u32, y: cell.y() as u32 }
 }
 
 impl From<renju::Point> for Move {
@@ -79,8 +94,8 @@ impl From<renju::Point> for Move {
 }
 
 impl From<dosa::Move> for Move {
-    fn from(turn: dosa::Move) -> Self {
-        match turn {
+    fn from(mv: dosa::Move) -> Self {
+        match mv {
             dosa::Move::Step { from, to } => Self::Step(spot_of_cell(from), spot_of_cell(to)),
             dosa::Move::Pass => Self::Pass,
         }

@@ -5,24 +5,31 @@ use std::fmt;
 use super::{Ending, Move, Spot, spot_of_cell};
 use crate::{dosa, renju};
 
-/// Why an action cannot be taken. It prints cells as the protocol does.
+/// Why an action cannot be taken. It prints points as the protocol does, and
+/// [`Game::explain`](super::Game::explain) gives their names.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Illegal {
-    /// With the form that this game's moves have.
+#[non_exhaustive]
+pub enum Illegal {
+    /// The move is not of this game, whose moves have the given form.
     OtherGame(Move, &'static str),
+    /// The point lies outside the board.
     OffBoard(Spot, Option<renju::Size>),
+    /// The point has a stone.
     Occupied(Spot),
+    /// DOSA's rules refuse the move.
     Dosa(dosa::Error),
+    /// The opening rule asks for something else.
     Opening(String),
-    /// An offered move, and the earlier one that it is like.
+    /// An offered move is like the earlier one that is given second.
     Twin(Spot, Spot),
+    /// The game has ended.
     Over(Ending),
 }
 
 impl Illegal {
-    pub fn explain(&self, name: impl Fn(Spot) -> String) -> String {
+    pub(super) fn explain(&self, name: impl Fn(Spot) -> String) -> String {
         match self {
-            Self::OtherGame(turn, form) => format!("{turn} is not a move of this game: write {form}"),
+            Self::OtherGame(mv, form) => format!("{mv} is not a move of this game: write {form}"),
             Self::OffBoard(spot, Some(size)) => format!("{} is off the {size} board", name(*spot)),
             Self::OffBoard(spot, None) => format!("{} is off the board", name(*spot)),
             Self::Occupied(spot) => format!("{} is occupied", name(*spot)),
@@ -46,14 +53,14 @@ impl fmt::Display for Illegal {
 impl std::error::Error for Illegal {}
 
 pub(crate) fn cell(spot: Spot) -> Result<dosa::Cell, Illegal> {
-    dosa::Cell::new(spot.0 as usize, spot.1 as usize).ok_or(Illegal::OffBoard(spot, None))
+    dosa::Cell::new(spot.x as usize, spot.y as usize).ok_or(Illegal::OffBoard(spot, None))
 }
 
 impl Move {
     /// This move as a point of a board of `size`.
     pub(crate) fn point(self, size: renju::Size) -> Result<renju::Point, Illegal> {
         let Self::Place(spot) = self else { return Err(Illegal::OtherGame(self, "x,y")) };
-        size.point(spot.0 as usize, spot.1 as usize).ok_or(Illegal::OffBoard(spot, Some(size)))
+        size.point(spot.x as usize, spot.y as usize).ok_or(Illegal::OffBoard(spot, Some(size)))
     }
 
     pub(crate) fn dosa(self) -> Result<dosa::Move, Illegal> {

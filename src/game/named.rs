@@ -39,7 +39,7 @@ impl fmt::Display for Named<Side> {
 
 impl fmt::Display for Named<Spot> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (x, y) = self.value;
+        let Spot { x, y } = self.value;
         let column = char::from(b'a' + x.min(25) as u8);
         let row = i64::from(self.rows) - i64::from(y);
         formatter.pad(&format!("{column}{row}"))

@@ -10,8 +10,8 @@ impl Setup {
     }
 
     /// Such as `h8`, `c1-e2` or `pass`.
-    pub fn name(&self, turn: Move) -> String {
-        self.named(turn).to_string()
+    pub fn name(&self, mv: Move) -> String {
+        self.named(mv).to_string()
     }
 
     /// A move's name, or one of `swap`, `stay`, `defer`, `declare:3` and `offer:h9`.
@@ -120,13 +120,13 @@ impl Game {
     }
 
     /// See [`Setup::name`].
-    pub fn name(&self, turn: Move) -> String {
-        self.setup().name(turn)
+    pub fn name(&self, mv: Move) -> String {
+        self.setup().name(mv)
     }
 
     /// The name of each of `moves`.
     pub fn names(&self, moves: &[Move]) -> Vec<String> {
-        moves.iter().map(|&turn| self.name(turn)).collect()
+        moves.iter().map(|&mv| self.name(mv)).collect()
     }
 
     /// The name of the side to move.
@@ -150,7 +150,7 @@ impl Game {
     pub fn parse_legal_move(&self, text: &str) -> Result<Move, Error> {
         let is_dosa = self.setup().is_dosa();
         match self.parse_moves(text)?[..] {
-            [turn] if is_dosa || turn != Move::Pass => self.clone().play(turn).map(|_| turn),
+            [mv] if is_dosa || mv != Move::Pass => self.clone().play(mv).map(|_| mv),
             _ => Err(Error(format!("write one move, such as {}", if is_dosa { "a1-b1" } else { "h8" }))),
         }
     }

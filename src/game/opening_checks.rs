@@ -30,15 +30,14 @@ impl Game {
     pub(crate) fn ensure_in_zones(&self) -> Result<(), Error> {
         let Some(rule) = self.setup().opening_rule.filter(|rule| rule.has_offers()) else { return Ok(()) };
         let zoned = if rule == OpeningRule::Taraguchi10 { 4 } else { 3 };
-        let is_outside = |&(reach, turn): &(u32, Move)| {
-            turn.spot().is_none_or(|spot| self.setup().off_centre(spot) > reach)
-        };
-        (0..zoned).zip(self.moves()).find(is_outside).map_or(Ok(()), |(reach, turn)| {
+        let is_outside =
+            |&(reach, mv): &(u32, Move)| mv.spot().is_none_or(|spot| self.setup().off_centre(spot) > reach);
+        (0..zoned).zip(self.moves()).find(is_outside).map_or(Ok(()), |(reach, mv)| {
             let side = 2 * reach + 1;
             Err(Error(format!(
                 "{rule} wants move {} in the central {side}x{side}, and {} is not",
                 reach + 1,
-                self.name(turn)
+                self.name(mv)
             )))
         })
     }

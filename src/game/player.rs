@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Game, Move, MoveLimit, Position};
+use super::{Game, Move, MoveLimit, Position, Spot};
 use crate::dosa::baseline::Baseline;
 use crate::engine::{Level, Limits, Monitor, Report, random, scramble};
 use crate::renju::eval::Network;
@@ -45,8 +45,8 @@ pub(crate) struct Choices {
 impl Choices {
     pub const ALL: Self = Self { only: Vec::new(), blocked: Vec::new() };
 
-    pub fn allow(&self, turn: Move) -> bool {
-        if self.only.is_empty() { !self.blocked.contains(&turn) } else { self.only.contains(&turn) }
+    pub fn allow(&self, mv: Move) -> bool {
+        if self.only.is_empty() { !self.blocked.contains(&mv) } else { self.only.contains(&mv) }
     }
 }
 
@@ -97,9 +97,8 @@ impl Player {
         let monitor = &mut Translated(monitor);
         match game.position() {
             Position::Renju(position) => {
-                let points = |moves: &[Move]| {
-                    moves.iter().filter_map(|turn| turn.point(position.size()).ok()).collect()
-                };
+                let points =
+                    |moves: &[Move]| moves.iter().filter_map(|mv| mv.point(position.size()).ok()).collect();
                 let stone_limit = match game.setup().limit {
                     MoveLimit::Unstated => None,
                     MoveLimit::Never => Some(usize::MAX),
@@ -111,7 +110,7 @@ impl Player {
             }
             Position::Dosa(position) => {
                 let mut moves = position.legal_moves();
-                moves.retain(|&turn| choices.allow(turn.into()));
+                moves.retain(|&mv| choices.allow(mv.into()));
                 self.dosa.search_among(position, &moves, limits, monitor).map(Move::from)
             }
         }
@@ -145,13 +144,15 @@ impl Game {
     /// Gives each course of a game its own random choices.
     pub(super) fn fingerprint(&self) -> u64 {
         let mut hash = 0_u64;
-        for turn in self.position().history() {
-            let [(x, y), (to_x, to_y)] = match turn {
+        for mv in self.position().history() {
+            let [from, to] = match mv {
                 Move::Place(spot) => [spot, spot],
                 Move::Step(from, to) => [from, to],
-                Move::Pass => [(u32::MAX, u32::MAX); 2],
+                Move::Pass => [Spot { x: u32::MAX, y: u32::MAX }; 2],
             };
-            hash = scramble(hash ^ u64::from(u32::from_le_bytes([x as u8, y as u8, to_x as u8, to_y as u8])));
+            hash = scramble(
+                hash ^ u64::from(u32::from_le_bytes([from.x, from.y, to.x, to.y].map(|place| place as u8))),
+            );
         }
         hash
     }
@@ -170,6 +171,6 @@ fn casual_moves(game: &Game, choices: &Choices) -> Vec<Move> {
         }
         Position::Dosa(position) => position.legal_moves().into_iter().map(Move::from).collect(),
     };
-    moves.retain(|&turn| choices.allow(turn));
+    moves.retain(|&mv| choices.allow(mv));
     moves
 }

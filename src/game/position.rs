@@ -22,18 +22,18 @@ impl Position {
     }
 
     /// An illegal move changes nothing.
-    pub(super) fn play(&mut self, turn: Move) -> Result<Option<Ending>, Illegal> {
+    pub(super) fn play(&mut self, mv: Move) -> Result<Option<Ending>, Illegal> {
         match self {
-            Self::Renju(position) if turn == Move::Pass => {
+            Self::Renju(position) if mv == Move::Pass => {
                 position.set_to_move(!position.to_move());
                 Ok(None)
             }
             Self::Renju(position) => {
-                let point = turn.point(position.size())?;
+                let point = mv.point(position.size())?;
                 let outcome = position.play(point).map_err(|_| Illegal::Occupied(spot_of_point(point)))?;
                 Ok(outcome.map(Ending::from))
             }
-            Self::Dosa(position) => Ok(position.play(turn.dosa()?).map_err(Illegal::Dosa)?.map(Ending::from)),
+            Self::Dosa(position) => Ok(position.play(mv.dosa()?).map_err(Illegal::Dosa)?.map(Ending::from)),
         }
     }
 

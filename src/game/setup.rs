@@ -89,9 +89,9 @@ impl Setup {
         }
     }
 
-    /// If DOSA's lot is still open, lets the side start whose stone `turn` moves.
-    pub fn let_start(&mut self, turn: Move) {
-        let Move::Step(from, _) = turn else { return };
+    /// If DOSA's lot is still open, lets the side start whose stone `mv` moves.
+    pub fn let_start(&mut self, mv: Move) {
+        let Move::Step(from, _) = mv else { return };
         let Ok(Position::Dosa(position)) = self.start() else { return };
         if let Variant::Dosa { first: first @ None, .. } = &mut self.variant {
             *first = cell(from).ok().and_then(|from| position.stone(from)).map(|(color, _)| color);

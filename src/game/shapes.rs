@@ -69,10 +69,11 @@ impl NamedOpening {
 
     /// Its three moves, in the first orientation in which they agree with `made`.
     fn moves_like(self, setup: &Setup, made: &[Move]) -> Option<[Move; 3]> {
-        let (x, y) = setup.centre();
+        let Spot { x, y } = setup.centre();
         let offsets = [(0, 0), (self.is_indirect.into(), 1), self.row().0];
-        let place =
-            |(right, up): Offset| Move::Place((x.wrapping_add_signed(right), y.wrapping_add_signed(-up)));
+        let place = |(right, up): Offset| {
+            Move::Place(Spot { x: x.wrapping_add_signed(right), y: y.wrapping_add_signed(-up) })
+        };
         let mut images = (0..8).map(|symmetry| offsets.map(|offset| place(turned(offset, symmetry))));
         images.find(|moves| moves.iter().zip(made).all(|(one, other)| one == other))
     }
@@ -93,12 +94,12 @@ fn turned((x, y): Offset, symmetry: usize) -> Offset {
 impl Setup {
     fn centre(&self) -> Spot {
         let (width, height) = self.extent();
-        (width / 2, height / 2)
+        Spot { x: width / 2, y: height / 2 }
     }
 
     /// How many rings of points lie between the centre and `spot`, its own included.
-    pub(crate) fn off_centre(&self, (x, y): Spot) -> u32 {
-        x.abs_diff(self.centre().0).max(y.abs_diff(self.centre().1))
+    pub(crate) fn off_centre(&self, spot: Spot) -> u32 {
+        spot.distance(self.centre())
     }
 }
 
@@ -119,7 +120,7 @@ impl Game {
     /// The points that give the same shape as `spot`, which is among them. As players do, this
     /// ignores where the shape stands on the board.
     pub fn twins(&self, spot: Spot) -> Vec<Spot> {
-        let signed = |(x, y): Spot| (x as i32, y as i32);
+        let signed = |Spot { x, y }: Spot| (x as i32, y as i32);
         let shape = |symmetry: usize| {
             let stone = |Stone { spot, side, .. }| (turned(signed(spot), symmetry), side == Side::First);
             let mut stones: Vec<(Offset, bool)> = self.stones().into_iter().map(stone).collect();
@@ -134,7 +135,8 @@ impl Game {
             let shifted = |(x, y): Offset| (x + to.0 - from.0, y + to.1 - from.1);
             let is_same = image.iter().zip(&own).all(|(moved, stone)| (shifted(moved.0), moved.1) == *stone);
             let (x, y) = shifted(turned(signed(spot), symmetry));
-            Some((x as u32, y as u32)).filter(|&(x, y)| is_same && x < width && y < height)
+            Some(Spot { x: x as u32, y: y as u32 })
+                .filter(|twin| is_same && twin.x < width && twin.y < height)
         };
         std::iter::once(spot).chain((1..8).filter_map(twin)).collect()
     }

@@ -99,7 +99,7 @@ impl Game {
 
     /// The moves and passes among the actions.
     pub fn moves(&self) -> Vec<Move> {
-        self.actions.iter().filter_map(|action| action.turn()).collect()
+        self.actions.iter().filter_map(|action| action.as_move()).collect()
     }
 
     /// The side whose move is next.
@@ -116,8 +116,8 @@ impl Game {
     ///
     /// # Errors
     /// If the move cannot be made, or the game is over. Nothing changes then.
-    pub fn play(&mut self, turn: Move) -> Result<Option<Ending>, Error> {
-        self.act(Action::Move(turn))
+    pub fn play(&mut self, mv: Move) -> Result<Option<Ending>, Error> {
+        self.act(Action::Move(mv)).map_err(|illegal| self.explain(&illegal))
     }
 
     /// As [`Self::play`], for any action. The opening rule is not enforced, since few records hold
@@ -125,23 +125,20 @@ impl Game {
     ///
     /// # Errors
     /// If the action's move cannot be made, or the game is over. Nothing changes then.
-    pub fn act(&mut self, action: Action) -> Result<Option<Ending>, Error> {
-        self.try_act(action).map_err(|illegal| self.explain(&illegal))
-    }
-
-    pub(crate) fn try_act(&mut self, action: Action) -> Result<Option<Ending>, Illegal> {
+    pub fn act(&mut self, action: Action) -> Result<Option<Ending>, Illegal> {
         if let Some(ending) = self.ending {
             return Err(Illegal::Over(ending));
         }
-        if let Some(turn) = action.turn() {
-            self.ending = self.position.play(turn)?;
+        if let Some(mv) = action.as_move() {
+            self.ending = self.position.play(mv)?;
             self.end_at_limit();
         }
         self.actions.push(action);
         Ok(self.ending)
     }
 
-    pub(crate) fn explain(&self, illegal: &Illegal) -> Error {
+    /// `illegal` in words for people, with the points named as on this board.
+    pub fn explain(&self, illegal: &Illegal) -> Error {
         Error(illegal.explain(|spot| self.spot_name(spot)))
     }
 
@@ -189,7 +186,7 @@ impl Game {
             Position::Renju(position) => {
                 let moves = self.moves();
                 for &point in position.stones() {
-                    let number = moves.iter().rposition(|&turn| turn == point.into()).map(|made| made + 1);
+                    let number = moves.iter().rposition(|&mv| mv == point.into()).map(|made| made + 1);
                     if let Some(color) = position.stone(point) {
                         stones.push(Stone { spot: spot_of_point(point), side: color.into(), number });
                     }
@@ -224,17 +221,17 @@ impl Game {
 
 #[cfg(feature = "analysis")]
 impl Game {
-    /// Why `turn` is forbidden to the side to move, if it is.
-    pub fn foul_reason(&self, turn: Move) -> Option<String> {
+    /// Why `mv` is forbidden to the side to move, if it is.
+    pub fn foul_reason(&self, mv: Move) -> Option<String> {
         let position = self.renju().filter(|_| self.to_move() == Side::First)?;
-        position.foul_reason(turn.point(position.size()).ok()?)
+        position.foul_reason(mv.point(position.size()).ok()?)
     }
 
     /// Whether two moves give the same position, or mirror images of one.
     pub(crate) fn are_alike(&self, one: Move, other: Move) -> bool {
-        let identity_after = |turn: Move| {
+        let identity_after = |mv: Move| {
             let mut position = self.renju()?.clone();
-            position.play(turn.point(position.size()).ok()?).ok()?;
+            position.play(mv.point(position.size()).ok()?).ok()?;
             Some(position.identity())
         };
         one == other || identity_after(one).is_some_and(|identity| Some(identity) == identity_after(other))

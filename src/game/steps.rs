@@ -1,6 +1,6 @@
 //! The steps of every opening rule. The referee, the brain and the play session all follow these.
 
-use super::{Action, Error, Game, Illegal, Move, OpeningRule, Side, Spot};
+use super::{Action, Game, Illegal, Move, OpeningRule, Side, Spot};
 
 /// What an opening rule allows next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,7 +147,7 @@ impl Course {
 impl Due {
     fn allows_kind(self, action: Action) -> bool {
         match action {
-            Action::Move(turn) => self.stone && turn != Move::Pass,
+            Action::Move(mv) => self.stone && mv != Move::Pass,
             Action::Swap | Action::Stay => self.swap,
             Action::Defer => self.defer,
             Action::Declare(_) => self.declare.is_some(),
@@ -193,7 +193,7 @@ impl Game {
     }
 
     /// The colour that the player who acts next holds. In an opening it need not be the side to move.
-    pub fn decider(&self) -> Side {
+    pub fn side_to_act(&self) -> Side {
         self.due().map_or(self.to_move(), |due| due.player)
     }
 
@@ -205,8 +205,8 @@ impl Game {
     }
 
     /// The colour with which the player who acts next began.
-    pub(crate) fn actor(&self) -> Side {
-        if self.is_swapped() { !self.decider() } else { self.decider() }
+    pub(crate) fn player_to_act(&self) -> Side {
+        if self.is_swapped() { !self.side_to_act() } else { self.side_to_act() }
     }
 
     /// The fifth moves that have been offered.
@@ -222,25 +222,18 @@ impl Game {
         self.actions().iter().find_map(number).map(usize::from)
     }
 
-    /// As [`Self::act`], but only as the opening rule allows. Where an offered move is to be kept, a
-    /// stone stands for that choice.
+    /// As [`Self::act`], but as a referee allows: the opening rule is enforced, and nobody passes in renju.
+    /// Where an offered move is to be kept, a stone stands for that choice.
     ///
     /// # Errors
     /// Says what is due instead. Nothing changes then.
-    pub fn follow(&mut self, action: Action) -> Result<(), Error> {
-        if let (None, Action::Move(turn)) = (self.due(), action) {
-            return self.play(turn).map(drop);
-        }
-        self.try_follow(action).map_err(|illegal| self.explain(&illegal))
-    }
-
-    pub(crate) fn try_follow(&mut self, action: Action) -> Result<(), Illegal> {
+    pub fn follow(&mut self, action: Action) -> Result<(), Illegal> {
         let action = match (self.due(), action) {
             (Some(Due { choose: true, .. }), Action::Move(Move::Place(spot))) => Action::Choose(spot),
             _ => action,
         };
         self.ensure_due(action)?;
-        self.try_act(action).map(drop)
+        self.act(action).map(drop)
     }
 
     /// Refuses an action that a refereed game does not allow now. Engines do not pass in renju.
@@ -267,7 +260,7 @@ impl Game {
             return Err(Illegal::Opening(format!("the opening rule asks to {}", due.describe())));
         }
         let Action::Offer(spot) = action else { return Ok(()) };
-        self.clone().try_act(Action::Move(Move::Place(spot)))?;
+        self.clone().act(Action::Move(Move::Place(spot)))?;
         let twins = self.twins(spot);
         self.offers()
             .into_iter()

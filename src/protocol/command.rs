@@ -7,7 +7,7 @@ use anyhow::bail;
 use super::lines::MAX_LINE;
 use super::opening;
 use super::words::{numbers, parse_move, split_word, wants};
-use crate::game::{Action, Move, OpeningRule};
+use crate::game::{Action, Move, OpeningRule, Spot};
 use crate::text::excerpt;
 
 /// A command that is followed by rows of numbers, up to `DONE`.
@@ -46,7 +46,7 @@ impl Command {
     /// Reads a command's first line, so its rows are still empty. Nothing if `word` is not Piskvork's.
     pub fn parse(word: &str, rest: &str) -> Result<Option<Self>, String> {
         let refuse = |what: &str| wants(word, what, rest);
-        let turn = || parse_move(rest).ok_or_else(|| refuse("a move in whole numbers from 0"));
+        let mv = || parse_move(rest).ok_or_else(|| refuse("a move in whole numbers from 0"));
         let command = match word {
             "START" | "RECTSTART" => match numbers(rest).as_deref() {
                 Some(&[width, height]) => Self::Start { width, height },
@@ -59,9 +59,9 @@ impl Command {
             "BEGIN" => Self::Begin,
             "ABOUT" => Self::About,
             "END" => Self::End,
-            "TURN" => Self::Turn(turn()?),
-            "PLAY" => Self::Play(turn()?),
-            "TAKEBACK" => Self::Takeback(turn()?),
+            "TURN" => Self::Turn(mv()?),
+            "PLAY" => Self::Play(mv()?),
+            "TAKEBACK" => Self::Takeback(mv()?),
             "BOARD" => Self::Rows(Block::Board, Vec::new()),
             "SWAP2BOARD" => Self::Rows(Block::Swap2Board, Vec::new()),
             "OPENINGBOARD" => match rest.parse() {
@@ -89,9 +89,9 @@ impl fmt::Display for Command {
             Self::Start { width, height } => write!(formatter, "RECTSTART {width},{height}"),
             Self::Restart => formatter.write_str("RESTART"),
             Self::Begin => formatter.write_str("BEGIN"),
-            Self::Turn(turn) => write!(formatter, "TURN {turn}"),
-            Self::Play(turn) => write!(formatter, "PLAY {turn}"),
-            Self::Takeback(turn) => write!(formatter, "TAKEBACK {turn}"),
+            Self::Turn(mv) => write!(formatter, "TURN {mv}"),
+            Self::Play(mv) => write!(formatter, "PLAY {mv}"),
+            Self::Takeback(mv) => write!(formatter, "TAKEBACK {mv}"),
             Self::Rows(block, rows) => {
                 match block {
                     Block::Board => writeln!(formatter, "BOARD")?,
@@ -121,7 +121,7 @@ pub(crate) fn stones(rows: &[Row]) -> anyhow::Result<Vec<Move>> {
     let mut stones = Vec::new();
     for row in rows {
         let ([x, y] | [x, y, _]) = row[..] else { bail!("each row must be x,y") };
-        stones.push(Move::Place((x, y)));
+        stones.push(Move::Place(Spot { x, y }));
     }
     Ok(stones)
 }

@@ -33,7 +33,7 @@ impl fmt::Display for Reply {
                 formatter.write_str("OPENING")?;
                 actions.iter().try_for_each(|&action| write!(formatter, " {}", opening::write(action)))
             }
-            Self::Suggest(turn) => write!(formatter, "SUGGEST {turn}"),
+            Self::Suggest(mv) => write!(formatter, "SUGGEST {mv}"),
             Self::Message(text) => write!(formatter, "MESSAGE {text}"),
             // Quoted input stays ASCII, which every manager can show.
             Self::Error(text) => write!(
@@ -70,7 +70,7 @@ impl Reply {
             "UNKNOWN" => Self::Unknown(rest.into()),
             _ => {
                 let several = text.split_whitespace().map(parse_move).collect::<Option<Vec<_>>>();
-                let single = || parse_move(text).filter(|_| text.contains(',')).map(|turn| vec![turn]);
+                let single = || parse_move(text).filter(|_| text.contains(',')).map(|mv| vec![mv]);
                 several.or_else(single).map_or_else(|| Self::Other(text.into()), Self::Moves)
             }
         }

@@ -4,11 +4,11 @@ use anyhow::ensure;
 
 use super::command::Row;
 use super::reply::Reply;
-use crate::game::{Action, Game, Move, OpeningRule, Setup};
+use crate::game::{Action, Game, Move, OpeningRule, Setup, Spot};
 
 /// The rows that show `stones`.
 pub(crate) fn rows(stones: &[Move]) -> Vec<Row> {
-    let row = |stone: &Move| if let Move::Place((x, y)) = *stone { Some(vec![x, y]) } else { None };
+    let row = |stone: &Move| if let Move::Place(Spot { x, y }) = *stone { Some(vec![x, y]) } else { None };
     stones.iter().filter_map(row).collect()
 }
 
@@ -18,9 +18,9 @@ pub(crate) fn game_after(setup: &Setup, stones: &[Move]) -> anyhow::Result<Game>
     let mut game = Game::new(Setup { opening_rule: Some(OpeningRule::Swap2), ..setup.clone() })?;
     for (laid, &stone) in stones.iter().enumerate() {
         if laid == 3 {
-            game.try_act(Action::Defer)?;
+            game.act(Action::Defer)?;
         }
-        game.try_act(Action::Move(stone))?;
+        game.act(Action::Move(stone))?;
     }
     Ok(game)
 }
@@ -28,7 +28,7 @@ pub(crate) fn game_after(setup: &Setup, stones: &[Move]) -> anyhow::Result<Game>
 pub(crate) fn reply(actions: &[Action]) -> Reply {
     match actions {
         [Action::Swap] => Reply::Swap,
-        _ => Reply::Moves(actions.iter().filter_map(|action| action.turn()).collect()),
+        _ => Reply::Moves(actions.iter().filter_map(|action| action.as_move()).collect()),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 
-use crate::game::Move;
+use crate::game::{Move, Spot};
 use crate::text::excerpt;
 
 /// The first word in upper case, and the rest.
@@ -41,8 +41,8 @@ pub(crate) fn numbers(text: &str) -> Option<Vec<u32>> {
 
 pub(crate) fn parse_move(text: &str) -> Option<Move> {
     match numbers(text).as_deref() {
-        Some(&[x, y]) => Some(Move::Place((x, y))),
-        Some(&[x, y, to_x, to_y]) => Some(Move::Step((x, y), (to_x, to_y))),
+        Some(&[x, y]) => Some(Move::Place(Spot { x, y })),
+        Some(&[x, y, to_x, to_y]) => Some(Move::Step(Spot { x, y }, Spot { x: to_x, y: to_y })),
         _ => text.eq_ignore_ascii_case("pass").then_some(Move::Pass),
     }
 }

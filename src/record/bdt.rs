@@ -2,7 +2,7 @@
 
 use super::opening_actions::opening_actions;
 use super::{Error, GameRecord, NodeId, Note, ensure_short, filled_lines};
-use crate::game::{BySide, Ending, Move, Side};
+use crate::game::{BySide, Ending, Move, Side, Spot};
 use crate::renju::Size;
 use crate::text::excerpt;
 
@@ -65,7 +65,7 @@ fn read_game(line: &str) -> Result<GameRecord, String> {
 fn read_move(digits: &[u8]) -> Result<Move, String> {
     match digits.iter().map(|&digit| char::from(digit).to_digit(16)).collect::<Vec<_>>()[..] {
         [Some(0), Some(0)] => Ok(Move::Pass),
-        [Some(x @ 1..), Some(y @ 1..)] => Ok(Move::Place((x - 1, SIDE - y))),
+        [Some(x @ 1..), Some(y @ 1..)] => Ok(Move::Place(Spot { x: x - 1, y: SIDE - y })),
         _ => Err(format!("{:?} is not a move such as 88", String::from_utf8_lossy(digits))),
     }
 }

@@ -11,11 +11,11 @@ fn offsets(line: &str, size: Size) -> Option<Result<Vec<Move>, String>> {
     let (pairs, []) = numbers.as_chunks() else {
         return Some(Err("offsets come in pairs, and one number is left over".into()));
     };
-    let turn = |&[dx, dy]: &[isize; 2]| {
+    let mv = |&[dx, dy]: &[isize; 2]| {
         let point = size.offset(size.center(), dx, dy);
         point.map(Move::from).ok_or(format!("the offset {dx},{dy} is off the {size} board"))
     };
-    Some(pairs.iter().map(turn).collect())
+    Some(pairs.iter().map(mv).collect())
 }
 
 fn opening(line: &str, start: &Game) -> Result<Vec<Move>, String> {
@@ -23,10 +23,10 @@ fn opening(line: &str, start: &Game) -> Result<Vec<Move>, String> {
     let by_offsets = start.setup().rule_and_size().and_then(|(_, size)| offsets(line, size));
     let moves = by_offsets.unwrap_or_else(|| start.parse_moves(line).map_err(|error| error.to_string()))?;
     let mut game = start.clone();
-    for &turn in &moves {
-        game.ensure_due(crate::game::Action::Move(turn)).map_err(|_| "an opening cannot have a pass")?;
-        if let Some(ending) = game.play(turn).map_err(|error| error.to_string())? {
-            return Err(format!("the game is over at {}: {ending}", game.name(turn)));
+    for &mv in &moves {
+        game.ensure_due(crate::game::Action::Move(mv)).map_err(|_| "an opening cannot have a pass")?;
+        if let Some(ending) = game.play(mv).map_err(|error| error.to_string())? {
+            return Err(format!("the game is over at {}: {ending}", game.name(mv)));
         }
     }
     Ok(moves)

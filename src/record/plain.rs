@@ -10,20 +10,20 @@ pub(super) fn plain_move(
     due: Side,
     format: Format,
 ) -> Result<Option<Move>, Error> {
-    let turn = record.turn(node);
-    let next = if turn.is_some() { !due } else { due };
+    let mv = record.move_at(node);
+    let next = if mv.is_some() { !due } else { due };
     let changes_position = |note: &Note| match *note {
         Note::Stone(..) => true,
         Note::ToMove(side) => side != next,
         _ => false,
     };
-    if record.notes(node).iter().any(changes_position) || turn.is_some_and(|(side, _)| side != due) {
+    if record.notes(node).iter().any(changes_position) || mv.is_some_and(|(side, _)| side != due) {
         return Err(Error::whole(format!(
             "{} cannot hold set-up stones or moves out of turn; use SGF",
             format.title()
         )));
     }
-    Ok(turn.map(|(_, turn)| turn))
+    Ok(mv.map(|(_, mv)| mv))
 }
 
 /// The main line, for a `format` that holds only moves made in turn.

@@ -1,7 +1,7 @@
 //! RenLib's .pos: one line of play on the 15×15 board.
 
 use super::{GameRecord, NodeId};
-use crate::game::{Move, Side};
+use crate::game::{Move, Side, Spot};
 use crate::renju::Size;
 
 const SIDE: u8 = 15;
@@ -20,11 +20,11 @@ pub(super) fn is_pos(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn read(bytes: &[u8]) -> GameRecord {
-    let turn = |&byte: &u8| match byte {
+    let mv = |&byte: &u8| match byte {
         PASS => Move::Pass,
-        _ => Move::Place(((byte % SIDE).into(), (byte / SIDE).into())),
+        _ => Move::Place(Spot { x: (byte % SIDE).into(), y: (byte / SIDE).into() }),
     };
     let mut record = GameRecord::with_usual_rule(Size::STANDARD);
-    record.add_line(NodeId::ROOT, Side::First, &bytes[1..].iter().map(turn).collect::<Vec<_>>());
+    record.add_line(NodeId::ROOT, Side::First, &bytes[1..].iter().map(mv).collect::<Vec<_>>());
     record
 }

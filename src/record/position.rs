@@ -131,7 +131,7 @@ impl GameRecord {
             return Ok(at);
         }
         for action in self.setup.parse_actions(text).map_err(Error::whole)? {
-            let played = action.turn();
+            let played = action.as_move();
             if let Some(first) = played.filter(|_| self.setup.is_dosa() && self.node_count() == 1) {
                 self.setup.let_start(first);
                 at.side = self.setup.first_side();

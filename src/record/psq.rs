@@ -252,10 +252,10 @@ pub(super) fn keeps_imposed(record: &GameRecord) -> bool {
 pub(super) fn write(record: &GameRecord) -> Result<String, Error> {
     let (width, height) = record.setup.extent();
     let mut lines = vec![format!("Piskvorky {width}x{height}, {LEVELS}, 0")];
-    let move_line = |(x, y): Spot, time: u32| format!("{},{},{time}", x + 1, y + 1);
+    let move_line = |Spot { x, y }: Spot, time: u32| format!("{},{},{time}", x + 1, y + 1);
     let times = written_times(record);
-    for (made, turn) in plain_main_line(record, Format::Psq)?.into_iter().enumerate() {
-        let Move::Place(spot) = turn else { return Err(Error::whole(".psq cannot hold a pass; use SGF")) };
+    for (made, mv) in plain_main_line(record, Format::Psq)?.into_iter().enumerate() {
+        let Move::Place(spot) = mv else { return Err(Error::whole(".psq cannot hold a pass; use SGF")) };
         lines.push(move_line(spot, times.get(made).copied().unwrap_or(0)));
     }
     lines.extend(record.illegal_move.map(|(spot, time)| move_line(spot, time)));

@@ -59,7 +59,7 @@ impl GameRecord {
         if !changes.is_empty() && ancestors.all(|ancestor| self.action(ancestor).is_none()) {
             changes.push(Change::ToMoveByCount);
         }
-        changes.extend(self.turn(node).map(|(side, _)| Change::ToMove(side)));
+        changes.extend(self.move_at(node).map(|(side, _)| Change::ToMove(side)));
         changes.extend(self.action(node).map(Change::Act));
         changes.extend(given.map(Change::ToMove));
         changes
@@ -87,14 +87,15 @@ impl GameRecord {
                 let game = &mut replay.game;
                 match change {
                     Change::Act(action) if game.ending().is_some() => {
-                        replay.beyond_ending += usize::from(action.turn().is_some());
+                        replay.beyond_ending += usize::from(action.as_move().is_some());
                     }
                     Change::Act(action) => {
-                        if let Some(turn) = action.turn() {
-                            visit(node, game, turn);
+                        if let Some(mv) = action.as_move() {
+                            visit(node, game, mv);
                             replay.played += 1;
                         }
                         game.act(action)
+                            .map_err(|illegal| game.explain(&illegal))
                             .map_err(|error| fault(format!("move {}: {error}", replay.played)))?;
                     }
                     _ if replay.beyond_ending > 0 => {}
@@ -134,9 +135,9 @@ impl GameRecord {
                     Change::Stone(spot, Some(_)) => _ = occupied.insert(spot),
                     Change::Stone(spot, None) => _ = occupied.remove(&spot),
                     Change::Act(action) => {
-                        let Some(turn) = action.turn() else { continue };
+                        let Some(mv) = action.as_move() else { continue };
                         number += 1;
-                        if let Move::Place(spot) = turn
+                        if let Move::Place(spot) = mv
                             && !occupied.insert(spot)
                         {
                             let cause = format!("move {number}: {} is occupied", self.setup.spot_name(spot));

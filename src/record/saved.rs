@@ -6,7 +6,8 @@ use serde_with::{DisplayFromStr, serde_as};
 
 use super::{Error, GameRecord, NodeId};
 use crate::game::{
-    Action, Arrangement, BySide, Cause, Ending, Game, MoveLimit, OpeningRule, ResultCode, Setup, Variant,
+    Action, Arrangement, BySide, Cause, Ending, Game, MoveLimit, OpeningRule, ResultCode, Setup, Spot,
+    Variant,
 };
 use crate::{dosa, renju};
 
@@ -122,7 +123,7 @@ impl Decision {
                 Action::Stay => StoredAction::Stay,
                 Action::Defer => StoredAction::Defer,
                 Action::Declare(number) => StoredAction::Declare(number),
-                Action::Offer((x, y)) => StoredAction::Offer(x, y),
+                Action::Offer(Spot { x, y }) => StoredAction::Offer(x, y),
             };
             decisions.push(Self { after, action });
         }
@@ -135,7 +136,7 @@ impl Decision {
             StoredAction::Stay => Action::Stay,
             StoredAction::Defer => Action::Defer,
             StoredAction::Declare(number) => Action::Declare(number),
-            StoredAction::Offer(x, y) => Action::Offer((x, y)),
+            StoredAction::Offer(x, y) => Action::Offer(Spot { x, y }),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Error, GameRecord};
-use crate::game::{Game, Move, Side, Stone};
+use crate::game::{Game, Move, Side, Spot, Stone};
 use crate::text::one_line;
 
 const STEP: u32 = 36;
@@ -46,7 +46,7 @@ pub(crate) fn draw(svg: &mut String, game: &Game, title: &str) -> std::fmt::Resu
     writeln!(svg, "</g>")?;
     if game.setup().is_dosa() { draw_cells(svg, columns) } else { draw_lines(svg, columns, rows) }?;
     draw_stones(svg, game)?;
-    for (x, y) in game.forbidden() {
+    for Spot { x, y } in game.forbidden() {
         let corner = format!("{} {}", at(x) - 7, at(y) - 7);
         writeln!(svg, r##"<path d="M{corner}l14 14m0 -14l-14 14" stroke="#c21807" stroke-width="3"/>"##)?;
     }
@@ -90,8 +90,8 @@ fn draw_stones(svg: &mut String, game: &Game) -> std::fmt::Result {
             (Side::Second, true) => ("#fff", "#c21807"),
             (Side::Second, false) => ("#fff", "#222"),
         };
-        let x = at(spot.0);
-        let y = at(spot.1);
+        let x = at(spot.x);
+        let y = at(spot.y);
         writeln!(svg, r##"<circle cx="{x}" cy="{y}" r="16.5" fill="{fill}" stroke="#222"/>"##)?;
         if let Some(number) = number {
             writeln!(svg, r#"<text x="{x}" y="{}" fill="{ink}">{number}</text>"#, y + 5)?;

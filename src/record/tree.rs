@@ -147,7 +147,7 @@ impl GameRecord {
             .stones()
             .iter()
             .map(|&point| (spot_of_point(point), position.stone(point).map(Side::from)));
-        let played = (0..).zip(&moves).filter_map(|(at, &turn)| match turn {
+        let played = (0..).zip(&moves).filter_map(|(at, &mv)| match mv {
             Move::Place(spot) => Some((spot, Some(Side::after(at)))),
             _ => None,
         });
@@ -189,8 +189,8 @@ impl GameRecord {
     }
 
     /// The move made at `node`, and its side.
-    pub fn turn(&self, node: NodeId) -> Option<(Side, Move)> {
-        Some((self.node(node).side, self.action(node)?.turn()?))
+    pub fn move_at(&self, node: NodeId) -> Option<(Side, Move)> {
+        Some((self.node(node).side, self.action(node)?.as_move()?))
     }
 
     /// The notes of `node`.
@@ -253,7 +253,7 @@ impl GameRecord {
 
     /// The moves and passes from the root to `node`.
     pub fn moves_to(&self, node: NodeId) -> Vec<Move> {
-        self.path(node).into_iter().filter_map(|node| Some(self.turn(node)?.1)).collect()
+        self.path(node).into_iter().filter_map(|node| Some(self.move_at(node)?.1)).collect()
     }
 
     /// Adds a last variation after `parent`. `side` makes the action's move, if it has one. A stone
@@ -286,7 +286,7 @@ impl GameRecord {
         let mut node = parent;
         for action in actions {
             node = self.add(node, side, Some(action));
-            if action.turn().is_some() {
+            if action.as_move().is_some() {
                 side = !side;
             }
         }
@@ -342,7 +342,9 @@ impl GameRecord {
             for child in other.children(theirs) {
                 let action = other.action(child);
                 let is_same = |&own: &NodeId| {
-                    action.is_some() && self.action(own) == action && self.turn(own) == other.turn(child)
+                    action.is_some()
+                        && self.action(own) == action
+                        && self.move_at(own) == other.move_at(child)
                 };
                 let shared = self.children(ours).find(is_same);
                 pending
@@ -412,7 +414,7 @@ impl GameRecord {
     pub fn has_same_tree(&self, other: &Self) -> bool {
         let is_alike = |(ours, theirs): (NodeId, NodeId)| {
             self.action(ours) == other.action(theirs)
-                && self.turn(ours) == other.turn(theirs)
+                && self.move_at(ours) == other.move_at(theirs)
                 && self.children(ours).count() == other.children(theirs).count()
                 && self.notes(ours).len() == other.notes(theirs).len()
                 && self.notes(ours).iter().all(|note| other.notes(theirs).contains(note))

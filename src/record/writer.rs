@@ -98,7 +98,7 @@ fn parts(record: &GameRecord) -> BTreeSet<Loss> {
     ];
     let mut parts: BTreeSet<Loss> = whole.into_iter().filter(|part| part.1).map(|part| part.0).collect();
     for node in record.nodes() {
-        if record.action(node).is_some_and(|action| action.turn().is_none()) {
+        if record.action(node).is_some_and(|action| action.as_move().is_none()) {
             parts.insert(Loss::OpeningDecisions);
         }
         parts.extend(record.notes(node).iter().filter_map(|note| match note {

@@ -1,6 +1,6 @@
 //! What each format says is read as it was meant, or refused by name.
 
-use stoneline::game::{Action, Cause, Ending, Move, OpeningRule, Side};
+use stoneline::game::{Action, Cause, Ending, Move, OpeningRule, Side, Spot};
 use stoneline::record::{Format, GameRecord, Loss, NodeId, Note, ReadOptions, Reader, read, write};
 use stoneline::renju::{Point, Rule};
 
@@ -109,7 +109,11 @@ fn sgf_as_renju_programs_write_it() {
     let offered = one("(;RU[Soosyrv-8]5A[aa][bb];B[hh];W[hg];B[ig];W[gg];B[cc];W[dd])");
     assert_eq!(
         actions(&offered)[4..7],
-        [Action::Offer((0, 0)), Action::Offer((1, 1)), Action::Choose((2, 2))]
+        [
+            Action::Offer(Spot { x: 0, y: 0 }),
+            Action::Offer(Spot { x: 1, y: 1 }),
+            Action::Choose(Spot { x: 2, y: 2 })
+        ]
     );
     assert_eq!((offered.setup.opening_rule, offered.rule_assumed), (Some(OpeningRule::Soosyrv8), false));
     assert_eq!(one("(;B[hh]C[opening move];W[ii]C[opening move];B[jj]C[5ms])").imposed, 2);
@@ -149,7 +153,7 @@ fn every_kind_of_renlib_file() {
     let labelled = one(library(b"\x00\x00\x01\xc3\x00\x01x\x00\x78\x40"));
     assert_eq!(
         (line(&labelled).as_str(), labelled.notes(NodeId::ROOT)),
-        ("h8", &[Note::Label((0, 0), "x".into())][..])
+        ("h8", &[Note::Label(Spot { x: 0, y: 0 }, "x".into())][..])
     );
     assert_has(&error(library(b"\x78\x00\x79\xc0")), &["ends inside the tree"]);
     assert_has(&one(library(b"\x78\x40\x79\x40")).cautions()[0], &["2 bytes after the end"]);
@@ -200,15 +204,15 @@ fn a_rif_game_keeps_its_event_and_its_opening() {
     );
     let expected = [
         Action::Stay,
-        Action::Move(Move::Place((6, 8))),
+        Action::Move(Move::Place(Spot { x: 6, y: 8 })),
         Action::Swap,
-        Action::Offer((0, 14)),
-        Action::Offer((1, 13)),
-        Action::Choose((9, 5)),
+        Action::Offer(Spot { x: 0, y: 14 }),
+        Action::Offer(Spot { x: 1, y: 13 }),
+        Action::Choose(Spot { x: 9, y: 5 }),
         Action::Move(Move::Pass),
     ];
     assert_eq!(actions(&record)[3..10], expected);
-    assert_eq!(record.turn(record.end()).unwrap().0, Side::First);
+    assert_eq!(record.move_at(record.end()).unwrap().0, Side::First);
     assert!(record.notes(NodeId::ROOT).contains(&Note::Property("RENJUNET".into(), "btime=12".into())));
 }
 
@@ -472,7 +476,7 @@ fn a_list_takes_the_words_of_a_typed_position() {
     assert!(one(texts[3]).setup.is_dosa() && !one("# renju\na12-a11").setup.is_dosa());
     assert_eq!(
         actions(&one(texts[2]))[3..],
-        [Action::Swap, Action::Move(Move::Place((6, 8))), Action::Declare(2)]
+        [Action::Swap, Action::Move(Move::Place(Spot { x: 6, y: 8 })), Action::Declare(2)]
     );
     assert_has(&sgf(&one(texts[0])), &["AB[hh][ih]AW[ao]PL[B]\n;B[jh]"]);
     assert_has(&one(texts[4]).cautions()[0], &["read as single stones"]);

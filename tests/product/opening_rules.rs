@@ -15,7 +15,7 @@ fn follow(rule: &str, steps: &str) -> Result<Game, String> {
     setup.opening_rule = Some(rule.parse().unwrap());
     let mut game = Game::new(setup).unwrap();
     for action in game.setup().parse_actions(steps).unwrap() {
-        game.follow(action).map_err(|error| error.to_string())?;
+        game.follow(action).map_err(|illegal| game.explain(&illegal).to_string())?;
     }
     Ok(game)
 }
@@ -25,7 +25,7 @@ fn actors(rule: &str, steps: &str) -> String {
     let words: Vec<&str> = steps.split(' ').collect();
     let actor = |made: usize| {
         let game = follow(rule, &words[..made].join(" ")).unwrap();
-        if (game.decider() == Side::First) != game.is_swapped() { 'O' } else { 'P' }
+        if (game.side_to_act() == Side::First) != game.is_swapped() { 'O' } else { 'P' }
     };
     let end = follow(rule, steps).unwrap();
     assert_eq!(end.due(), None, "{rule}: {steps}");

@@ -19,7 +19,7 @@ fn text(random: &mut impl Rng) -> String {
 
 fn spot(record: &GameRecord, random: &mut impl Rng) -> Spot {
     let (width, height) = record.setup.extent();
-    (random.random_range(0..width), random.random_range(0..height))
+    Spot { x: random.random_range(0..width), y: random.random_range(0..height) }
 }
 
 /// Moves in turn, with comments and labels. With `rich`, all else that a record can hold too.
@@ -38,7 +38,7 @@ fn random_tree(seed: u64, rich: bool) -> GameRecord {
             if random.random_ratio(2, 3) { nodes[nodes.len() - 1] } else { *nodes.choose(random).unwrap() };
         let point = spot(&record, random);
         let is_taken = record.path(parent).iter().any(|&node| {
-            record.turn(node).is_some_and(|(_, turn)| turn == Move::Place(point))
+            record.move_at(node).is_some_and(|(_, turn)| turn == Move::Place(point))
                 || record
                     .notes(node)
                     .iter()

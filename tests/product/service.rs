@@ -5,7 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use serde_json::{Value, json};
 use stoneline::analysis::{Analyst, Effort, ErrorKind, Observer, Progress, Question, Subject};
-use stoneline::game::{Game, Move, SetupSpec};
+use stoneline::game::{Game, Move, SetupSpec, Spot};
 
 use crate::serve::answers;
 use crate::support::*;
@@ -36,8 +36,7 @@ impl Case {
 /// Random moves; in renju near the centre, so that threats arise.
 fn random_moves(spec: &SetupSpec, count: usize, random: &mut Pcg64) -> Vec<String> {
     let mut game = Game::new(spec.setup().unwrap()).unwrap();
-    let is_central =
-        |played: &Move| played.spot().is_none_or(|(x, y)| x.abs_diff(7) < 3 && y.abs_diff(7) < 3);
+    let is_central = |played: &Move| played.spot().is_none_or(|spot| spot.distance(Spot { x: 7, y: 7 }) < 3);
     for _ in 0..count {
         let moves: Vec<Move> = game.legal_moves().into_iter().filter(is_central).collect();
         let Some(&played) = moves.choose(random) else { break };

@@ -82,12 +82,12 @@ impl Analyst {
         };
         let mut checked_win =
             |game: &Game| self.solve(game, &proof, Limits::default(), observer)?.win().ok_or(Error::Stopped);
-        let after = |turn: Move| {
+        let after = |mv: Move| {
             let mut after = game.clone();
-            after.play(turn).map(|_| after)
+            after.play(mv).map(|_| after)
         };
         let (solution, threat) = if target.kind == PuzzleKind::Hold {
-            for other in game.legal_moves().into_iter().filter(|&turn| turn != first) {
+            for other in game.legal_moves().into_iter().filter(|&mv| mv != first) {
                 checked_win(&after(other)?)?;
             }
             (vec![first], checked_win(&start(!position.to_move())?)?)

@@ -45,7 +45,7 @@ impl Opening {
                 Action::Choose(spot) if !offered.contains(&spot) => offered.push(spot),
                 _ => {}
             }
-            made += usize::from(action.turn().is_some());
+            made += usize::from(action.as_move().is_some());
         }
         let has_decisions = before_swap > 0 || !offered.is_empty();
         let is_assumed = record.setup.opening_rule.is_none() && !has_decisions && looks_ruled(record, last);
@@ -84,7 +84,7 @@ impl Opening {
 /// Whether a renju game starts as one of the 26 openings do, with nobody's stones imposed.
 fn looks_ruled(record: &GameRecord, last: NodeId) -> bool {
     let is_near =
-        |(turn, reach): (&Move, u32)| turn.spot().is_some_and(|spot| record.setup.off_centre(spot) <= reach);
+        |(mv, reach): (&Move, u32)| mv.spot().is_some_and(|spot| record.setup.off_centre(spot) <= reach);
     let is_set_up = |node: NodeId| record.notes(node).iter().any(|note| matches!(note, Note::Stone(..)));
     let moves = record.moves_to(last);
     record.setup.rule_and_size() == Some((Rule::Renju, Size::STANDARD))

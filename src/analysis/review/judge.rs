@@ -50,9 +50,9 @@ impl Analyst {
         }
         let mut games = Vec::new();
         let mut played = Vec::new();
-        let replay = record.replay_with(last, |node, game, turn| {
+        let replay = record.replay_with(last, |node, game, mv| {
             games.push(game.clone());
-            played.push((node, turn));
+            played.push((node, mv));
         })?;
         let opening = Opening::of(record, last);
         let mut cautions = Vec::from_iter(replay.caution());
@@ -96,11 +96,11 @@ impl Judge<'_> {
         opening: &Opening,
     ) -> Result<Vec<Judgement>, Error> {
         let mut moves: Vec<Judgement> = Vec::new();
-        for (at, &(node, turn)) in played.iter().enumerate().rev() {
+        for (at, &(node, mv)) in played.iter().enumerate().rev() {
             self.observer.progress(Progress::Steps { done: moves.len(), total: played.len() });
             let before = &games[at];
             let mut after = before.clone();
-            after.play(turn)?;
+            after.play(mv)?;
             // Set-up stones may have changed the position since.
             let next = moves.last().filter(|_| is_same_position(&after, &games[at + 1]));
             let score = self.score_of_move(
@@ -113,10 +113,10 @@ impl Judge<'_> {
                 node,
                 number: at + 1,
                 side: before.to_move(),
-                turn,
+                mv,
                 freedom: opening.freedom(at + 1),
                 score,
-                best: Line { score, moves: vec![turn] },
+                best: Line { score, moves: vec![mv] },
                 blunder: false,
                 missed_win: None,
                 allowed_win: None,
@@ -167,8 +167,8 @@ impl Judge<'_> {
         let mut report = self.analyst.search(before, &Choices::ALL, limits.lines(offers), self.observer);
         self.ensure_running()?;
         let completion = Completion::of(&report);
-        let is_played = |line: &Line<Move>| before.are_alike(line.moves[0], judged.turn);
-        let as_played = Line { score: judged.score, moves: vec![judged.turn] };
+        let is_played = |line: &Line<Move>| before.are_alike(line.moves[0], judged.mv);
+        let as_played = Line { score: judged.score, moves: vec![judged.mv] };
         judged.best = match report.lines.iter().position(is_played) {
             Some(rank) => {
                 let found = report.lines.swap_remove(rank);
@@ -178,7 +178,7 @@ impl Judge<'_> {
                 }
                 Line {
                     score: judged.score,
-                    moves: if found.moves[0] == judged.turn { found.moves } else { as_played.moves },
+                    moves: if found.moves[0] == judged.mv { found.moves } else { as_played.moves },
                 }
             }
             None => report.lines.pop().filter(|line| line.score > judged.score).unwrap_or(as_played),
@@ -196,23 +196,23 @@ impl Judge<'_> {
             let is_deeper = facts.is_backed_up || facts.nodes == 0 || facts.nodes >= nodes;
             Some(facts.value.filter(|value| is_deeper || value.proved().is_some())?.score())
         };
-        let played = found.moves.iter().find(|known| known.turn == judged.turn && known.facts.is_some());
+        let played = found.moves.iter().find(|known| known.mv == judged.mv && known.facts.is_some());
         judged.in_book = played.is_some();
         if judged.freedom != Freedom::Free {
             return Ok(());
         }
         if let Some(score) = played.and_then(trusted).filter(|_| !value::is_decided(judged.score.0)) {
             judged.score = score;
-            if judged.best.moves[0] == judged.turn || judged.best.score < score {
-                judged.best = Line { score, moves: vec![judged.turn] };
+            if judged.best.moves[0] == judged.mv || judged.best.score < score {
+                judged.best = Line { score, moves: vec![judged.mv] };
             }
         }
-        let choice = found.best_move(before).and_then(|known| Some((known.turn, trusted(known)?)));
+        let choice = found.best_move(before).and_then(|known| Some((known.mv, trusted(known)?)));
         let choice =
             choice.filter(|&(_, score)| score >= judged.score && judged.best.score.win_in().is_none());
         judged.best_from_book = choice.is_some();
-        if let Some((turn, score)) = choice {
-            judged.best = Line { score, moves: vec![turn] };
+        if let Some((mv, score)) = choice {
+            judged.best = Line { score, moves: vec![mv] };
         }
         Ok(())
     }
@@ -258,7 +258,7 @@ impl Judge<'_> {
         // A proved score needs no second look, and one that rests on the offers is not a plain search's.
         if !value::is_decided(judged.score.0) && !is_before_offers {
             let mut after = before.clone();
-            after.play(judged.turn)?;
+            after.play(judged.mv)?;
             judged.score = self.score_of_move(judged.side, &after, None, limits)?;
         }
         self.compare(before, judged, limits)

@@ -73,16 +73,16 @@ fn as_declared(review: &Review, made: usize) -> Game {
 
 /// The fourth move is measured against the one that is best for that number of offers.
 fn measure_fourth(review: &mut Review, best: &crate::game::opener::Fourth, number: usize, threshold: f64) {
-    let is_alike = |review: &Review| review.games[3].are_alike(best.turn, review.moves[3].turn);
+    let is_alike = |review: &Review| review.games[3].are_alike(best.mv, review.moves[3].mv);
     // Without a fifth move, the fourth's own score does not rest on the offers.
     if review.moves.len() < 5 || review.moves[4].freedom != Freedom::Offered(number) || is_alike(review) {
         return;
     }
     let judged = &mut review.moves[3];
     let kept = best.fifths.iter().take(number).next_back().map_or(&[][..], |line| &line.moves);
-    let line = Line { score: -best.value(number), moves: [&[best.turn], kept].concat() };
+    let line = Line { score: -best.value(number), moves: [&[best.mv], kept].concat() };
     judged.best =
-        if line.score > judged.score { line } else { Line { score: judged.score, moves: vec![judged.turn] } };
+        if line.score > judged.score { line } else { Line { score: judged.score, moves: vec![judged.mv] } };
     judged.blunder = judged.is_chosen() && judged.cost() >= threshold;
 }
 
@@ -91,7 +91,7 @@ fn decision_after(game: &Game, made: usize) -> Option<bool> {
     let mut stones = 0;
     let mut decision = None;
     for &action in game.actions() {
-        stones += usize::from(action.turn().is_some());
+        stones += usize::from(action.as_move().is_some());
         if stones == made && matches!(action, Action::Swap | Action::Stay) {
             decision = Some(action == Action::Swap);
         }

@@ -190,7 +190,7 @@ fn reviewed_move(review: &Review, judged: &Judgement) -> ReviewedMove {
     ReviewedMove {
         number: judged.number,
         side: after.named(judged.side),
-        played: after.named(judged.turn),
+        played: after.named(judged.mv),
         choice: match judged.freedom {
             Freedom::Free => "free",
             Freedom::Imposed => "imposed",

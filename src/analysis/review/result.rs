@@ -68,7 +68,7 @@ pub struct Judgement {
     /// Who made it.
     pub side: Side,
     /// The move.
-    pub turn: Move,
+    pub mv: Move,
     /// Whether the mover could choose it.
     pub freedom: Freedom,
     /// After the move.

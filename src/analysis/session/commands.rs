@@ -144,7 +144,7 @@ impl Session {
             0 => u32::MAX,
             limit => limit.saturating_sub(self.game.moves().len()).div_ceil(2) as u32,
         };
-        limits.within_clock(left[self.game.decider()], clock.control.increment, own_moves)
+        limits.within_clock(left[self.game.side_to_act()], clock.control.increment, own_moves)
     }
 
     fn hint(

@@ -95,7 +95,7 @@ impl SessionRequest {
             outcome,
             state: session.saved(),
             players: BySide::from_fn(|side| session.player(side)),
-            to_act: session.to_act().map(|player| Actor { side: game.named(game.decider()), player }),
+            to_act: session.to_act().map(|player| Actor { side: game.named(game.side_to_act()), player }),
             clocks_ms: session.clocks().map(|left| BySide(left.0.map(|time| time.as_millis() as u64))),
             clock_running: session.is_clock_running(),
             end: session.ending().map(|ending| NamedEnding::of(game, ending)),

@@ -87,8 +87,8 @@ fn actors(game: &Game) -> Result<Vec<Side>, Error> {
     let mut replay = Game::new(game.setup().clone())?;
     let mut actors = Vec::new();
     for &action in game.actions() {
-        actors.push(replay.actor());
-        replay.act(action)?;
+        actors.push(replay.player_to_act());
+        replay.act(action).map_err(|illegal| replay.explain(&illegal))?;
     }
     Ok(actors)
 }

@@ -63,7 +63,7 @@ impl Session {
 
     /// Who is to move or decide; nobody once the game is over.
     pub fn to_act(&self) -> Option<PlayerKind> {
-        self.ending().is_none().then(|| self.player(self.game.decider()))
+        self.ending().is_none().then(|| self.player(self.game.side_to_act()))
     }
 
     /// Who holds `side`, after any swap so far.
@@ -97,7 +97,7 @@ impl Session {
 
     /// The time that the holder of each side has left, if there are clocks.
     pub fn clocks(&self) -> Option<BySide<Duration>> {
-        let left = self.clock.as_ref()?.left(&self.actors, self.game.actor());
+        let left = self.clock.as_ref()?.left(&self.actors, self.game.player_to_act());
         Some(BySide::from_fn(|side| left[self.holder(side)]))
     }
 
@@ -108,7 +108,7 @@ impl Session {
 
     /// Takes `time` from the clock of the player who is to act, and tells whether that loses the game.
     pub fn spend(&mut self, time: Duration) -> bool {
-        let side = self.game.decider();
+        let side = self.game.side_to_act();
         let is_running = self.is_clock_running();
         let (true, Some(left), Some(clock)) = (is_running, self.clocks(), &mut self.clock) else {
             return false;
@@ -133,10 +133,10 @@ impl Session {
 
     /// Takes all of the `actions` of one player's turn, or none. Returns them as they were understood.
     pub(super) fn play(&mut self, actions: &[Action]) -> Result<Vec<Named<Action>>, Refusal> {
-        let actor = self.game.actor();
+        let actor = self.game.player_to_act();
         let mut game = self.game.clone();
         for &action in actions {
-            if game.actor() != actor || game.ending().is_some() {
+            if game.player_to_act() != actor || game.ending().is_some() {
                 return Err(Refusal::TooMany);
             }
             follow(&mut game, action)?;
@@ -154,7 +154,7 @@ impl Session {
 
     /// Against the engine the person gives up, also during the engine's turn.
     pub(super) fn resign(&mut self) {
-        let winner = self.engine_side().unwrap_or(!self.game.decider());
+        let winner = self.engine_side().unwrap_or(!self.game.side_to_act());
         self.ended = Some(Ending::new(Some(winner), Cause::Resignation));
     }
 
@@ -197,14 +197,14 @@ fn follow(game: &mut Game, action: Action) -> Result<(), Refusal> {
         (Action::Move(Move::Place(spot)), Some(due)) if due.offers > 0 && !due.stone => Action::Offer(spot),
         _ => action,
     };
-    let is_foul = action.turn().is_some_and(|turn| game.foul_reason(turn).is_some());
+    let is_foul = action.as_move().is_some_and(|mv| game.foul_reason(mv).is_some());
     if is_foul && !game.legal_moves().is_empty() {
         let mut forbidden = Summary::of(game, false, Vec::new()).forbidden.into_iter();
         if let Some(foul) = forbidden.find(|foul| Some(foul.point.value) == action.spot()) {
             return Err(Refusal::Foul(foul));
         }
     }
-    game.try_follow(action).map_err(|illegal| match illegal {
+    game.follow(action).map_err(|illegal| match illegal {
         Illegal::Over(_) => Refusal::Over,
         Illegal::Opening(_) => Refusal::NotDue,
         Illegal::Twin(_, earlier) => Refusal::Twin { point: game.named(earlier) },

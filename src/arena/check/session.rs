@@ -11,7 +11,7 @@ use crate::arena::plan::Entrant;
 use crate::arena::process::{Log, Process};
 use crate::arena::referee::rows;
 use crate::arena::watchdog::{Reason, Watchdog, lock};
-use crate::game::{Action, Game, Move, Setup};
+use crate::game::{Action, Game, Move, Setup, Spot};
 use crate::protocol::command::{Block, Command};
 use crate::protocol::reply::Reply;
 use crate::text::excerpt;
@@ -223,7 +223,7 @@ impl<'a> Session<'a> {
         let ending = self
             .game
             .ensure_due(action)
-            .and_then(|()| self.game.try_act(action))
+            .and_then(|()| self.game.act(action))
             .map_err(|cause| illegal(&cause))?;
         std::thread::sleep(self.settle);
         match ending.and_then(|ending| ending.cause().foul()) {
@@ -257,7 +257,7 @@ fn quiet_move(game: &Game) -> Option<Move> {
     let moves = game.legal_moves();
     let (width, height) = game.setup().extent();
     let remoteness = |turn: &Move| match *turn {
-        Move::Place((x, y)) => (
+        Move::Place(Spot { x, y }) => (
             (x + 2 * y) % 5 != (width / 2 + height / 2 * 2) % 5,
             x.abs_diff(width / 2) + y.abs_diff(height / 2),
         ),

@@ -148,9 +148,9 @@ impl Writing<'_> {
             }
             self.absorb(&stones, entry, imported)?;
             // Fewer stones come first in the file, and it need not have the empty board.
-            for (parent, turn) in stones.parents() {
+            for (parent, mv) in stones.parents() {
                 if parent.count() == 0 || self.find(&parent)?.1.is_some() {
-                    self.update(&parent, |key, entry| entry.add_move(key, turn))?;
+                    self.update(&parent, |key, entry| entry.add_move(key, mv))?;
                 }
             }
             Ok(())

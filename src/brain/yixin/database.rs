@@ -48,8 +48,8 @@ pub(super) fn obey(brain: &mut Brain, command: Database) -> anyhow::Result<()> {
 fn game_after(brain: &Brain, moves: &[Move]) -> anyhow::Result<Game> {
     brain.state.renju()?;
     let mut game = Game::new(brain.state.game()?.setup().clone())?;
-    for &turn in moves {
-        game.try_act(Action::Move(turn))?;
+    for &mv in moves {
+        game.act(Action::Move(mv))?;
     }
     Ok(game)
 }
@@ -105,7 +105,7 @@ fn edit(brain: &mut Brain, book: &Book, edit: Edit, moves: &[Move]) -> anyhow::R
                 vec![Change::Label(spot, label.into())]
             } else {
                 // Version 2.1 labels the last move.
-                let last = moves.last().and_then(|turn| turn.spot()).context("there is no move to label")?;
+                let last = moves.last().and_then(|mv| mv.spot()).context("there is no move to label")?;
                 game = game_after(brain, &moves[..moves.len() - 1])?;
                 vec![Change::Label(last, text)]
             }

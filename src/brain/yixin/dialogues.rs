@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 
 use crate::brain::core::Brain;
-use crate::game::{Action, Game, Move, OpeningRule};
+use crate::game::{Action, Game, Move, OpeningRule, Spot};
 use crate::protocol::command::{Row, stones};
 use crate::protocol::swap2;
 
@@ -13,7 +13,7 @@ use crate::protocol::swap2;
 const LONGEST: Duration = Duration::from_secs(10);
 
 fn points(actions: &[Action]) -> impl Iterator<Item = String> {
-    actions.iter().filter_map(|action| action.spot()).map(|(x, y)| format!("{x} {y}"))
+    actions.iter().filter_map(|action| action.spot()).map(|Spot { x, y }| format!("{x} {y}"))
 }
 
 fn yes_or_no(actions: &[Action]) -> &'static str {
@@ -91,7 +91,7 @@ pub(super) fn soosyrv_step(
                 "a stone is off the board or given twice"
             );
         }
-        game.try_act(action)?;
+        game.act(action)?;
     }
     let actions = decide_for_a_person(brain, &game)?;
     let point = points(&actions).next().unwrap_or_default();
@@ -99,7 +99,8 @@ pub(super) fn soosyrv_step(
         // With its rows first, the board then shows the opening the way that books do.
         (1, _) => {
             let spots = actions.iter().filter_map(|action| action.spot());
-            let turned: Vec<Action> = spots.map(|(x, y)| Action::Move(Move::Place((y, x)))).collect();
+            let turned: Vec<Action> =
+                spots.map(|Spot { x, y }| Action::Move(Move::Place(Spot { x: y, y: x }))).collect();
             numbered_stones(1, &turned)
         }
         (2 | 4, _) => vec![format!("SWAP{} {}", step / 2, yes_or_no(&actions))],

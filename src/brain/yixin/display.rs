@@ -6,7 +6,7 @@ use crate::brain::connection::Connection;
 use crate::brain::reporter::{MOVES_SHOWN, Messages, Reporter, column_letter, show_best};
 use crate::brain::settings::Settings;
 use crate::engine::{Line, Report};
-use crate::game::Move;
+use crate::game::{Move, Spot};
 use crate::protocol::info::MessageForm;
 use crate::protocol::reply::{Reply, spaced};
 
@@ -49,11 +49,13 @@ impl Display {
 }
 
 impl Reporter for Display {
-    fn name(&self, turn: Move) -> String {
-        match (&self.pygomo, turn) {
-            (Some(pygomo), _) => pygomo.name(turn),
-            (None, Move::Place((row, column))) => format!("{}{}", column_letter(column), self.rows - row),
-            (None, _) => turn.to_string(),
+    fn name(&self, mv: Move) -> String {
+        match (&self.pygomo, mv) {
+            (Some(pygomo), _) => pygomo.name(mv),
+            (None, Move::Place(Spot { x: row, y: column })) => {
+                format!("{}{}", column_letter(column), self.rows - row)
+            }
+            (None, _) => mv.to_string(),
         }
     }
 

@@ -6,6 +6,7 @@ use anyhow::bail;
 use crate::analysis::book::{Facts, KnownMove, Proved, Value};
 use crate::book::Change;
 use crate::engine::Score;
+use crate::game::Spot;
 
 /// The board has room for so many bytes of a label.
 const LABEL_BYTES: usize = 6;
@@ -33,7 +34,7 @@ fn tag(facts: &Facts, for_mover: Option<Value>) -> String {
 
 /// The message that draws `known` on the board. Nothing for a pass.
 pub(super) fn move_message(known: &KnownMove, is_version_3: bool) -> Option<String> {
-    let (x, y) = known.turn.spot()?;
+    let Spot { x, y } = known.mv.spot()?;
     let facts = known.facts.clone().unwrap_or_default();
     let mut tag = tag(&facts, facts.value);
     // Version 2.1 has room for two letters.

@@ -29,7 +29,7 @@ impl Manager for YixinBoard {
 
     /// A person asks again to get a deeper search, so the book's estimates are not played. Each search is kept.
     fn think(&self, brain: &mut Brain, lines: usize) -> anyhow::Result<Reply> {
-        let (turn, report) = brain.choose(lines, Trust::OnlyCertain, &*self.reporter(brain))?;
+        let (mv, report) = brain.choose(lines, Trust::OnlyCertain, &*self.reporter(brain))?;
         if let Some(report) = report
             && brain.uses_book()
             && !brain.settings.is_book_read_only
@@ -38,7 +38,7 @@ impl Manager for YixinBoard {
         {
             brain.connection.note(&error);
         }
-        brain.answer(turn)
+        brain.answer(mv)
     }
 
     /// The board asks for details. A script that only borrows its commands keeps the usual lines.

@@ -86,10 +86,10 @@ fn forbidden_points(brain: &Brain) -> anyhow::Result<Reply> {
 fn unblock(brain: &mut Brain, rows: &[Row]) -> anyhow::Result<Vec<Move>> {
     let size = brain.state.renju()?.size();
     let moves = stones(rows)?;
-    for turn in &moves {
-        turn.point(size)?;
+    for mv in &moves {
+        mv.point(size)?;
     }
-    brain.blocked.moves.retain(|turn| !moves.contains(turn));
+    brain.blocked.moves.retain(|mv| !moves.contains(mv));
     Ok(moves)
 }
 

@@ -8,7 +8,7 @@ const ENGLISH: Language = Language::English;
 
 fn win_text(game: &Game, line: &[Named<Move>]) -> String {
     match line {
-        [last] => format!("finish with {}", ENGLISH.turn(game, last.value)),
+        [last] => format!("finish with {}", ENGLISH.describe_move(game, last.value)),
         _ => format!("win by force in {}: {}", ENGLISH.moves(line.len().div_ceil(2)), spaced(line)),
     }
 }
@@ -27,7 +27,7 @@ pub(super) fn tactics_text(game: &Game, tactics: &Tactics) -> Vec<String> {
         let answers: Vec<Move> = answers.iter().map(|answer| answer.value).collect();
         text.push(match answers[..] {
             [] => "No move meets the threat.".into(),
-            [only] => format!("Only {} meets the threat.", ENGLISH.turn(game, only)),
+            [only] => format!("Only {} meets the threat.", ENGLISH.describe_move(game, only)),
             _ => format!("{} moves meet the threat: {}", answers.len(), some_names(game, &answers)),
         });
     }

@@ -28,9 +28,9 @@ impl Language {
     }
 
     /// A move of the side to move, in DOSA with the number of its stone.
-    pub fn turn(self, game: &Game, turn: Move) -> String {
-        let name = game.name(turn);
-        match turn {
+    pub fn describe_move(self, game: &Game, mv: Move) -> String {
+        let name = game.name(mv);
+        match mv {
             Move::Place(_) => name,
             Move::Pass => self.text("step.pass").to_owned(),
             Move::Step(from, _) => match game.stones().into_iter().find(|stone| stone.spot == from) {

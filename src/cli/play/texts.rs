@@ -30,7 +30,7 @@ impl Texts<'_> {
 
     pub fn prompt(&self) -> String {
         match self.session.to_act() {
-            Some(_) => format!("{}> ", self.side(self.game().decider())),
+            Some(_) => format!("{}> ", self.side(self.game().side_to_act())),
             None => format!("{}> ", self.language.text("terminal.after-game")),
         }
     }
@@ -104,7 +104,7 @@ impl Texts<'_> {
         let language = self.language;
         let key = if warning.moves == 1 { "warning.finishes" } else { "warning.wins" };
         let side = self.side(!self.game().to_move());
-        let first = language.turn(self.game(), warning.first.value);
+        let first = language.describe_move(self.game(), warning.first.value);
         let danger = language
             .fill(key, &[("side", &side), ("move", &first), ("moves", &language.moves(warning.moves))]);
         if warning.unstoppable {
@@ -184,7 +184,7 @@ impl Texts<'_> {
     fn steps(&self, game: &Game, steps: &[Named<Action>]) -> String {
         let language = self.language;
         let name = |step: &Named<Action>| match step.value {
-            Action::Move(turn) => language.turn(game, turn),
+            Action::Move(mv) => language.describe_move(game, mv),
             Action::Choose(spot) => game.spot_name(spot),
             Action::Swap => language.text("step.swap").into(),
             Action::Stay => language.text("step.stay").into(),
@@ -265,7 +265,7 @@ impl Texts<'_> {
     pub fn targets(&self, stone: Stone) -> String {
         let (language, game) = (self.language, self.game());
         let number = stone.number.unwrap_or_default();
-        let target = |turn: Move| match turn {
+        let target = |mv: Move| match mv {
             Move::Step(from, to) if from == stone.spot => Some(to),
             _ => None,
         };

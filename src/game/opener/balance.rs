@@ -92,8 +92,8 @@ impl Thinker<'_> {
     ) -> Vec<Balanced> {
         let Some(position) = game.renju() else { return Vec::new() };
         let near = |reach: u32| game.points_near(reach).into_iter().map(Move::Place);
-        let firsts = near(if count == 1 { u32::MAX } else { PAIR_REACH }).filter(|&turn| choices.allow(turn));
-        let mut candidates: Vec<Vec<Move>> = firsts.map(|turn| vec![turn]).collect();
+        let firsts = near(if count == 1 { u32::MAX } else { PAIR_REACH }).filter(|&mv| choices.allow(mv));
+        let mut candidates: Vec<Vec<Move>> = firsts.map(|mv| vec![mv]).collect();
         if count > 1 {
             let seconds: Vec<Move> = near(PAIR_REACH).collect();
             let pairs = |first: Vec<Move>| seconds.iter().map(move |&second| vec![first[0], second]);
@@ -119,6 +119,6 @@ impl Game {
     /// The game after `moves`, if they can be made and it goes on.
     pub(crate) fn after(&self, moves: &[Move]) -> Option<Self> {
         let mut game = self.clone();
-        moves.iter().all(|&turn| game.play(turn) == Ok(None)).then_some(game)
+        moves.iter().all(|&mv| game.play(mv) == Ok(None)).then_some(game)
     }
 }

@@ -27,7 +27,7 @@ impl Thinker<'_> {
 /// another, so that this baseline is no mere thrower-away of moves.
 fn at_random(game: &Game, random: &mut Random) -> Option<Vec<Action>> {
     let mut after = game.clone();
-    while let Some(due) = after.due().filter(|_| after.actor() == game.actor()) {
+    while let Some(due) = after.due().filter(|_| after.player_to_act() == game.player_to_act()) {
         let near = after.points_near(2);
         let points = after.due_points();
         let mut any = |is_kind: fn(&Action) -> bool| {
@@ -46,7 +46,7 @@ fn at_random(game: &Game, random: &mut Random) -> Option<Vec<Action>> {
                 .map(|most| Action::Declare(random.random_range(1..=most.min(table::USUAL_MOST as u8)))),
         ];
         let options: Vec<Action> = options.into_iter().flatten().collect();
-        after.try_follow(*options.choose(random)?).ok()?;
+        after.follow(*options.choose(random)?).ok()?;
     }
     Some(after.actions()[game.actions().len()..].to_vec())
 }

@@ -90,7 +90,7 @@ impl Thinker<'_> {
                 return Some(offers(&fifths));
             }
         }
-        let only = game.due_points().into_iter().filter_map(Action::turn).collect();
+        let only = game.due_points().into_iter().filter_map(Action::as_move).collect();
         let choices = Choices { only, ..Choices::ALL };
         let level = self.balance(game, &choices, (1, 1), Score::default(), share).into_iter().next()?;
         // The opponent would take the better colour after a lopsided move, so let him make it.

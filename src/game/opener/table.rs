@@ -17,7 +17,7 @@ const FIRST_LOOK: f64 = 0.1;
 #[non_exhaustive]
 pub struct Fourth {
     /// White's move.
-    pub turn: Move,
+    pub mv: Move,
     /// The best first, and no two alike. With N to be offered, white keeps the Nth. Scores are black's.
     pub fifths: Vec<Line<Move>>,
 }
@@ -91,7 +91,7 @@ impl Advice {
             (OpeningRule::Taraguchi10, _) => Some(fourth.value(1).points() < -LEVEL),
             _ => None,
         };
-        Some(Self { fourth: fourth.turn, number, score, swap })
+        Some(Self { fourth: fourth.mv, number, score, swap })
     }
 }
 
@@ -111,8 +111,8 @@ impl Thinker<'_> {
     pub fn table(&mut self, game: &Game, rule: OpeningRule, keep: usize, share: f64) -> Vec<Fourth> {
         let declared = game.declared();
         let count = *rule.numbers(declared).end();
-        if let Some(&turn) = game.moves().get(3) {
-            return vec![Fourth { turn, fifths: self.fifths(game, count, share) }];
+        if let Some(&mv) = game.moves().get(3) {
+            return vec![Fourth { mv, fifths: self.fifths(game, count, share) }];
         }
         let reach = if rule == OpeningRule::Taraguchi10 { 3 } else { u32::MAX };
         let spots = game.points_near(2).into_iter().filter(|&spot| game.setup().off_centre(spot) <= reach);
@@ -121,8 +121,8 @@ impl Thinker<'_> {
         let turns = likeliest.into_iter().map(|line| line.moves[0]).collect();
         let least_nodes = LEAST_NODES_PER_FIFTH * count as u64;
         let rows =
-            self.sift(turns, (keep, least_nodes), share * (1.0 - FIRST_LOOK), |thinker, &turn, share| {
-                let row = Fourth { turn, fifths: thinker.fifths(&game.after(&[turn])?, count, share) };
+            self.sift(turns, (keep, least_nodes), share * (1.0 - FIRST_LOOK), |thinker, &mv, share| {
+                let row = Fourth { mv, fifths: thinker.fifths(&game.after(&[mv])?, count, share) };
                 let cost = row.cost(rule, declared);
                 Some((row, cost))
             });
@@ -135,6 +135,6 @@ impl Thinker<'_> {
         let keep = if rule == OpeningRule::Yamaguchi && game.declared().is_none() { 4 } else { 1 };
         let table = self.table(game, rule, keep, share);
         let advice = Advice::of(&table, rule, game.declared(), game.moves().len())?;
-        Some((advice, table.into_iter().find(|row| row.turn == advice.fourth)?))
+        Some((advice, table.into_iter().find(|row| row.mv == advice.fourth)?))
     }
 }

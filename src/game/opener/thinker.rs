@@ -111,9 +111,9 @@ impl Game {
     /// The legal points within `reach` of a stone, or of the centre on an empty board; the nearest first.
     pub(super) fn points_near(&self, reach: u32) -> Vec<Spot> {
         let stones = self.stones();
-        let gap = |&(x, y): &Spot| {
-            let gaps = stones.iter().map(|stone| stone.spot.0.abs_diff(x).max(stone.spot.1.abs_diff(y)));
-            gaps.min().unwrap_or_else(|| self.setup().off_centre((x, y)))
+        let gap = |&spot: &Spot| {
+            let gaps = stones.iter().map(|stone| stone.spot.distance(spot));
+            gaps.min().unwrap_or_else(|| self.setup().off_centre(spot))
         };
         let mut spots: Vec<Spot> = self.legal_moves().into_iter().filter_map(Move::spot).collect();
         spots.retain(|spot| gap(spot) <= reach);

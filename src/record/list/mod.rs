@@ -193,7 +193,7 @@ impl Draft {
         let repeats_first = || {
             let start: Vec<&str> = moves.split_whitespace().take(3).collect();
             let moves = self.record.setup.parse_actions(&start.join(" ")).unwrap_or_default();
-            moves.len() > 1 && self.first_move.is_some() && moves[0].turn() == self.first_move
+            moves.len() > 1 && self.first_move.is_some() && moves[0].as_move() == self.first_move
         };
         restarts
             || self.record.result.is_some() && !moves.is_empty()
@@ -219,8 +219,8 @@ impl Draft {
             self.record.children(node).next()
         });
         let mut moves = 0;
-        for (_, turn) in added.filter_map(|node| self.record.turn(node)) {
-            self.first_move.get_or_insert(turn);
+        for (_, mv) in added.filter_map(|node| self.record.move_at(node)) {
+            self.first_move.get_or_insert(mv);
             moves += 1;
         }
         self.moves += moves;
@@ -293,7 +293,7 @@ pub(super) fn is_headed(record: &GameRecord, among_others: bool) -> bool {
 /// The main line.
 pub(super) fn write(record: &GameRecord, among_others: bool) -> Result<String, Error> {
     let names: Vec<String> =
-        plain_main_line(record, Format::List)?.into_iter().map(|turn| record.setup.name(turn)).collect();
+        plain_main_line(record, Format::List)?.into_iter().map(|mv| record.setup.name(mv)).collect();
     let header = if is_headed(record, among_others) { header::write(record) + "\n" } else { String::new() };
     let setup = &record.setup;
     let start = setup.arrangement().map(|stones| format!("{stones}/{}", setup.side_name(setup.first_side())));

@@ -175,8 +175,8 @@ impl Pieces<'_> {
         let (node, next) = if is_root || flags & HAS_NO_MOVE != 0 {
             (parent, side)
         } else {
-            let turn = spot.map_or(Move::Pass, Move::Place);
-            (self.record.add(parent, side, Some(Action::Move(turn))), !side)
+            let mv = spot.map_or(Move::Pass, Move::Place);
+            (self.record.add(parent, side, Some(Action::Move(mv))), !side)
         };
         for (flag, name) in MARKS {
             let mark = || Note::Property(name.into(), "1".into());
@@ -213,7 +213,7 @@ impl Pieces<'_> {
             return Err(self.cursor.fault(&format!("a line of play has more than {MAX_DEPTH} moves")));
         }
         for pair in line.windows(2) {
-            let side = piece.turn(pair[1]).map_or(Side::First, |turn| turn.0);
+            let side = piece.move_at(pair[1]).map_or(Side::First, |(side, _)| side);
             copies.insert(pair[1], self.record.add(copies[&pair[0]], side, piece.action(pair[1])));
         }
         self.pending.iter_mut().for_each(|pending| pending.0 = copies[&pending.0]);

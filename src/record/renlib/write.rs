@@ -79,12 +79,12 @@ impl<'a> Writer<'a> {
         let mut entries = Vec::new();
         let mut unseen: Vec<NodeId> = later(node).collect();
         while let Some(child) = unseen.pop() {
-            let Ok(turn) = plain_move(record, child, side, Format::Library) else {
+            let Ok(mv) = plain_move(record, child, side, Format::Library) else {
                 self.losses.insert(Loss::VariationsOutOfTurn);
                 continue;
             };
-            if let Some(turn) = turn {
-                let spot = if let Move::Place(spot) = turn { Some(spot) } else { None };
+            if let Some(mv) = mv {
+                let spot = if let Move::Place(spot) = mv { Some(spot) } else { None };
                 entries.push(Entry { node: Some(child), spot, label: None, next: !side, has_sibling: true });
                 continue;
             }
@@ -134,7 +134,7 @@ impl<'a> Writer<'a> {
             (IS_EXTENDED, entry.label.is_some()),
         ];
         flags |= wanted.into_iter().filter(|flag| flag.1).map(|flag| flag.0).sum::<u8>();
-        self.bytes.extend([entry.spot.map_or(0, |(x, y)| (16 * y + x + 1) as u8), flags]);
+        self.bytes.extend([entry.spot.map_or(0, |Spot { x, y }| (16 * y + x + 1) as u8), flags]);
         if entry.label.is_some() {
             self.bytes.extend([0, HAS_LABEL]);
         }

@@ -126,8 +126,8 @@ impl Builder {
             match (name.as_str(), self.decision(&name, &value)) {
                 (_, Some(Action::Offer(spot))) if self.is_at_root => self.offers.push(spot),
                 (_, Some(decision)) => decisions.push(decision),
-                ("B", _) => turns.push((Side::First, self.turn(&value)?)),
-                ("W", _) => turns.push((Side::Second, self.turn(&value)?)),
+                ("B", _) => turns.push((Side::First, self.parse_move(&value)?)),
+                ("W", _) => turns.push((Side::Second, self.parse_move(&value)?)),
                 _ => notes.extend(self.notes(name, value)?),
             }
         }
@@ -144,8 +144,8 @@ impl Builder {
         self.current = self.record.add_actions(self.current, Side::First, decisions.into_iter());
         let is_imposed = notes.contains(&Note::Comment(OPENING_MOVE.into()));
         let mut first_move = None;
-        for (side, turn) in turns {
-            self.add_move(side, turn, is_imposed);
+        for (side, mv) in turns {
+            self.add_move(side, mv, is_imposed);
             first_move.get_or_insert(self.current);
         }
         self.record.set_line_after(parent, line);
@@ -157,7 +157,7 @@ impl Builder {
         self.record.ensure_room()
     }
 
-    fn add_move(&mut self, side: Side, turn: Move, is_imposed: bool) {
+    fn add_move(&mut self, side: Side, mv: Move, is_imposed: bool) {
         if self.main_moves == Some(4) {
             self.add_offers();
         }
@@ -165,7 +165,7 @@ impl Builder {
             self.record.imposed += 1;
         }
         self.main_moves = self.main_moves.map(|moves| moves + 1);
-        self.current = self.record.add(self.current, side, Some(Action::Move(turn)));
+        self.current = self.record.add(self.current, side, Some(Action::Move(mv)));
     }
 
     fn add_offers(&mut self) {
@@ -204,7 +204,7 @@ impl Builder {
         }
     }
 
-    fn turn(&self, value: &str) -> Result<Move, String> {
+    fn parse_move(&self, value: &str) -> Result<Move, String> {
         let is_old_pass = value.eq_ignore_ascii_case("tt") && self.size.point(19, 19).is_none();
         if value.trim().is_empty() || is_old_pass {
             Ok(Move::Pass)
@@ -254,8 +254,9 @@ impl Builder {
         let one = self.spot(one)?;
         let other = self.spot(other)?;
         let mut stones = Vec::new();
-        for y in one.1.min(other.1)..=one.1.max(other.1) {
-            stones.extend((one.0.min(other.0)..=one.0.max(other.0)).map(|x| Note::Stone((x, y), stone)));
+        for y in one.y.min(other.y)..=one.y.max(other.y) {
+            stones
+                .extend((one.x.min(other.x)..=one.x.max(other.x)).map(|x| Note::Stone(Spot { x, y }, stone)));
         }
         Ok(stones)
     }

@@ -8,7 +8,7 @@ use crate::record::{GameRecord, NodeId, Note};
 
 type Property<'a> = (&'a str, String);
 
-fn coordinates((x, y): Spot) -> String {
+fn coordinates(Spot { x, y }: Spot) -> String {
     [x, y].map(|at| char::from(b'a' + at.min(25) as u8)).into_iter().collect()
 }
 
@@ -79,7 +79,7 @@ fn action(record: &GameRecord, node: NodeId) -> Option<Property<'static>> {
         Action::Defer => (SWAP, "defer".into()),
         Action::Declare(number) => (DECLARE, number.to_string()),
         Action::Offer(spot) => (OFFER, coordinates(spot)),
-        Action::Move(_) | Action::Choose(_) => match record.turn(node)? {
+        Action::Move(_) | Action::Choose(_) => match record.move_at(node)? {
             (side, Move::Place(spot)) => (letter(side), coordinates(spot)),
             (side, _) => (letter(side), String::new()),
         },

@@ -94,7 +94,6 @@ impl Service {
 
     /// Every `line` gets exactly one last message. Returns the flag that stops its work.
     pub fn submit(&self, line: &[u8], outlet: Outlet) -> Arc<AtomicBool> {
-        self.open.wait_until_at_most(MAX_OPEN_BYTES);
         let stop = Arc::new(AtomicBool::new(false));
         match Request::parse(line) {
             Err(refusal) => self.send(refusal, outlet),
@@ -136,8 +135,9 @@ impl Service {
         });
     }
 
-    /// Runs `job` in its turn. Until it ends, it counts as open with its `bytes`.
+    /// Waits for room, and then runs `job` in its turn. Until it ends, it counts as open with its `bytes`.
     fn spawn(&self, workers: &Workers, bytes: usize, job: impl FnOnce() + Send + 'static) {
+        self.open.wait_until_at_most(MAX_OPEN_BYTES);
         *lock(&self.open.bytes) += JOB_BYTES + bytes;
         let open = self.open.clone();
         workers.pool.spawn_fifo(move || {

@@ -6,6 +6,7 @@ use super::book::{BookPosition, Lookup};
 use super::observer::Relay;
 use super::{Effort, Error, Observer};
 use crate::engine::{Limits, Report};
+use crate::game::opener::{Advice, Fourth};
 use crate::game::{Choices, Game, Move, Player};
 use crate::renju::Network;
 
@@ -72,6 +73,7 @@ impl Analyst {
     pub fn prepare_for(&mut self, effort: &Effort) -> Result<Limits, Error> {
         let limits = effort.limits()?;
         self.threads = effort.threads()?;
+        self.player.seed = 0;
         let needed = limits.nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(TABLE_BYTES_PER_NODE));
         let bytes = needed.clamp(SMALLEST_TABLE_BYTES as u64, USUAL_TABLE_BYTES as u64);
         self.usual_table = (bytes as usize).next_power_of_two();
@@ -102,6 +104,11 @@ impl Analyst {
     /// What the book knows of `game`'s position, if there is a book.
     pub(super) fn look_up(&self, game: &Game) -> Result<Option<BookPosition>, Error> {
         self.book.as_ref().map(|book| book.look_up(game)).transpose().map_err(Error::Book)
+    }
+
+    /// The table of `game`'s opening, as far as the book has one.
+    pub(super) fn book_table(&self, game: &Game) -> Result<Option<(Vec<Fourth>, Advice)>, Error> {
+        self.book.as_ref().map_or(Ok(None), |book| book.table(game)).map_err(Error::Book)
     }
 
     /// A search whose lines the observer does not see.

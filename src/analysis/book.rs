@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::engine::{Score, value};
+use crate::game::opener::{Advice, Fourth};
 use crate::game::{Choices, Ending, Game, Move, Side, Trust};
 
 /// A move that is this much worse than its position is not known to be the best.
@@ -188,4 +189,7 @@ impl BookPosition {
 pub(crate) trait Lookup: Send + Sync {
     /// Empty for DOSA.
     fn look_up(&self, game: &Game) -> Result<BookPosition, String>;
+
+    /// The table of `game`'s opening, as far as the book has all the fifth moves of a row.
+    fn table(&self, game: &Game) -> Result<Option<(Vec<Fourth>, Advice)>, String>;
 }

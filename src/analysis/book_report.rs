@@ -75,7 +75,7 @@ pub struct GameCounts {
 }
 
 impl BookReport {
-    pub(crate) fn of(game: &Game, position: &BookPosition) -> Self {
+    pub(super) fn of(game: &Game, position: &BookPosition) -> Self {
         let moves = position.moves.iter().filter(|known| !known.is_twin).map(|known| BookMove {
             played: game.named(known.mv),
             label: known.label.clone(),

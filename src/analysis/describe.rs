@@ -208,7 +208,7 @@ impl Description {
             offered: if moves.len() == 4 { game.all_named(&game.offers()) } else { Vec::new() },
             declared: game.declared(),
             swapped: game.is_swapped(),
-            preparable: game.is_preparable(),
+            preparable: game.is_preparable() && game.ensure_in_zones().is_ok(),
         };
         let is_dosa = game.setup().is_dosa();
         Self {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::game::{self, Ending, Game};
+use crate::record::position::PositionError;
 use crate::{record, renju};
 
 /// Why a request has no answer.
@@ -76,6 +77,15 @@ impl Error {
 
     pub(crate) fn no_answer(cause: impl ToString) -> Self {
         Self::NoAnswer(cause.to_string())
+    }
+}
+
+impl From<PositionError> for Error {
+    fn from(error: PositionError) -> Self {
+        match error {
+            PositionError::Setup(error) => Self::invalid(error),
+            PositionError::Steps(error) => error.into(),
+        }
     }
 }
 

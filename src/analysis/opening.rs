@@ -99,7 +99,7 @@ impl OpeningAdvice {
 }
 
 impl Preparation {
-    pub(crate) fn of_table(game: &Game, table: &[Fourth], advice: Advice) -> Self {
+    pub(super) fn of_table(game: &Game, table: &[Fourth], advice: Advice) -> Self {
         let row = |row: &Fourth| TableRow {
             fourth: game.named(row.mv),
             fifths: row.fifths.iter().map(|line| ScoredLine::new(game, &line.moves, line.score)).collect(),
@@ -145,9 +145,10 @@ impl Analyst {
         observer: &mut dyn Observer,
     ) -> Result<Preparation, Error> {
         let fourths = ensure_within("fourths", request.fourths.unwrap_or(MAX_LINES), 1..=MAX_LINES)?;
-        let rule = game.setup().opening_rule.filter(|_| game.is_preparable());
-        let rule =
-            rule.ok_or_else(|| Error::no_answer("an opening rule has no decision left to make here"))?;
+        let rule = game.setup().opening_rule.ok_or_else(|| Error::invalid("no opening rule is given"))?;
+        if !game.is_preparable() {
+            return Err(Error::no_answer("the opening rule has no decision left to make here"));
+        }
         rule.ensure_fits(game.setup())?;
         game.ensure_in_zones()?;
         let game = &game.before_offers()?;

@@ -140,7 +140,10 @@ impl Analyst {
         let proof_limits = effort.proof_limits()?;
         Ok(match question {
             Question::Position => Finding::Position(Description::of(game)),
-            Question::Book => Finding::Nothing {},
+            Question::Book => match self.book_table(game)? {
+                Some((table, advice)) => Finding::Opening(Preparation::of_table(game, &table, advice)),
+                None => Finding::Nothing {},
+            },
             Question::Lines(request) => Finding::Lines(self.lines(game, request, limits, observer)?),
             Question::Move(request) => Finding::Move(self.choose(game, request, limits, observer)?),
             Question::Hint => Finding::Hint(self.hint(game, limits, observer)?),

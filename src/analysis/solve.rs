@@ -151,6 +151,9 @@ impl Analyst {
         ensure_within("within", request.within.unwrap_or(1), 1..=MAX_WITHIN)?;
         ensure_unfinished(game)?;
         match game.position() {
+            Position::Renju(_) if !request.tables => {
+                Err(Error::invalid("only DOSA has tables to do without"))
+            }
             Position::Renju(position) => self.solve_renju(game, position, request, limits, observer),
             Position::Dosa(position) => {
                 ensure_dosa_method(request.method)?;

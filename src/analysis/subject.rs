@@ -2,7 +2,6 @@
 
 use super::{Error, Summary};
 use crate::game::{Action, BoardSize, Game, SetupSpec, Side};
-use crate::record::position::{self, Cursor};
 use crate::record::{self, GameRecord, NodeId, ReadOptions, Reader};
 
 /// A position, the record that it comes from, and what its user should know about how it was read.
@@ -30,21 +29,15 @@ impl Subject {
 
     /// As [`Self::parse`], but only up to so many `moves` if they are given.
     pub(crate) fn parse_until(text: &str, spec: &SetupSpec, moves: Option<usize>) -> Result<Self, Error> {
-        let mut notes = Vec::new();
-        let record = if record::is_link(text) {
-            let record = read_link(text, spec)?;
-            notes.extend_from_slice(record.cautions());
-            record
+        let record = if let Some(position) = record::own_position(text) {
+            let (own, steps) = position?;
+            GameRecord::from_position(&steps, &spec.clone().or(own))?
+        } else if record::is_link(text) {
+            read_link(text, spec)?
         } else {
-            let (spec, steps) = position::with_game_of(text, spec);
-            if position::may_be_dosa(steps, &spec) {
-                notes
-                    .push("these moves are read as single stones; if they are DOSA's, name that game".into());
-            }
-            let mut record = GameRecord::from_spec(&spec).map_err(Error::invalid)?;
-            record.add_steps(Cursor::root(&record), steps)?;
-            record
+            GameRecord::from_position(text, spec)?
         };
+        let notes = record.cautions().to_vec();
         let end = record.end();
         let mut subject = Self::of_branch(record, end, moves)?;
         subject.notes.splice(..0, notes);
@@ -68,10 +61,11 @@ impl Subject {
         if moves.is_some_and(|moves| moves > made) {
             return Err(Error::Invalid(format!("the game has only {made} moves")));
         }
-        let (game, notes) = match earlier {
+        let (game, mut notes) = match earlier {
             Some(game) => (game, Vec::new()),
             None => (replay.game.clone(), Vec::from_iter(replay.caution())),
         };
+        notes.extend(game.ensure_in_zones().err().map(|breach| breach.to_string()));
         Ok(Self { game, record, branch, notes })
     }
 

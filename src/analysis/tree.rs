@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Error;
 use crate::game::{BySide, Ending, ResultCode, SetupSpec, Side};
-use crate::record::position::Cursor;
+use crate::record::position::{Cursor, with_game_of};
 use crate::record::{Event, GameRecord, NodeId, Note};
 use crate::renju::Rule;
 
@@ -109,7 +109,9 @@ impl Tree {
     /// # Errors
     /// Names the first node that cannot be read.
     pub fn into_record(self) -> Result<GameRecord, Error> {
-        let mut record = GameRecord::from_spec(&self.board).map_err(Error::invalid)?;
+        let first_steps = self.nodes.iter().map(|node| node.steps.as_str()).find(|steps| !steps.is_empty());
+        let game = with_game_of(first_steps.unwrap_or_default(), &self.board).0.game;
+        let mut record = GameRecord::from_spec(&SetupSpec { game, ..self.board }).map_err(Error::invalid)?;
         record.players = self.players.unwrap_or_default();
         record.result = self.result.map(Ending::from);
         record.result_note = self.how.unwrap_or_default();
@@ -173,7 +175,7 @@ fn add_node(record: &mut GameRecord, ends: &[Cursor], node: TreeNode) -> Result<
         None if ends.is_empty() => Cursor::root(record),
         parent => {
             let start = parent.and_then(|parent| ends.get(parent));
-            *start.ok_or_else(|| Error::invalid("its parent must come before it"))?
+            start.ok_or_else(|| Error::invalid("its parent must come before it"))?.fork()
         }
     };
     let is_blank = !ends.is_empty() && node.steps.trim().is_empty();

@@ -25,7 +25,7 @@ impl Client for Host {
         send(text.as_ptr(), text.len());
     }
 
-    /// A busy worker hears nothing. The page ends it, and has another one ready.
+    /// A web worker receives no messages while it searches, so the page stops a search by terminating it.
     fn should_stop(&mut self) -> bool {
         false
     }

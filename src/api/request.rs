@@ -96,7 +96,11 @@ impl Request {
         let mut fields = Fields::parse(without_bom(line)).map_err(refusal)?;
         let IdField { id } = fields.take().map_err(refusal)?;
         match Task::parse(fields) {
-            Ok(task) => Ok(Self { id, task, bytes: line.len() + values * VALUE_BYTES }),
+            Ok(task) => {
+                // Only a tree keeps its values apart. A list of words is joined into one text.
+                let tree_bytes = if matches!(task, Task::Write(_)) { values * VALUE_BYTES } else { 0 };
+                Ok(Self { id, task, bytes: 2 * line.len() + tree_bytes })
+            }
             Err(error) => Err(Message::last(id, Err(error))),
         }
     }

@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 use anyhow::ensure;
 use fxhash::FxHashSet;
 
+use super::Searched;
 use super::Writer;
 use super::key::Stones;
 use super::transaction::Reading;
@@ -282,7 +283,12 @@ impl Expansion {
             transaction
                 .update(&stones, |key, entry| valued.iter().for_each(|&mv| entry.add_move(key, mv)))?;
             match found {
-                Ok(report) => transaction.remember(&game, &report, width, is_widening)?,
+                Ok(report) => transaction.remember(
+                    &game,
+                    &report,
+                    width,
+                    if is_widening { Searched::NewMoves } else { Searched::AllMoves },
+                )?,
                 Err(Error::Over(ending)) => {
                     let result = crate::analysis::book::Proved::of(ending, game.to_move());
                     transaction.change(&game, super::Change::Value(Some(Value::Proved(result))))?;

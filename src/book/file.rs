@@ -13,6 +13,7 @@ use super::transaction::{Reading, Writing};
 use crate::analysis::book::{BookPosition, Lookup};
 use crate::analysis::guarded;
 use crate::game::Game;
+use crate::game::opener::{Advice, Fourth};
 use crate::store::BOOK_MAGIC;
 
 const VERSION: u32 = 1;
@@ -142,6 +143,13 @@ impl Lookup for Book {
     fn look_up(&self, game: &Game) -> Result<BookPosition, String> {
         let Ok(stones) = Stones::of(game) else { return Ok(BookPosition::default()) };
         self.read(|transaction| transaction.look_up(&stones)).map_err(|error| format!("{error:#}"))
+    }
+
+    fn table(&self, game: &Game) -> Result<Option<(Vec<Fourth>, Advice)>, String> {
+        if !game.is_preparable() {
+            return Ok(None);
+        }
+        self.read(|transaction| transaction.table(game)).map_err(|error| format!("{error:#}"))
     }
 }
 

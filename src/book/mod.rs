@@ -20,3 +20,4 @@ pub(crate) use expand::{Expansion, Step};
 pub(crate) use file::{Book, Writer};
 pub(crate) use import::Records;
 pub(crate) use key::Stones;
+pub(crate) use values::Searched;

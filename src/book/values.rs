@@ -40,6 +40,14 @@ fn backed(rest: Option<Value>, values: impl Iterator<Item = Value>) -> Option<Va
     }
 }
 
+/// Which first moves a search has considered.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Searched {
+    AllMoves,
+    /// Those that the book had no value for.
+    NewMoves,
+}
+
 impl Writing<'_> {
     /// Lists the moves of `game`, so that an export reaches its position.
     pub fn link(&mut self, game: &Game) -> anyhow::Result<Stones> {
@@ -63,8 +71,9 @@ impl Writing<'_> {
         game: &Game,
         report: &Report<Move>,
         wanted: usize,
-        is_widening: bool,
+        searched: Searched,
     ) -> anyhow::Result<()> {
+        let is_widening = searched == Searched::NewMoves;
         let stones = self.link(game)?;
         let Some(last) = report.lines.last().filter(|_| report.depth > 0) else { return Ok(()) };
         let mut children = Vec::new();

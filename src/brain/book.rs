@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::analysis::book::{BEST, Lookup, Value};
-use crate::book::{Book, Writer};
+use crate::book::{Book, Searched, Writer};
 use crate::engine::Report;
 use crate::game::{Choices, Game, Move, Trust};
 
@@ -44,6 +44,7 @@ impl BrainBook {
     /// `report` is of a search for the `wanted` best of all moves.
     pub fn remember(&self, game: &Game, report: &Report<Move>, wanted: usize) -> anyhow::Result<()> {
         let Some(book) = self.book.as_ref().filter(|_| game.renju().is_some()) else { return Ok(()) };
-        Writer::open(book.path())?.write(|transaction| transaction.remember(game, report, wanted, false))
+        Writer::open(book.path())?
+            .write(|transaction| transaction.remember(game, report, wanted, Searched::AllMoves))
     }
 }

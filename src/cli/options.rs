@@ -51,7 +51,7 @@ pub(super) struct BoardOptions {
     /// DOSA's start: mirrored or rotated [default: mirrored]
     #[arg(long)]
     pub layout: Option<dosa::Layout>,
-    /// Who starts in DOSA: red or white [default: drawn by lot]
+    /// Who starts in DOSA: red or white [default: in a new game by lot, and otherwise the side of the first move]
     #[arg(long, value_name = "COLOR")]
     pub first: Option<dosa::Color>,
     /// Moves after which a game is drawn, or 0 for none [default: 200 in renju, 400 in DOSA]

@@ -139,12 +139,12 @@ impl PositionOptions {
             notes.push("this is the first of the file's games; --number chooses another".into());
         }
         notes.extend(self.selection.branches_caution(&chosen.record));
-        // A file's own opening rule does not turn a search for lines into a table.
-        chosen.record.setup.opening_rule = None;
         self.spec().apply(&mut chosen.record.setup).map_err(Error::invalid)?;
         let mut subject = Subject::of_branch(chosen.record, chosen.last, self.stones.after)?;
         subject.notes.splice(..0, notes);
-        subject.ensure_declaration_fits()?;
+        if self.opening_rule.is_some() {
+            subject.ensure_declaration_fits()?;
+        }
         Ok(subject)
     }
 

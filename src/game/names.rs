@@ -3,6 +3,16 @@
 use super::{Action, Error, Game, Move, Named, Setup, Spot, spot_of_point};
 use crate::renju::Size;
 
+/// Several times the longest game. Each move takes ten times as much in memory.
+const MAX_TEXT_BYTES: usize = 4 << 20;
+
+fn ensure_short(text: &str) -> Result<(), Error> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(Error(format!("a list of moves may have at most {} MiB", MAX_TEXT_BYTES >> 20)));
+    }
+    Ok(())
+}
+
 impl Setup {
     /// Such as `h8`.
     pub fn spot_name(&self, spot: Spot) -> String {
@@ -24,6 +34,7 @@ impl Setup {
     /// # Errors
     /// Names the first word that is neither.
     pub fn parse_actions(&self, text: &str) -> Result<Vec<Action>, Error> {
+        ensure_short(text)?;
         let mut actions = Vec::new();
         let mut moves = String::new();
         for word in text.split_inclusive(char::is_whitespace) {
@@ -62,6 +73,7 @@ impl Setup {
     /// # Errors
     /// Names the first word that is no cell of this board.
     pub fn parse_spots(&self, text: &str) -> Result<Vec<Spot>, Error> {
+        ensure_short(text)?;
         let (width, height) = self.extent();
         let points = Size::unchecked(width as u8, height as u8).parse_points(text)?;
         Ok(points.into_iter().map(spot_of_point).collect())
@@ -72,6 +84,7 @@ impl Setup {
     /// # Errors
     /// Names the first word that is no move.
     pub fn parse_moves(&self, text: &str) -> Result<Vec<Move>, Error> {
+        ensure_short(text)?;
         let mut moves = Vec::new();
         let mut run = String::new();
         for word in text.split_inclusive(|letter: char| letter.is_whitespace() || ",;".contains(letter)) {

@@ -152,6 +152,21 @@ impl SetupSpec {
         spec
     }
 
+    /// The same, with what it leaves out taken from `fallback`.
+    #[must_use]
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            game: self.game.or(fallback.game),
+            rule: self.rule.or(fallback.rule),
+            size: self.size.or(fallback.size),
+            opening_rule: self.opening_rule.or(fallback.opening_rule),
+            max_plies: self.max_plies.or(fallback.max_plies),
+            layout: self.layout.or(fallback.layout),
+            first: self.first.or(fallback.first),
+            start: self.start.or(fallback.start),
+        }
+    }
+
     /// The set-up that this describes.
     ///
     /// # Errors

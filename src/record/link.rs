@@ -3,7 +3,6 @@
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use percent_encoding::percent_decode_str;
 
-use super::position::Cursor;
 use super::{Error, GameRecord, NodeId, Note, ensure_short, filled_lines, playok};
 use crate::game::{SetupSpec, Side};
 use crate::renju::{Rule, Size};
@@ -26,7 +25,9 @@ pub(crate) fn is_link(text: &str) -> bool {
 /// The fragment of a link of the board, wherever that page is served.
 fn own_fields(link: &str) -> Option<&str> {
     let (address, fragment) = link.split_once('#')?;
-    let is_field = |field: &str| field.starts_with("moves=") || field.starts_with("game=");
+    let is_field = |field: &str| {
+        ["moves=", "game=", "rule=", "size=", "start="].iter().any(|name| field.starts_with(name))
+    };
     (!address.contains(char::is_whitespace) && fragment.split('&').any(is_field)).then_some(fragment)
 }
 
@@ -43,8 +44,9 @@ pub(super) fn read(text: &str, size: Option<Size>) -> impl Iterator<Item = Resul
 
 fn read_link(link: &str, size: Option<Size>) -> Result<GameRecord, Error> {
     ensure_short(link, "a link").map_err(Error::whole)?;
-    if let Some(fields) = own_fields(link) {
-        return read_own(fields);
+    if let Some(position) = own_position(link) {
+        let (spec, moves) = position?;
+        return GameRecord::from_position(&moves, &spec).map_err(Error::whole);
     }
     let link = percent_decode_str(link).decode_utf8_lossy();
     let (address, fragment) = link.split_once('#').unwrap_or((&link, ""));
@@ -65,7 +67,12 @@ fn read_link(link: &str, size: Option<Size>) -> Result<GameRecord, Error> {
     Ok(record)
 }
 
-fn read_own(fields: &str) -> Result<GameRecord, Error> {
+/// The set-up and the moves of `link`, if it is one of the board's.
+pub(crate) fn own_position(link: &str) -> Option<Result<(SetupSpec, String), Error>> {
+    own_fields(link.trim()).map(split_own)
+}
+
+fn split_own(fields: &str) -> Result<(SetupSpec, String), Error> {
     let mut fields: Vec<(String, String)> = serde_urlencoded::from_str(fields).map_err(Error::whole)?;
     let moves: Vec<String> = fields.extract_if(.., |field| field.0 == "moves").map(|field| field.1).collect();
     let rest = serde_urlencoded::to_string(fields).map_err(Error::whole)?;
@@ -75,9 +82,7 @@ fn read_own(fields: &str) -> Result<GameRecord, Error> {
     if spec.start.is_some() {
         spec.size = None;
     }
-    let mut record = GameRecord::from_spec(&spec).map_err(Error::whole)?;
-    record.add_steps(Cursor::root(&record), &moves.join(" "))?;
-    Ok(record)
+    Ok((spec, moves.join(" ")))
 }
 
 /// `game` is a list of moves after a space, or a whole game's text in base64 after a dot.

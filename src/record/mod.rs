@@ -56,7 +56,7 @@ pub(crate) use decode::{Decoded, decode};
 pub use error::Error;
 pub use format::Format;
 pub use limits::MAX_BYTES;
-pub(crate) use link::is_link;
+pub(crate) use link::{is_link, own_position};
 pub use loss::Loss;
 pub use options::ReadOptions;
 pub use reader::{Reader, read};

@@ -1,5 +1,6 @@
 //! The one grammar of positions. docs/positions.md describes it.
 
+use super::replay::Change;
 use super::{Error, GameRecord, NodeId, Note};
 use crate::game::{self, Game, GameKind, Setup, SetupSpec, Side};
 use crate::renju::Color;
@@ -7,17 +8,34 @@ use crate::renju::Color;
 /// Far above the longest game.
 const MAX_BYTES: usize = 1 << 20;
 
-/// The end of a line that is being written, and the side to move there.
+/// The end of a line that is being written.
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor {
     pub node: NodeId,
-    side: Side,
+    /// The side to move there, unless the numbers of set-up stones decide it.
+    side: Option<Side>,
+    /// Set-up stones go on this node itself, and not on a new one.
+    takes_stones: bool,
 }
 
 impl Cursor {
     pub fn root(record: &GameRecord) -> Self {
-        Self { node: NodeId::ROOT, side: record.setup.first_side() }
+        Self { node: NodeId::ROOT, side: Some(record.setup.first_side()), takes_stones: true }
     }
+
+    /// The same place as the start of a variation, which changes nothing on its parent.
+    pub fn fork(self) -> Self {
+        Self { takes_stones: false, ..self }
+    }
+}
+
+/// Why a text is no position.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PositionError {
+    #[error(transparent)]
+    Setup(#[from] game::Error),
+    #[error(transparent)]
+    Steps(#[from] Error),
 }
 
 /// What `text` adds to `spec` by being DOSA's, and the steps that are left of it.
@@ -94,6 +112,25 @@ impl GameRecord {
         Ok(record)
     }
 
+    /// The line of play that `text` gives, under what `spec` says of its set-up.
+    pub(crate) fn from_position(text: &str, spec: &SetupSpec) -> Result<Self, PositionError> {
+        let (full_spec, steps) = with_game_of(text, spec);
+        let mut record = Self::from_spec(&full_spec)?;
+        let is_in_one_word = steps.len() < text.len();
+        if is_in_one_word && spec.first.is_some_and(|first| record.setup.first_side() != first.into()) {
+            return Err(
+                game::Error("the position gives the move to another side than the first".into()).into()
+            );
+        }
+        if may_be_dosa(steps, &full_spec) {
+            record
+                .cautions
+                .push("these moves are read as single stones; if they are DOSA's, name that game".into());
+        }
+        record.add_steps(Cursor::root(&record), steps)?;
+        Ok(record)
+    }
+
     /// Adds the moves, decisions and set-up words of `text` after `at`.
     pub(crate) fn add_steps(&mut self, mut at: Cursor, text: &str) -> Result<Cursor, Error> {
         if text.len() > MAX_BYTES {
@@ -123,37 +160,50 @@ impl GameRecord {
 
     /// Adds a node with no step, which can hold a comment.
     pub(crate) fn add_blank(&mut self, at: Cursor) -> Cursor {
-        Cursor { node: self.add(at.node, at.side, None), ..at }
+        Cursor { node: self.add(at.node, at.side.unwrap_or(Side::First), None), ..at.fork() }
     }
 
     fn add_action_words(&mut self, mut at: Cursor, text: &str) -> Result<Cursor, Error> {
         if text.is_empty() {
             return Ok(at);
         }
+        let mut side = match at.side {
+            Some(side) => side,
+            None => self.replay(at.node)?.game.to_move(),
+        };
         for action in self.setup.parse_actions(text).map_err(Error::whole)? {
             let played = action.as_move();
             if let Some(first) = played.filter(|_| self.setup.is_dosa() && self.node_count() == 1) {
                 self.setup.let_start(first);
-                at.side = self.setup.first_side();
+                side = self.setup.first_side();
             }
-            at.node = self.add(at.node, at.side, Some(action));
+            let node = self.add(at.node, side, Some(action));
             if played.is_some() {
-                at.side = !at.side;
+                side = !side;
             }
+            at = Cursor { node, side: Some(side), takes_stones: false };
         }
         Ok(at)
     }
 
     fn add_setup(&mut self, mut at: Cursor, notes: Option<Vec<Note>>) -> Result<Cursor, Error> {
         let Some(notes) = notes else { return Ok(at) };
-        // The root takes them itself, as long as no other line starts there.
-        if self.node_count() > 1 {
+        if self.setup.is_dosa() {
+            return Err(Error::whole("DOSA has no set-up stones"));
+        }
+        if !at.takes_stones {
             at = self.add_blank(at);
         }
         for note in notes {
             self.add_note(at.node, note);
         }
-        at.side = self.replay(at.node)?.game.to_move();
+        for change in self.changes(at.node) {
+            match change {
+                Change::ToMoveByCount => at.side = None,
+                Change::ToMove(side) => at.side = Some(side),
+                Change::Stone(..) | Change::Act(_) => {}
+            }
+        }
         Ok(at)
     }
 }

@@ -61,7 +61,7 @@ fn a_step_that_breaks_the_rule_is_refused_with_what_is_due() {
     let refusals = [
         ("rif", "g7", "on the centre"),
         ("rif", "h8 h10", "central 3x3"),
-        ("rif", "h8 h9 k8", "central 5×5"),
+        ("rif", "h8 h9 k8", "central 5x5"),
         ("rif", "h8 swap", "central 3x3"),
         ("rif", "h8 h9 i9 swap swap", "asks to place a stone"),
         ("rif", "h8 h9 i9 g7 i8", "offer 2 fifth moves"),
@@ -178,7 +178,7 @@ fn an_engine_without_the_commands_is_named_at_the_start_and_a_false_step_loses()
         desk.run(&format!("match --engine ./old --opening-rule {rule} --nodes 500"))
             .fails(1, &format!("lacks the command {command}"));
     }
-    for (turn, detail) in [("7,7 7,6 0,0", "central 5×5"), ("7,7 7,6 8,6 SWAP", "is not an answer here")] {
+    for (turn, detail) in [("7,7 7,6 0,0", "central 5x5"), ("7,7 7,6 8,6 SWAP", "is not an answer here")] {
         desk.engine("cheat", &format!("DONE) echo OPENING {turn};;"));
         let _ = std::fs::remove_dir_all(desk.path("m"));
         desk.run("match --engine ./cheat --opening-rule rif --nodes 500 --games 1 --out m").text();

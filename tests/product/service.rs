@@ -137,6 +137,7 @@ fn a_position_has_one_meaning() {
         ("b12-b10", "dosa", "12x12", None),
         ("h8-i9", "renju", "15x15", Some("black")),
         ("black:g7,a2 white:c3 turn:black", "renju", "15x15", Some("black")),
+        ("#moves=b12-b10", "dosa", "12x12", None),
         (link, "exact", "13x13", Some("black")),
         (start, "dosa", "3x3", Some("white")),
     ];
@@ -153,6 +154,11 @@ fn a_position_has_one_meaning() {
     assert_eq!(answers(&desk, &[request])[0]["error"], refusal);
     desk.run("analyze h8 h9 i9 g7 declare:9 --opening-rule soosyrv8").fails(2, refusal);
     desk.run("analyze Black: h8 i8 White: a1").fails(1, "without spaces");
+    desk.run("analyze a3b1c3/a1b3c1/red --first white").fails(2, "another side");
+    assert_eq!(desk.run("analyze '#size=20&moves=h8' --size 13 --depth 1 --json").json()["size"], "13x13");
+    let astray = answers(&desk, &[json!({ "op": "position", "position": "h8 a1", "opening_rule": "rif" })]);
+    assert_has(&astray[0]["result"]["notes"].to_string(), &["move 2 in the central 3x3"]);
+    assert_eq!(astray[0]["result"]["preparable"], false);
     desk.run("analyze h8 --engine Ada").fails(2, "only from a file");
 }
 
@@ -191,6 +197,41 @@ fn a_panic_comes_back_as_an_error_and_the_analyst_goes_on() {
 #[test]
 fn a_request_of_too_many_values_is_refused_and_the_next_is_answered() {
     let flood = format!("{{\"op\":\"write\",\"record\":{{\"nodes\":[{}{{}}]}}}}\n", "{},".repeat(2_100_000));
-    let text = Desk::new().feed("serve", &(flood + "{\"op\":\"about\"}")).text();
-    assert_has(&text, &["at most 4000000 values", "\"kernels\""]);
+    let moves = json!({ "op": "lines", "exclude": "a1".repeat(2_100_000) });
+    let text = Desk::new().feed("serve", &(format!("{moves}\n") + &flood + "{\"op\":\"about\"}")).text();
+    assert_has(
+        &text,
+        &["exclude: a list of moves may have at most 4 MiB", "at most 4000000 values", "\"kernels\""],
+    );
+}
+
+#[test]
+fn an_answer_does_not_depend_on_what_was_asked_before() {
+    let balance = json!({ "op": "balance", "position": "h8 h7 j9", "moves": 2, "nodes": 15_000 });
+    let seeded = json!({ "op": "move", "position": "h8", "seed": 5, "nodes": 100 });
+    let text = Desk::new().feed("serve --jobs 1", &format!("{balance}\n{seeded}\n{balance}")).text();
+    let results: Vec<&str> = text.lines().filter(|line| line.contains("\"balance\"")).collect();
+    assert_eq!(results, [results[0]; 2]);
+}
+
+#[test]
+fn the_set_up_stones_of_a_variation_stay_in_it() {
+    let desk = Desk::new();
+    let read = |request: Value| answers(&desk, &[request])[0]["result"]["record"].clone();
+    let record =
+        read(json!({ "op": "read", "text": "(;SZ[15]C[all](;AW[cc]C[first];B[gg])(;AW[dd];B[jj]))" }));
+    let written = answers(&desk, &[json!({ "op": "write", "format": "sgf", "record": record })]);
+    let again = read(json!({ "op": "read", "bytes": written[0]["result"]["bytes"] }));
+    assert_eq!(again["nodes"][0], json!({ "steps": "", "comment": "all" }));
+    assert_eq!(again["nodes"][1]["steps"], "white:c13");
+}
+
+#[test]
+fn the_book_gives_one_answer_through_both() {
+    let desk = Desk::new();
+    desk.run("book expand --book b h8 h9 i9 g7 --opening-rule rif --nodes 2000 --searches 3").text();
+    let printed = desk.run("book show --book b h8 h9 i9 g7 --opening-rule rif --json").json();
+    let request = json!({ "op": "book", "position": "h8 h9 i9 g7", "opening_rule": "rif" });
+    assert_eq!(desk.feed("serve --book b", &request.to_string()).json()["result"], printed);
+    assert_eq!(printed["advice"]["fourth"], "g7");
 }

@@ -9,7 +9,7 @@ use crate::analysis::{
     Analyst, Answer, BalanceRequest, DefencesRequest, Finding, LinesRequest, Observer, OpeningRequest,
     Question, Subject,
 };
-use crate::book::Writer;
+use crate::book::{Searched, Writer};
 use crate::cli::options::{BookOption, ThinkOptions, count};
 use crate::cli::position::PositionOptions;
 use crate::game::Game;
@@ -21,9 +21,9 @@ const USUAL_TABLE_TIME: Duration = Duration::from_secs(15);
 /// Show a position's best lines, or its opening's table under --opening-rule
 #[derive(Args)]
 pub(in crate::cli) struct Analyze {
-    /// How many lines; mirror images count once
-    #[arg(long, value_name = "K", default_value_t = LinesRequest::default().lines, conflicts_with_all = ["defences", "fourths"])]
-    lines: usize,
+    /// How many lines; mirror images count once [default: 3]
+    #[arg(long, value_name = "K", conflicts_with_all = ["defences", "fourths"])]
+    lines: Option<usize>,
     /// Also search this move, and compare it with the best
     #[arg(long = "move", value_name = "MOVE")]
     asked: Option<String>,
@@ -31,7 +31,7 @@ pub(in crate::cli) struct Analyze {
     #[arg(long, value_name = "MOVES")]
     exclude: Option<String>,
     /// In place of lines, list each reply to the opponent's threat as holding, losing or unknown
-    #[arg(long, alias = "defenses", conflicts_with_all = ["asked", "exclude"])]
+    #[arg(long, alias = "defenses", conflicts_with_all = ["asked", "exclude", "depth", "threads"])]
     pub(super) defences: bool,
     /// With --defences: a reply holds if it leaves no VCF, rather than no VCT
     #[arg(long, requires = "defences")]
@@ -54,7 +54,7 @@ pub(in crate::cli) struct Analyze {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "black", "white", "red"])]
     pub(super) batch: Option<PathBuf>,
     /// With --batch: positions searched at once [default: 1]
-    #[arg(long, requires = "batch", value_parser = count::<usize>(256))]
+    #[arg(long, requires = "batch", conflicts_with_all = ["words", "black", "white", "red"], value_parser = count::<usize>(256))]
     pub(super) jobs: Option<usize>,
     /// Print the result as JSON
     #[arg(long)]
@@ -77,19 +77,30 @@ impl Analyze {
         self.book.given_to(self.think.analyst()?)
     }
 
+    fn lines(&self) -> usize {
+        self.lines.unwrap_or(LinesRequest::default().lines)
+    }
+
     fn question(&self, game: &Game) -> Question {
         let exclude = self.exclude.as_deref().unwrap_or_default().into();
-        let wants_lines = self.asked.is_some() || self.exclude.is_some() || self.remember;
+        // A file's own opening rule does not turn a search for lines into a table.
+        let is_files_rule =
+            self.position.opening_rule.is_none() && self.batch.is_none() && self.position.path().is_some();
+        let wants_lines = self.lines.is_some()
+            || self.asked.is_some()
+            || self.exclude.is_some()
+            || self.remember
+            || is_files_rule;
         if self.defences {
             Question::Defences(DefencesRequest { method: if self.vcf { Method::Vcf } else { Method::Vct } })
         } else if let Some(moves) = self.balance {
             let chance =
                 self.chance.map_or(BalanceRequest::default().chance, |percent| f32::from(percent) / 100.0);
-            Question::Balance(BalanceRequest { moves, chance, lines: self.lines, exclude })
+            Question::Balance(BalanceRequest { moves, chance, lines: self.lines(), exclude })
         } else if self.fourths.is_some() || (game.is_preparable() && !wants_lines) {
             Question::Opening(OpeningRequest { fourths: self.fourths })
         } else {
-            Question::Lines(LinesRequest { lines: self.lines, exclude, asked: self.asked.clone() })
+            Question::Lines(LinesRequest { lines: self.lines(), exclude, asked: self.asked.clone() })
         }
     }
 
@@ -106,8 +117,9 @@ impl Analyze {
         if let Some(path) = self.book.book.as_deref().filter(|_| self.remember)
             && let Finding::Lines(found) = &answer.finding
         {
-            Writer::open(path)?
-                .write(|shelf| shelf.remember(&subject.game, &found.report, self.lines, false))?;
+            Writer::open(path)?.write(|transaction| {
+                transaction.remember(&subject.game, &found.report, self.lines(), Searched::AllMoves)
+            })?;
             answer.book = analyst.ask(subject, &Question::Book, &effort, observer)?.book;
         }
         Ok(answer)

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::BookFile;
-use crate::analysis::{Answer, BookReport, Finding, Preparation, Subject};
+use crate::analysis::{Analyst, Effort, Question, Silent, Subject};
 use crate::book::{Book, Stones};
 use crate::cli::answer::{finding_text, marks, summary_text};
 use crate::cli::diagram;
@@ -23,14 +23,10 @@ pub(in crate::cli) struct Show {
 /// Prints what the book knows of the position, with its opening table if the book has one.
 pub(super) fn print(book: &Book, subject: &Subject, json: bool) -> anyhow::Result<()> {
     let game = &subject.game;
-    let stones = Stones::of(game)?;
-    let (position, table) =
-        book.read(|transaction| Ok((transaction.look_up(&stones)?, transaction.table(game)?)))?;
-    let finding = match table {
-        Some((table, advice)) => Finding::Opening(Preparation::of_table(game, &table, advice)),
-        None => Finding::Nothing {},
-    };
-    let answer = Answer::new(subject, finding, Some(BookReport::of(game, &position)));
+    Stones::of(game)?;
+    let mut analyst = Analyst::new();
+    analyst.set_book(std::sync::Arc::new(book.clone()));
+    let answer = analyst.ask(subject, &Question::Book, &Effort::default(), &mut Silent)?;
     if json {
         return say!("{}", json_line(&answer)?);
     }

@@ -13,7 +13,7 @@ use crate::analysis::{
     Subject,
 };
 use crate::cli::answer::solution_text;
-use crate::cli::output::{complain, json_line, progress_bar, say, stream, warn};
+use crate::cli::output::{Usage, complain, json_line, progress_bar, say, stream, warn};
 use crate::game::spaced;
 use crate::store;
 
@@ -31,6 +31,7 @@ impl Solve {
         let name = || path.display().to_string();
         let setup = self.position.board.setup()?;
         self.effort().limits()?;
+        ensure!(!self.position.selection.chooses(), Usage("a table has no games to choose from".into()));
         let file = store::load_text(path, self.position.selection.encoding)?;
         let note = |text: &str| warn(&format!("{}: {text}", name()));
         file.doubt.inspect(|doubt| note(&doubt.to_string()));

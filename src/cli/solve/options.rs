@@ -48,7 +48,7 @@ pub(in crate::cli) struct Solve {
     #[arg(long, value_name = "FILE")]
     pub(super) tree: Option<PathBuf>,
     /// Solve a table with the columns id, kind, attacker, black or red, and white
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "black", "red", "white", "after", "declared", "tree"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "black", "red", "white", "after", "opening_rule", "tree"])]
     pub(super) batch: Option<PathBuf>,
     /// Print each result as a line of JSON
     #[arg(long)]

@@ -1,14 +1,13 @@
 //! Sorts every reply to a threat into those that hold and those that lose.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 
 use super::error::ensure_unfinished;
 use super::solve::ensure_dosa_method;
+use super::win_finder::WinFinder;
 use super::{Analyst, Error, Observer, Progress, SolveRequest, Tactics, Verdict};
-use crate::engine::{Instant, Limits};
+use crate::engine::Limits;
 use crate::game::{Game, Move, Named};
 use crate::renju::Method;
 
@@ -54,7 +53,7 @@ pub struct Defence {
     pub played: Named<Move>,
     /// Whether it holds.
     pub status: Status,
-    /// The opponent's win after it, if it loses.
+    /// The opponent's win after it, if it loses. In DOSA the limits may end before this line is found.
     pub line: Vec<Named<Move>>,
 }
 
@@ -113,13 +112,14 @@ impl Analyst {
         observer: &mut dyn Observer,
     ) -> Result<Defences, Error> {
         ensure_unfinished(game)?;
-        let Some(tactics) = self.tactics(game, observer) else {
-            let nodes_left = limits.nodes.unwrap_or(u64::MAX);
-            let (method, time, start) = (request.method, limits.time, Instant::now());
-            return Sorter { analyst: self, observer, game, method, time, start, nodes_left }.sort();
+        let tactics = self.tactics(game, observer);
+        let mut finder = WinFinder::new(self, limits, observer);
+        let Some(tactics) = tactics else {
+            return Sorter { finder, game, method: request.method }.sort(limits);
         };
         ensure_dosa_method(request.method)?;
-        let holding = self.holding_moves(game, limits, observer);
+        // Every status comes first, and the lines get what is left.
+        let holding = finder.holding_moves(game);
         let mut defences = Vec::new();
         for played in game.legal_moves() {
             let mut defence = Defence::new(game, played, Status::Unknown);
@@ -128,7 +128,8 @@ impl Analyst {
                 Some(holding) if holding.contains(&played) => defence.status = Status::Holding,
                 Some(_) => {
                     defence.status = Status::Losing;
-                    let win = game.after(&[played]).and_then(|after| self.short_win(&after, observer));
+                    let after = game.after(&[played]).filter(|_| !finder.is_spent());
+                    let win = after.and_then(|after| finder.short_win(&after));
                     defence.line = game.all_named(&win.unwrap_or_default());
                 }
             }
@@ -146,31 +147,28 @@ impl Defence {
 
 /// Shares the limits among renju's replies.
 struct Sorter<'a> {
-    analyst: &'a Analyst,
-    observer: &'a mut dyn Observer,
+    finder: WinFinder<'a>,
     game: &'a Game,
     method: Method,
-    time: Option<Duration>,
-    start: Instant,
-    nodes_left: u64,
 }
 
 impl Sorter<'_> {
-    fn sort(mut self) -> Result<Defences, Error> {
-        let time = self.time.map(|time| time / THREAT_SHARE);
-        let pass = self.try_reply(Move::Pass, self.nodes_left / u64::from(THREAT_SHARE), time)?;
+    fn sort(mut self, limits: Limits) -> Result<Defences, Error> {
+        let time = limits.time.map(|time| time / THREAT_SHARE);
+        let nodes = limits.nodes.map(|nodes| nodes / u64::from(THREAT_SHARE));
+        let pass = self.try_reply(Move::Pass, Limits { time, nodes, ..limits })?;
 
         let unknown = |played: Move| Defence::new(self.game, played, Status::Unknown);
         let mut defences: Vec<Defence> = self.game.legal_moves().into_iter().map(unknown).collect();
         let total = defences.len();
         let mut done = 0;
         let mut nodes = FIRST_SLICE;
-        while done < total && !self.is_spent() && nodes < u64::MAX {
+        while done < total && !self.finder.is_spent() && nodes < u64::MAX {
             for defence in &mut defences {
-                if defence.status == Status::Unknown && !self.is_spent() {
-                    *defence = self.try_reply(defence.played.value, nodes, self.time_left())?;
+                if defence.status == Status::Unknown && !self.finder.is_spent() {
+                    *defence = self.try_reply(defence.played.value, Limits::default().nodes(nodes))?;
                     done += usize::from(defence.status != Status::Unknown);
-                    self.observer.progress(Progress::Steps { done, total });
+                    self.finder.observer.progress(Progress::Steps { done, total });
                 }
             }
             nodes = nodes.saturating_mul(4);
@@ -179,26 +177,13 @@ impl Sorter<'_> {
         Ok(Defences { threats, defences })
     }
 
-    fn time_left(&self) -> Option<Duration> {
-        self.time.map(|time| time.saturating_sub(self.start.elapsed()))
-    }
-
-    fn is_spent(&mut self) -> bool {
-        self.nodes_left == 0 || self.time_left() == Some(Duration::ZERO) || self.observer.should_stop()
-    }
-
     /// A VCF is looked for first, since its line is the plainest.
-    fn try_reply(&mut self, reply: Move, nodes: u64, time: Option<Duration>) -> Result<Defence, Error> {
+    fn try_reply(&mut self, reply: Move, share: Limits) -> Result<Defence, Error> {
         let mut after = self.game.clone();
         if after.play(reply)?.is_some() {
             return Ok(Defence::new(self.game, reply, Status::Holding));
         }
-        let mut solve = |method: Method| {
-            let limits = Limits { time, nodes: Some(nodes.min(self.nodes_left)), ..Limits::default() };
-            let solution = self.analyst.solve(&after, &SolveRequest::by(method), limits, self.observer)?;
-            self.nodes_left = self.nodes_left.saturating_sub(solution.nodes);
-            Ok::<_, Error>(solution)
-        };
+        let mut solve = |method: Method| self.finder.attempt(&after, &SolveRequest::by(method), share);
         let mut solution = solve(Method::Vcf)?;
         if solution.answer != Verdict::Win && self.method == Method::Vct {
             solution = solve(Method::Vct)?;

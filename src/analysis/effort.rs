@@ -10,7 +10,7 @@ use crate::engine::{Limits, MAX_THREADS};
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
 /// The most milliseconds that a 32-bit timer can hold.
-const LONGEST_TIME: Duration = Duration::from_secs(24 * 24 * 3600);
+pub(crate) const LONGEST_TIME: Duration = Duration::from_secs(24 * 24 * 3600);
 /// JSON's numbers are exact up to here.
 const MAX_NODES: u64 = 1 << 53;
 const MAX_DEPTH: u32 = 120;

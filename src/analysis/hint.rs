@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::error::ensure_unfinished;
-use super::{Analyst, ChoiceRequest, Error, Observer, RaceLine, Rank, SolveRequest};
+use super::{Analyst, ChoiceRequest, Error, Observer, RaceLine, Rank, SolveRequest, Tactics};
 use crate::engine::Limits;
 use crate::game::{Action, Choices, Game, Move, Named};
 use crate::renju::Method;
@@ -57,15 +57,15 @@ pub struct Hint {
 }
 
 impl Hint {
-    fn new(game: &Game, suggested: Move, reason: Reason, line: &[Move]) -> Self {
-        Self { steps: vec![game.named(Action::Move(suggested))], reason, line: game.all_named(line) }
+    fn new(game: &Game, suggested: Move, reason: Reason, line: &[Named<Move>]) -> Self {
+        Self { steps: vec![game.named(Action::Move(suggested))], reason, line: line.to_vec() }
     }
 
-    fn winning(game: &Game, line: &[Move], is_at_once: bool) -> Self {
+    fn winning(game: &Game, line: &[Named<Move>], is_at_once: bool) -> Self {
         if is_at_once {
-            Self::new(game, line[0], Reason::Finishes, &[])
+            Self::new(game, line[0].value, Reason::Finishes, &[])
         } else {
-            Self::new(game, line[0], Reason::Wins, line)
+            Self::new(game, line[0].value, Reason::Wins, line)
         }
     }
 }
@@ -81,34 +81,34 @@ impl Analyst {
             let steps = self.choose(game, &ChoiceRequest::default(), limits, observer)?.steps;
             return Ok(Hint { steps, reason: Reason::Opening, line: Vec::new() });
         }
-        if let Some(line) = self.short_win(game, observer) {
+        let Tactics { win, threat, answers } = self.tactics(game, observer).unwrap_or_default();
+        if let Some(line) = win {
             return Ok(Hint::winning(game, &line, line.len() == 1));
         }
-        let threat = self.threat(game, observer);
-        let answers = threat.as_ref().and_then(|threat| threat.answers.clone());
         let is_lost = answers.as_ref().is_some_and(Vec::is_empty);
-        let choices = Choices { only: answers.unwrap_or_default(), ..Choices::ALL };
+        let choices =
+            Choices { only: answers.iter().flatten().map(|answer| answer.value).collect(), ..Choices::ALL };
         let report = self.search(game, &choices, Limits { playing: true, ..limits }, observer);
         let best = report.lines.first().ok_or_else(|| Error::no_answer("there is no move to make"))?;
         if let Some(plies) = best.score.win_in() {
-            return Ok(Hint::winning(game, &best.moves, plies == 1));
+            return Ok(Hint::winning(game, &game.all_named(&best.moves), plies == 1));
         }
         let suggested = best.moves[0];
         if is_lost || best.score.loss_in().is_some() {
             return Ok(Hint::new(game, suggested, Reason::Delays, &[]));
         }
-        Ok(match threat.map(|threat| threat.line[0]).or_else(|| self.threatened_fours(game, observer)) {
+        Ok(match threat.first().copied().or_else(|| self.threatened_fours(game, observer)) {
             Some(threat) => Hint::new(game, suggested, Reason::Defends, &[threat]),
             None => Hint::new(game, suggested, purpose(game, suggested).unwrap_or(Reason::Waits), &[]),
         })
     }
 
     /// The first move of the win by fours that the opponent threatens in renju.
-    fn threatened_fours(&self, game: &Game, observer: &mut dyn Observer) -> Option<Move> {
+    fn threatened_fours(&self, game: &Game, observer: &mut dyn Observer) -> Option<Named<Move>> {
         let passed = game.after(&[Move::Pass])?;
         let limits = Limits::default().nodes(FOURS_NODES);
         let solution = self.solve(&passed, &SolveRequest::by(Method::Vcf), limits, observer).ok()?;
-        Some(solution.win()?[0])
+        solution.line.first().copied()
     }
 }
 

@@ -181,9 +181,9 @@ impl Analyst {
 
 fn forbidden_block(game: &Game) -> Option<Move> {
     let position = game.renju().filter(|position| position.to_move() == Color::Black)?;
-    let five = |color: Color| position.size().points().find(|&point| position.completes_five(point, color));
-    let block = five(Color::White)?;
-    (five(Color::Black).is_none() && position.foul(block).is_some()).then_some(block.into())
+    let block = position.five_points(Color::White).next()?;
+    (position.five_points(Color::Black).next().is_none() && position.foul(block).is_some())
+        .then_some(block.into())
 }
 
 /// How far, and with how many nodes a step, the lines of a search are played on.

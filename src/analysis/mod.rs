@@ -78,8 +78,8 @@ pub use puzzles::{
 pub use question::{Answer, Finding, Question};
 pub use race::{Race, RaceLine, Rank, StoneCell};
 pub use review::{
-    AllowedLine, AllowedWin, Freedom, Judgement, MissedLine, MissedWin, NamedTilt, Review, ReviewOptions,
-    ReviewReport, ReviewRequest, ReviewedMove, ReviewedStep, Tilt,
+    AllowedWin, Freedom, Judgement, MissedWin, Review, ReviewOptions, ReviewReport, ReviewRequest,
+    ReviewedStep, Tilt,
 };
 pub use scored::{ScoredLine, Search};
 pub use session::{
@@ -89,7 +89,7 @@ pub use session::{
 pub use solve::{Attack, Solution, SolveRequest, Verdict};
 pub use subject::Subject;
 pub(crate) use subject::read_options;
-pub use tactics::{Tactics, Threat};
+pub use tactics::Tactics;
 pub use tree::{Tree, TreeNode};
 pub use walk::{Walk, WalkRequest};
 pub use words::Words;

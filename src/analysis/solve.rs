@@ -175,8 +175,7 @@ impl Analyst {
         let mut within = request.within.unwrap_or(usize::MAX);
         if let Some(stones) = game.stones_left() {
             // After a proof's last move come a reply and the five, unless that move is the five.
-            let mut points = position.size().points();
-            let has_five = points.any(|point| position.completes_five(point, position.to_move()));
+            let has_five = position.five_points(position.to_move()).next().is_some();
             within = within.min(((stones - 1) / 2).max(has_five.into()));
         }
         let mut solver =

@@ -114,8 +114,7 @@ fn read_proof(game: &Game, written: &[Attack<String>]) -> Result<Vec<Attack<Move
 }
 
 fn has_five(game: &Game) -> bool {
-    let Some(position) = game.renju() else { return false };
-    position.size().points().any(|point| position.completes_five(point, position.to_move()))
+    game.renju().is_some_and(|position| position.five_points(position.to_move()).next().is_some())
 }
 
 /// The first move of a win, and the defences that its proof lists.

@@ -3,21 +3,22 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use clap::Args;
 
-use super::games::{Chosen, Selection};
+use super::filter::Filter;
+use super::games::{Chosen, Failures, Selection};
 use super::language::{Language, sentence};
 use super::options::{BoardOptions, count};
-use super::output::{json_line, progress_bar, stream, stream_bytes, warn};
+use super::output::{Usage, json_line, printable, progress_bar, stream, stream_bytes, warn};
 use super::watch::Steps;
 use crate::analysis::{
-    self, Analyst, Answer, Difficulty, Finding, MadePuzzle, PuzzleKind, PuzzleRequest, PuzzleSet,
-    PuzzleTable, Silent, Subject,
+    Analyst, Answer, Difficulty, Finding, MadePuzzle, PuzzleKind, PuzzleRequest, PuzzleSet, PuzzleTable,
+    Subject,
 };
 use crate::game::{BoardSize, GameKind, Setup, Side, spaced};
 use crate::renju::Rule;
-use crate::store::{GameFile, Kind, Output, Sources};
+use crate::store::{Kind, Output, Sources};
 use crate::web::worksheet::{Problem, Worksheet};
 
 const USUAL_COUNT: usize = 12;
@@ -43,9 +44,6 @@ pub(super) struct Puzzles {
     /// Take the wins that were missed in these records, match folders or folders of records
     #[arg(long, value_name = "FILE", num_args = 1..)]
     from: Vec<PathBuf>,
-    /// Only those that this player missed
-    #[arg(long, value_name = "NAME", requires = "from")]
-    player: Option<String>,
     /// Write the table, which `solve --batch` reads, here [default: stdout]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -56,7 +54,7 @@ pub(super) struct Puzzles {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// The language of the page [default: the locale's]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_enum, ignore_case = true, requires = "html")]
     language: Option<Language>,
     /// renju, which stands for gomoku too, or dosa [default: renju]
     #[arg(long)]
@@ -67,6 +65,8 @@ pub(super) struct Puzzles {
     /// Such as 15 or 20x15 [default: 15, in DOSA 12]
     #[arg(long)]
     size: Option<BoardSize>,
+    #[command(flatten, next_help_heading = "The games of --from, and whose misses are taken")]
+    filter: Filter,
 }
 
 fn lengths(text: &str) -> Result<RangeInclusive<usize>, String> {
@@ -80,8 +80,11 @@ fn lengths(text: &str) -> Result<RangeInclusive<usize>, String> {
 
 impl Puzzles {
     pub fn run(self) -> anyhow::Result<()> {
+        ensure!(
+            !self.from.is_empty() || !self.filter.is_given(),
+            Usage("games are chosen only with --from".into())
+        );
         let sources = Sources::find(&self.from, &self.board().read_options(None))?;
-        sources.note().inspect(|note| warn(note));
         let inputs = || sources.paths.iter().map(PathBuf::as_path);
         let output = |path: &Option<PathBuf>| {
             path.as_deref().map(|path| Output::new(path, Kind::Derived, inputs())).transpose()
@@ -91,7 +94,8 @@ impl Puzzles {
         if let (Some(out), Some(html)) = (&out, &html) {
             out.ensure_apart(html)?;
         }
-        let puzzles = if self.from.is_empty() { self.made()? } else { self.missed(&sources)? };
+        let (puzzles, failures) =
+            if self.from.is_empty() { (self.made()?, Failures::default()) } else { self.missed(&sources)? };
         let setup = puzzles.first().context("these games give no such puzzle")?.puzzle.game.setup();
 
         if let Some(html) = html {
@@ -109,7 +113,7 @@ impl Puzzles {
                 stream(&json_line(&self.answer(made)?)?)?;
             }
         }
-        Ok(())
+        failures.ensure_none()
     }
 
     fn board(&self) -> BoardOptions {
@@ -144,67 +148,41 @@ impl Puzzles {
         Ok(Analyst::new().puzzles(&setup, &self.requests(), count, &mut steps)?)
     }
 
-    /// One broken file or game spares the others.
-    fn missed(&self, sources: &Sources) -> anyhow::Result<Vec<MadePuzzle>> {
-        let options = self.board().read_options(None);
+    fn missed(&self, sources: &Sources) -> anyhow::Result<(Vec<MadePuzzle>, Failures)> {
         let analyst = Analyst::new();
         let mut set = PuzzleSet::new(self.count.unwrap_or(usize::MAX));
         let mut has_played = false;
-        let bar = progress_bar(0, sources.paths.len() as u64);
-        let leave_out = |error: anyhow::Error| bar.suspend(|| warn(&format!("left out: {error:#}")));
-        for path in bar.wrap_iter(sources.paths.iter()) {
-            let file = match GameFile::open(path, &options) {
-                Ok(file) => file,
-                Err(error) if self.from.contains(path) => return Err(error),
-                Err(error) => {
-                    leave_out(error);
-                    continue;
+        let failures =
+            Selection::of(None).for_each(sources, &self.board().read_options(None), |path, game| {
+                has_played |= game.record.players.0.iter().any(|player| self.filter.wants(player));
+                if set.is_full() || !self.filter.passes(&game.record) {
+                    return Ok(());
                 }
-            };
-            for game in Selection::of(None).games(&file) {
-                match game.and_then(|game| self.add_missed(&analyst, path, &game, &mut set)) {
-                    Ok(is_theirs) => has_played |= is_theirs,
-                    Err(error) if matches!(error.downcast_ref(), Some(analysis::Error::Invalid(_))) => {
-                        return Err(error);
-                    }
-                    Err(error) => leave_out(error),
-                }
-                if set.is_full() {
-                    return Ok(set.into_sorted());
-                }
-            }
-        }
-        if let Some(player) = self.player.as_ref().filter(|_| !has_played) {
+                self.add_missed(&analyst, path, &game, &mut set)
+            })?;
+        if let Some(player) = self.filter.name().filter(|_| !has_played) {
             bail!("no game has a player called {player:?}");
         }
-        Ok(set.into_sorted())
+        Ok((set.into_sorted(), failures))
     }
 
-    /// Whether the player has a part in `game`.
     fn add_missed(
         &self,
         analyst: &Analyst,
         path: &Path,
         game: &Chosen,
         set: &mut PuzzleSet,
-    ) -> anyhow::Result<bool> {
+    ) -> anyhow::Result<()> {
         let record = &game.record;
         let mut sides = Side::BOTH.to_vec();
-        if let Some(player) = &self.player {
-            sides.retain(|&side| record.players[side].to_lowercase() == player.to_lowercase());
-        }
-        if sides.is_empty() {
-            return Ok(false);
-        }
+        sides.retain(|&side| self.filter.wants(&record.players[side]));
         let file = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
         let name = format!("{file}, game {}", game.number);
         if record.rule_assumed && game.number == 1 {
             warn(&format!("{name} names no rule, so {} is assumed", record.setup.title()));
         }
-        analyst
-            .add_missed_puzzles(set, record, &name, &sides, &self.requests(), &mut Silent)
-            .context(name)?;
-        Ok(true)
+        let mut steps = Steps(progress_bar(0, 1).with_message(printable(&name)));
+        Ok(analyst.add_missed_puzzles(set, record, &name, &sides, &self.requests(), &mut steps)?)
     }
 }
 

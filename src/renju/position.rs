@@ -178,6 +178,12 @@ impl Position {
         self.is_vacant(point) && self.grid.shapes(point, color).contains(&Shape::Five)
     }
 
+    /// The points where a stone of `color` would win.
+    #[cfg(feature = "analysis")]
+    pub(crate) fn five_points(&self, color: Color) -> impl Iterator<Item = Point> {
+        self.size().points().filter(move |&point| self.completes_five(point, color))
+    }
+
     pub(crate) fn is_vacant(&self, point: Point) -> bool {
         self.size().contains(point) && self.grid.is_empty(point)
     }

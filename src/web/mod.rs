@@ -73,7 +73,7 @@ impl ReviewedGame {
         let mut resets = BTreeMap::new();
         for (pair, judged) in review.games.windows(2).zip(&review.moves) {
             let mut expected = pair[0].clone();
-            if expected.play(judged.mv).is_ok() && expected.stones() != pair[1].stones() {
+            if expected.play(judged.played.value).is_ok() && expected.stones() != pair[1].stones() {
                 resets.insert(judged.number + 1, stones(&pair[1]));
             }
         }

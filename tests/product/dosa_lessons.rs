@@ -109,6 +109,23 @@ fn analysis_explains_the_race_and_the_threat_and_shows_no_chances() {
 }
 
 #[test]
+fn the_lines_of_losing_moves_share_the_limit_with_the_statuses() {
+    let desk = Desk::new();
+    let mut counts = Vec::new();
+    for nodes in (50..5000).step_by(50) {
+        let found = desk.run(&format!("analyze {THREATENED} --defences --nodes {nodes} --json")).json();
+        let losing = found["defences"].as_array().unwrap().iter().filter(|reply| reply["status"] == "losing");
+        let (bare, shown): (Vec<_>, Vec<_>) = losing.partition(|reply| reply["line"] == json!([]));
+        counts.push((bare.len(), shown.len()));
+        if bare.is_empty() && !shown.is_empty() {
+            break;
+        }
+    }
+    let &(0, all @ 1..) = counts.last().unwrap() else { panic!("{counts:?}") };
+    assert!(counts.iter().any(|&(bare, shown)| bare > 0 && bare + shown == all), "{counts:?}");
+}
+
+#[test]
 fn a_review_names_the_move_that_allowed_the_win_and_the_one_that_held() {
     let desk = Desk::new();
     desk.write("lost.txt", format!("{THREATENED} a4-f4 e3-e2 f4-b5 d3-a2"));

@@ -53,6 +53,41 @@ fn a_game_against_the_engine_is_saved_resumed_and_reviewed() {
 }
 
 #[test]
+fn two_games_from_one_file_are_both_kept() {
+    let desk = Desk::new();
+    desk.feed("play --two-players --save club.json", "h8\n").text();
+    desk.write("club-2.json", "keep");
+    let mut slower = Brain::spawn(&mut desk.command("play --resume club.json"));
+    while !slower.line().contains("[X]") {}
+    desk.feed("play --resume club.json", "c3\n").text();
+    slower.send("save club.json\nm12\nm13");
+    assert_has(
+        &slower.finish().join("\n"),
+        &["club.json exists already", "has changed club.json", "saved as club-3.json"],
+    );
+    let moves = |name: &str| desk.read(name).parse::<Value>().unwrap()["moves"].take();
+    assert_eq!(
+        [moves("club.json"), moves("club-3.json")],
+        [json!(["h8", "c3"]), json!(["h8", "m12", "m13"])]
+    );
+    assert_eq!(desk.read("club-2.json"), "keep");
+}
+
+#[test]
+fn a_refusal_names_what_the_refused_step_needs() {
+    for (input, demand) in [
+        ("h8 h9 i9\nstay\nf6 9\n", "from 1 to 8"),
+        ("h8 h9 i9\nf6 0\n", "from 1 to 8"),
+        ("h8 h9 i9\nf6 4000\n", "from 1 to 8"),
+        ("h8 h9 b2\n", "central 5×5"),
+    ] {
+        let text = Desk::new().feed("play --two-players --opening-rule soosyrv8", input).text();
+        let refusal = text.lines().find(|line| line.contains("Try again")).unwrap();
+        assert_has(refusal, &["type the whole line again", demand]);
+    }
+}
+
+#[test]
 fn a_saved_game_of_version_1_resumes() {
     let desk = Desk::new();
     let board = r#"{"game":"dosa","size":4,"layout":"rotated","first":"red","limit":400}"#;
@@ -240,6 +275,9 @@ fn each_slip_is_refused_with_its_reason() {
         assert_eq!(game.report["state"], before);
     }
     assert_eq!(game.play("e3", 0)["lines"].as_array().unwrap().len(), 2);
+    // The state keeps no offer, so two people need none to agree.
+    game.send("accept-draw".into(), 0);
+    assert_eq!(game.report["end"]["cause"], "agreement");
 
     let mut game = Client::new(json!({ "color": "white" }));
     assert_eq!(game.play("h8", 0)["reason"], "not-your-turn");

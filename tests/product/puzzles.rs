@@ -116,6 +116,8 @@ fn a_seed_repeats_the_puzzles_and_the_page_keeps_the_answers_apart() {
     desk.run("puzzles --game dosa --size 3 --moves 16 --count 1").fails(1, "only 0 such puzzles");
     desk.run("puzzles --game dosa --kind vcf").fails(1, "for renju");
     desk.run("puzzles --moves 5-2").fails(2, "such as 3 or 2-4");
+    desk.run("puzzles --language cs").fails(2, "--html");
+    desk.run("puzzles --player Cem").fails(2, "--from");
 }
 
 #[test]
@@ -136,6 +138,10 @@ fn a_players_missed_wins_become_puzzles() {
     let found = desk.run("puzzles --from club --json").json();
     assert_eq!(found["puzzle"]["source"], "one.txt, game 1, move 1");
     desk.run("puzzles --from club --out club/two.txt").fails(1, "two.txt");
+
+    desk.write("mixed.txt", format!("# dosa\na1b2c3/a2b3b2/red\n{}", desk.read("games.txt")));
+    let run = desk.run("puzzles --from mixed.txt --player ' CEM '").fails(1, "left out: 1 of 2 games");
+    assert_has(&run.out, &["from mixed.txt, game 2, move 1"]);
 
     #[cfg(unix)]
     {
@@ -214,6 +220,14 @@ fn a_table_s_cells_may_span_lines_and_its_totals_are_not_solved() {
     let (rows, notes) = solved(table);
     assert_eq!(rows, ["line 2 black win", "line 5 black none", "line 6 white none"]);
     assert_has(&notes, &["line 7: the row \"Sum\" holds no position", "line 8: the row \"The end\""]);
+}
+
+#[test]
+fn a_row_that_starts_with_a_hash_is_a_comment_only_without_a_position() {
+    let (rows, notes) =
+        solved("id,black,white,to move\n# Week 3, after g12, or so\n#7,c3 d4 e5,o1 o3 o5\n#,,,\n");
+    assert_eq!((rows, notes), (vec!["#7 black win".into()], String::new()));
+    assert_has(&solved("id,black,white\n#8,c3 d4\n").1, &["line 2: it has too few fields"]);
 }
 
 #[test]

@@ -125,8 +125,7 @@ fn judge_hold(game: &Game, finder: &mut WinFinder) -> Result<Ruling, Error> {
 fn defences(game: &Game) -> Vec<Move> {
     let Some(position) = game.renju() else { return game.legal_moves() };
     let defender = position.to_move();
-    let fives: Vec<_> =
-        position.size().points().filter(|&point| position.completes_five(point, !defender)).collect();
+    let fives: Vec<_> = position.five_points(!defender).collect();
     let mut points = position.legal_moves();
     if points.is_empty() && fives.is_empty() {
         return vec![Move::Pass];

@@ -70,11 +70,11 @@ impl Analyst {
             }
             for target in &targets {
                 let line = match (target.kind, &judged.missed_win) {
-                    (PuzzleKind::Hold, _) if judged.blunder && judged.score.loss_in().is_some() => &[][..],
+                    (PuzzleKind::Hold, _) if judged.blunder && judged.score.loss_in().is_some() => Vec::new(),
                     (PuzzleKind::Hold, _) | (_, None) => continue,
-                    (_, Some(win)) => &win.line,
+                    (_, Some(win)) => win.line.iter().map(|named| named.value).collect(),
                 };
-                if let Some(made) = maker.puzzle_along(before.clone(), line, target, observer)? {
+                if let Some(made) = maker.puzzle_along(before.clone(), &line, target, observer)? {
                     set.add(MadePuzzle { source: format!("{name}, move {}", judged.number), ..made });
                     break;
                 }

@@ -94,7 +94,7 @@ fn makes_four(position: &renju::Position, point: Point) -> bool {
 }
 
 fn has_four(position: &renju::Position, color: renju::Color) -> bool {
-    position.size().points().any(|point| position.completes_five(point, color))
+    position.five_points(color).next().is_some()
 }
 
 impl Poser<'_> {

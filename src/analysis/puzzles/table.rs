@@ -176,7 +176,7 @@ impl<'a> PuzzleTable<'a> {
         self.place(column).and_then(|place| cells.get(place)).map_or("", String::as_str)
     }
 
-    /// Nothing for a blank row or a comment. A whole row may start with `#` too, as its id may.
+    /// Nothing for a blank row or a comment. A row that holds a position may start with `#` too, as its id may.
     fn read_row(&self, line: usize, cells: &[String]) -> Option<PuzzleRow> {
         let first = cells.iter().find(|cell| !cell.is_empty())?;
         let has_point = |cell: &str| {
@@ -184,7 +184,14 @@ impl<'a> PuzzleTable<'a> {
         };
         let stones = self.stone_columns().map(|column| self.cell(cells, column));
         let has_position = stones.into_iter().any(has_point);
-        if cells[0].starts_with('#') && (cells.len() < self.columns.len() || !has_position) {
+        // A comment's prose can name a point too, and its commas can put that into a column of stones.
+        let is_prose = |cell: &str| {
+            cell.starts_with('#')
+                || cell.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic))
+        };
+        let has_only_points = stones.into_iter().any(|cell| has_point(cell) && !is_prose(cell));
+        let is_whole = has_position && cells.len() >= self.columns.len();
+        if cells[0].starts_with('#') && !is_whole && !has_only_points {
             return None;
         }
         // Points in a row that is too short are a puzzle with the wrong separator.

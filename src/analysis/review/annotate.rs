@@ -1,6 +1,7 @@
 //! A review in words, and as a record.
 
 use super::{AllowedWin, Judgement, MissedWin, Review};
+use crate::game::{Move, spaced};
 use crate::record::{GameRecord, NodeId, Note};
 
 const MOVES_SHOWN: usize = 9;
@@ -11,7 +12,7 @@ impl Review {
         let faults = [
             (self.losing_move == Some(judged.number), "loses the game"),
             (judged.blunder, "blunder"),
-            (judged.allowed_win.is_some(), "allows a forced win"),
+            (judged.allowed_win().is_some(), "allows a forced win"),
             (judged.missed_win.is_some(), "misses a forced win"),
             (judged.tilt.is_some_and(|tilt| tilt.lopsided), "lopsided before a swap"),
             (
@@ -23,7 +24,7 @@ impl Review {
     }
 
     /// What is wrong with a move, if anything, and what was better.
-    pub fn remark(&self, judged: &Judgement) -> Option<String> {
+    pub(super) fn remark(&self, judged: &Judgement) -> Option<String> {
         let faults = self.faults(judged);
         if faults.is_empty() {
             return None;
@@ -32,23 +33,22 @@ impl Review {
             let chance = 100.0 * tilt.score.rounded_chance();
             return Some(format!("{} (black has {chance:.0}% under the opening rule)", faults.join(", ")));
         }
-        let names = |moves| self.end().names(moves).join(" ");
         let advice = match &judged.missed_win {
-            Some(MissedWin { line, proof: Some((method, _)) }) => format!("{method}: {}", names(line)),
+            Some(MissedWin { line, proof: Some((method, _)) }) => format!("{method}: {}", spaced(line)),
             _ => format!(
                 "better{}: {}",
                 if judged.best_from_book { ", from the book" } else { "" },
-                names(&judged.best.moves[..judged.best.moves.len().min(MOVES_SHOWN)])
+                spaced(&judged.best_line[..judged.best_line.len().min(MOVES_SHOWN)])
             ),
         };
-        if let Some(AllowedWin { line, holding }) = &judged.allowed_win {
+        if let Some(AllowedWin { line, holding }) = judged.allowed_win() {
             let more = holding.len().checked_sub(MOVES_SHOWN).filter(|&more| more > 0);
             let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
-            let holding = names(&holding[..holding.len().min(MOVES_SHOWN)]);
+            let holding = spaced(&holding[..holding.len().min(MOVES_SHOWN)]);
             return Some(format!(
                 "{}; the win: {}; would have held: {holding}{more}",
                 faults.join(", "),
-                names(line)
+                spaced(line)
             ));
         }
         if self.end().setup().is_dosa() {
@@ -74,15 +74,14 @@ impl Review {
         let mut record = record.clone();
         let bad_move = Note::Property("BM".into(), "1".into());
         for judged in &self.moves {
-            let remark = self.remark(judged);
-            let side = record.setup.side_name(judged.side);
             let comment = format!(
-                "Win chance for {side}: {:.0}%. {}",
+                "Win chance for {}: {:.0}%. {}",
+                judged.side,
                 100.0 * judged.chance(),
-                remark.as_deref().unwrap_or("")
+                judged.remark.as_deref().unwrap_or("")
             );
             record.add_note(judged.node, Note::Comment(comment));
-            if remark.is_none() || judged.tilt.is_some() {
+            if judged.remark.is_none() || judged.tilt.is_some() {
                 continue;
             }
             if !record
@@ -94,8 +93,13 @@ impl Review {
             }
             let fork = fork_before(&mut record, judged);
             match &judged.missed_win {
-                Some(MissedWin { proof: Some((_, proof)), .. }) => record.add_proof(fork, judged.side, proof),
-                _ => drop(record.add_line(fork, judged.side, &judged.best.moves)),
+                Some(MissedWin { proof: Some((_, proof)), .. }) => {
+                    record.add_proof(fork, judged.side.value, proof)
+                }
+                _ => {
+                    let line: Vec<Move> = judged.best_line.iter().map(|named| named.value).collect();
+                    record.add_line(fork, judged.side.value, &line);
+                }
             }
         }
         record
@@ -110,7 +114,7 @@ fn fork_before(record: &mut GameRecord, judged: &Judgement) -> NodeId {
     if stones.is_empty() {
         return parent;
     }
-    let fork = record.add(parent, judged.side, None);
+    let fork = record.add(parent, judged.side.value, None);
     stones.into_iter().for_each(|stone| record.add_note(fork, stone));
     fork
 }

@@ -1,5 +1,7 @@
 //! Which moves of a game were their player's free choice.
 
+use serde::Serialize;
+
 use crate::game::{Action, Move, OpeningRule};
 use crate::record::{GameRecord, NodeId, Note};
 use crate::renju::{Rule, Size};
@@ -8,7 +10,8 @@ use crate::renju::{Rule, Size};
 const MOST_OFFERS: usize = 10;
 
 /// How a move came about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Freedom {
     /// Its player chose it, to win.
@@ -18,7 +21,7 @@ pub enum Freedom {
     /// A swap could follow, so it was meant to be level.
     BeforeSwap,
     /// A fifth move: the one that white kept of this many.
-    Offered(usize),
+    Offered(#[serde(skip)] usize),
 }
 
 /// The opening of one branch.

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::freedom::{Freedom, Opening};
-use super::{Judgement, MissedWin, Review, ReviewRequest};
+use super::{Judgement, MissedWin, Review, ReviewRequest, ReviewedStep};
 use crate::analysis::book::KnownMove;
 use crate::analysis::lines::Completion;
-use crate::analysis::{Analyst, Error, Observer, Progress, SolveRequest};
+use crate::analysis::{Analyst, Error, Observer, Progress, RaceLine, SolveRequest};
 use crate::engine::{Limits, Line, Score, value};
-use crate::game::{Choices, Game, Move, Side};
+use crate::game::{BySide, Choices, Game, Move, Side};
 use crate::record::{GameRecord, NodeId};
 use crate::renju::Method;
 
@@ -83,6 +83,9 @@ impl Analyst {
             self.settle_forced_wins(&mut review, observer);
             review.losing_move = losing_move(&review);
         }
+        for at in 0..review.moves.len() {
+            review.moves[at].remark = review.remark(&review.moves[at]);
+        }
         Ok(review)
     }
 }
@@ -106,24 +109,26 @@ impl Judge<'_> {
             let score = self.score_of_move(
                 before.to_move(),
                 &after,
-                next.map(|next| next.best.score),
+                next.map(|next| next.best_score),
                 self.request.limits,
             )?;
             let mut judged = Judgement {
                 node,
                 number: at + 1,
-                side: before.to_move(),
-                mv,
+                side: before.named(before.to_move()),
+                played: before.named(mv),
                 freedom: opening.freedom(at + 1),
                 score,
-                best: Line { score, moves: vec![mv] },
+                best_score: score,
+                best_line: vec![before.named(mv)],
                 blunder: false,
                 missed_win: None,
-                allowed_win: None,
                 tilt: None,
                 in_book: false,
                 best_from_book: false,
-                forbidden: after.forbidden(),
+                forbidden: after.all_named(&after.forbidden()),
+                remark: None,
+                dosa: reviewed_step(&games[at + 1]),
             };
             self.compare(before, &mut judged, self.request.limits)?;
             moves.push(judged);
@@ -167,9 +172,9 @@ impl Judge<'_> {
         let mut report = self.analyst.search(before, &Choices::ALL, limits.lines(offers), self.observer);
         self.ensure_running()?;
         let completion = Completion::of(&report);
-        let is_played = |line: &Line<Move>| before.are_alike(line.moves[0], judged.mv);
-        let as_played = Line { score: judged.score, moves: vec![judged.mv] };
-        judged.best = match report.lines.iter().position(is_played) {
+        let is_played = |line: &Line<Move>| before.are_alike(line.moves[0], judged.played.value);
+        let as_played = Line { score: judged.score, moves: vec![judged.played.value] };
+        let mut best = match report.lines.iter().position(is_played) {
             Some(rank) => {
                 let found = report.lines.swap_remove(rank);
                 // The move played has in effect been searched deeper, but a proof stands.
@@ -178,41 +183,48 @@ impl Judge<'_> {
                 }
                 Line {
                     score: judged.score,
-                    moves: if found.moves[0] == judged.mv { found.moves } else { as_played.moves },
+                    moves: if found.moves[0] == judged.played.value { found.moves } else { as_played.moves },
                 }
             }
             None => report.lines.pop().filter(|line| line.score > judged.score).unwrap_or(as_played),
         };
-        self.consult_book(before, judged, report.nodes)?;
-        self.analyst.complete(before, &mut judged.best, completion, self.observer);
+        self.consult_book(before, judged, &mut best, report.nodes)?;
+        self.analyst.complete(before, &mut best, completion, self.observer);
+        judged.set_best(best.score, before.all_named(&best.moves));
         Ok(())
     }
 
     /// A book's values outrank a search of fewer `nodes`.
-    fn consult_book(&mut self, before: &Game, judged: &mut Judgement, nodes: u64) -> Result<(), Error> {
+    fn consult_book(
+        &mut self,
+        before: &Game,
+        judged: &mut Judgement,
+        best: &mut Line<Move>,
+        nodes: u64,
+    ) -> Result<(), Error> {
         let Some(found) = self.analyst.look_up(before)? else { return Ok(()) };
         let trusted = |known: &KnownMove| {
             let facts = known.facts.as_ref()?;
             let is_deeper = facts.is_backed_up || facts.nodes == 0 || facts.nodes >= nodes;
             Some(facts.value.filter(|value| is_deeper || value.proved().is_some())?.score())
         };
-        let played = found.moves.iter().find(|known| known.mv == judged.mv && known.facts.is_some());
+        let played =
+            found.moves.iter().find(|known| known.mv == judged.played.value && known.facts.is_some());
         judged.in_book = played.is_some();
         if judged.freedom != Freedom::Free {
             return Ok(());
         }
         if let Some(score) = played.and_then(trusted).filter(|_| !value::is_decided(judged.score.0)) {
             judged.score = score;
-            if judged.best.moves[0] == judged.mv || judged.best.score < score {
-                judged.best = Line { score, moves: vec![judged.mv] };
+            if best.moves[0] == judged.played.value || best.score < score {
+                *best = Line { score, moves: vec![judged.played.value] };
             }
         }
         let choice = found.best_move(before).and_then(|known| Some((known.mv, trusted(known)?)));
-        let choice =
-            choice.filter(|&(_, score)| score >= judged.score && judged.best.score.win_in().is_none());
+        let choice = choice.filter(|&(_, score)| score >= judged.score && best.score.win_in().is_none());
         judged.best_from_book = choice.is_some();
         if let Some((mv, score)) = choice {
-            judged.best = Line { score, moves: vec![mv] };
+            *best = Line { score, moves: vec![mv] };
         }
         Ok(())
     }
@@ -236,7 +248,7 @@ impl Judge<'_> {
         for (judged, before) in review.moves.iter_mut().zip(&review.games) {
             judged.blunder = self.is_blunder(judged);
             if misses_win(judged) {
-                let seen = || MissedWin { line: judged.best.moves.clone(), proof: None };
+                let seen = || MissedWin { line: judged.best_line.clone(), proof: None };
                 judged.missed_win = Some(self.proved_win(before).unwrap_or_else(seen));
             }
         }
@@ -258,8 +270,8 @@ impl Judge<'_> {
         // A proved score needs no second look, and one that rests on the offers is not a plain search's.
         if !value::is_decided(judged.score.0) && !is_before_offers {
             let mut after = before.clone();
-            after.play(judged.mv)?;
-            judged.score = self.score_of_move(judged.side, &after, None, limits)?;
+            after.play(judged.played.value)?;
+            judged.score = self.score_of_move(judged.side.value, &after, None, limits)?;
         }
         self.compare(before, judged, limits)
     }
@@ -276,9 +288,15 @@ impl Judge<'_> {
             };
             let request = SolveRequest { shortest: method == Method::Vcf, ..SolveRequest::by(method) };
             let solution = self.analyst.solve(game, &request, limits, self.observer).ok()?;
-            Some(MissedWin { line: solution.win()?, proof: Some((method, solution.tree?)) })
+            Some(MissedWin { proof: Some((method, solution.tree?)), line: solution.line })
         })
     }
+}
+
+fn reviewed_step(after: &Game) -> Option<ReviewedStep> {
+    let position = after.notation()?;
+    let race = BySide::from_fn(|side| RaceLine::of(after, side).map(|line| line.moves));
+    Some(ReviewedStep { allowed_win: None, race, position })
 }
 
 fn is_same_position(one: &Game, other: &Game) -> bool {
@@ -290,7 +308,7 @@ fn is_same_position(one: &Game, other: &Game) -> bool {
 }
 
 fn misses_win(judged: &Judgement) -> bool {
-    judged.is_chosen() && judged.best.score.win_in().is_some() && judged.chance() < STILL_WINNING
+    judged.is_chosen() && judged.best_score.win_in().is_some() && judged.chance() < STILL_WINNING
 }
 
 /// The loser's last free move in a position that was not yet lost, or else its costliest since.
@@ -300,12 +318,12 @@ fn losing_move(review: &Review) -> Option<usize> {
         Some(result) => !result.winner()?,
         // A game that just stops has a loser only by a proof.
         None => match review.moves.last()? {
-            last if last.score.loss_in().is_some() => last.side,
-            last if last.score.win_in().is_some() => !last.side,
+            last if last.score.loss_in().is_some() => last.side.value,
+            last if last.score.win_in().is_some() => !last.side.value,
             _ => return None,
         },
     };
-    let own = || review.moves.iter().rev().filter(|judged| judged.side == loser);
+    let own = || review.moves.iter().rev().filter(|judged| judged.side.value == loser);
     let is_to_blame = |judged: &&Judgement| judged.is_chosen() && judged.cost() >= LEAST_COST;
     own().next().filter(|last| last.chance() < ALIVE)?;
     let last_alive = own().find(|judged| judged.best_chance() >= ALIVE).filter(is_to_blame);

@@ -9,7 +9,5 @@ mod report;
 mod result;
 
 pub use freedom::Freedom;
-pub use report::{
-    AllowedLine, MissedLine, NamedTilt, ReviewOptions, ReviewReport, ReviewedMove, ReviewedStep,
-};
-pub use result::{AllowedWin, Judgement, MissedWin, Review, ReviewRequest, Tilt};
+pub use report::{ReviewOptions, ReviewReport};
+pub use result::{AllowedWin, Judgement, MissedWin, Review, ReviewRequest, ReviewedStep, Tilt};

@@ -3,7 +3,7 @@
 use super::{Freedom, Review, ReviewRequest, Tilt};
 use crate::analysis::observer::Relay;
 use crate::analysis::{Analyst, Observer};
-use crate::engine::{Limits, Line, Score};
+use crate::engine::{Limits, Score};
 use crate::game::opener::Thinker;
 use crate::game::{Action, Game, OpeningRule, Side};
 
@@ -51,7 +51,7 @@ impl Analyst {
             };
             let decision = decision_after(review.end(), made);
             review.moves[made - 1].tilt =
-                for_black.map(|score| tilt(score, made, decision, request.threshold));
+                for_black.map(|score| tilt(&game, score, made, decision, request.threshold));
         }
     }
 }
@@ -73,16 +73,19 @@ fn as_declared(review: &Review, made: usize) -> Game {
 
 /// The fourth move is measured against the one that is best for that number of offers.
 fn measure_fourth(review: &mut Review, best: &crate::game::opener::Fourth, number: usize, threshold: f64) {
-    let is_alike = |review: &Review| review.games[3].are_alike(best.mv, review.moves[3].mv);
+    let is_alike = |review: &Review| review.games[3].are_alike(best.mv, review.moves[3].played.value);
     // Without a fifth move, the fourth's own score does not rest on the offers.
     if review.moves.len() < 5 || review.moves[4].freedom != Freedom::Offered(number) || is_alike(review) {
         return;
     }
     let judged = &mut review.moves[3];
     let kept = best.fifths.iter().take(number).next_back().map_or(&[][..], |line| &line.moves);
-    let line = Line { score: -best.value(number), moves: [&[best.mv], kept].concat() };
-    judged.best =
-        if line.score > judged.score { line } else { Line { score: judged.score, moves: vec![judged.mv] } };
+    let score = -best.value(number);
+    if score > judged.score {
+        judged.set_best(score, review.games[3].all_named(&[&[best.mv], kept].concat()));
+    } else {
+        judged.set_best(judged.score, vec![judged.played]);
+    }
     judged.blunder = judged.is_chosen() && judged.cost() >= threshold;
 }
 
@@ -99,13 +102,13 @@ fn decision_after(game: &Game, made: usize) -> Option<bool> {
     decision
 }
 
-fn tilt(score: Score, made: usize, swapped: Option<bool>, threshold: f64) -> Tilt {
+fn tilt(game: &Game, score: Score, made: usize, swapped: Option<bool>, threshold: f64) -> Tilt {
     let edge = score.rounded_chance() - 0.5;
     let taken = swapped.map(|swapped| if swapped { !Side::after(made) } else { Side::after(made) });
     let loss = |side: Side| if side == Side::First { -2.0 * edge } else { 2.0 * edge };
     Tilt {
         score,
         lopsided: edge.abs() >= threshold,
-        wrong_colour: taken.filter(|&side| loss(side) >= threshold),
+        wrong_colour: taken.filter(|&side| loss(side) >= threshold).map(|side| game.named(side)),
     }
 }

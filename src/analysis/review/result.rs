@@ -1,8 +1,10 @@
 //! What a review finds.
 
+use serde::{Serialize, Serializer};
+
 use super::Freedom;
-use crate::engine::{Limits, Line, Score};
-use crate::game::{Ending, Game, Move, Side, Spot};
+use crate::engine::{Limits, Score};
+use crate::game::{BySide, Ending, Game, Move, Named, Side, Spot};
 use crate::record::NodeId;
 use crate::renju::{Method, Proof};
 
@@ -26,85 +28,124 @@ impl ReviewRequest {
 }
 
 /// A forced win that was not played.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct MissedWin {
-    /// Both sides' moves.
-    pub line: Vec<Move>,
-    /// Nothing, if only the search has seen the win.
+    /// Nothing, if only the search has seen the win. JSON has `vcf`, `vct` or `search`.
+    #[serde(rename = "method", serialize_with = "as_method")]
     pub proof: Option<(Method, Proof)>,
+    /// Both sides' moves.
+    pub line: Vec<Named<Move>>,
 }
 
 /// A forced win that a DOSA move gave to the opponent.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct AllowedWin {
     /// Both sides' moves, from the opponent's first.
-    pub line: Vec<Move>,
+    pub line: Vec<Named<Move>>,
     /// The moves that would have left no short win.
-    pub holding: Vec<Move>,
+    pub holding: Vec<Named<Move>>,
 }
 
 /// How level a move left the game, where the opponent could then choose a colour.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Tilt {
     /// For black, with best play under the opening rule.
+    #[serde(rename = "chance", serialize_with = "as_chance")]
     pub score: Score,
     /// The better colour is ahead by the threshold.
     pub lopsided: bool,
     /// The colour that the opponent took, if that gave up the threshold.
-    pub wrong_colour: Option<Side>,
+    pub wrong_colour: Option<Named<Side>>,
 }
 
 /// One move, as its mover should see it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Judgement {
     /// Where the record has it.
+    #[serde(skip)]
     pub node: NodeId,
     /// From 1.
     pub number: usize,
     /// Who made it.
-    pub side: Side,
+    pub side: Named<Side>,
     /// The move.
-    pub mv: Move,
+    #[serde(rename = "move")]
+    pub played: Named<Move>,
     /// Whether the mover could choose it.
+    #[serde(rename = "choice")]
     pub freedom: Freedom,
     /// After the move.
+    #[serde(rename = "chance", serialize_with = "as_chance")]
     pub score: Score,
+    /// After the first move of the best line.
+    #[serde(rename = "best_chance", serialize_with = "as_chance")]
+    pub best_score: Score,
     /// What it is measured against: the best move, or the last of the fifth moves to offer.
-    pub best: Line<Move>,
+    pub best_line: Vec<Named<Move>>,
     /// It gives up the threshold of win chance, by free choice.
     pub blunder: bool,
     /// The forced win that it lets go.
     pub missed_win: Option<MissedWin>,
-    /// The forced win that it gives to the opponent, in DOSA.
-    pub allowed_win: Option<AllowedWin>,
     /// How level it left the game, if a swap could follow under a stated opening rule.
     pub tilt: Option<Tilt>,
     /// The book has the position after it.
-    pub(crate) in_book: bool,
-    /// The move that it is measured against is the book's.
-    pub(crate) best_from_book: bool,
+    pub in_book: bool,
+    /// The best line is the book's.
+    pub best_from_book: bool,
     /// The points forbidden to black after it.
-    pub forbidden: Vec<Spot>,
+    pub forbidden: Vec<Named<Spot>>,
+    /// What is wrong with it and what was better, in English.
+    pub remark: Option<String>,
+    /// What only DOSA has.
+    #[serde(flatten)]
+    pub dosa: Option<ReviewedStep>,
+}
+
+/// What a review adds for a DOSA move.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ReviewedStep {
+    /// The short win that it gives to the opponent.
+    pub allowed_win: Option<AllowedWin>,
+    /// The moves that red and white need after it.
+    pub race: BySide<Option<usize>>,
+    /// The position after it, in one word.
+    pub position: String,
 }
 
 /// The answer to a [`ReviewRequest`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Review {
-    /// The game before each move, and last after all of them.
-    pub games: Vec<Game>,
-    /// A judgement for each move.
-    pub moves: Vec<Judgement>,
-    /// What the board shows, or else the record says. It is never an evaluation.
-    pub result: Option<Ending>,
     /// The number of the move with which the loser gave the game away, if one did.
     pub losing_move: Option<usize>,
+    /// A judgement for each move.
+    pub moves: Vec<Judgement>,
+    /// The game before each move, and last after all of them.
+    #[serde(skip)]
+    pub games: Vec<Game>,
+    /// What the board shows, or else the record says. It is never an evaluation.
+    #[serde(skip)]
+    pub result: Option<Ending>,
     /// What was assumed or left out.
+    #[serde(skip)]
     pub cautions: Vec<String>,
+}
+
+fn as_chance<S: Serializer>(score: &Score, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64(score.rounded_chance())
+}
+
+fn as_method<S: Serializer>(proof: &Option<(Method, Proof)>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(match proof {
+        Some((Method::Vcf, _)) => "vcf",
+        Some((Method::Vct, _)) => "vct",
+        None => "search",
+    })
 }
 
 impl Review {
@@ -122,7 +163,17 @@ impl Judgement {
 
     /// The same after the best move.
     pub fn best_chance(&self) -> f64 {
-        self.best.score.rounded_chance()
+        self.best_score.rounded_chance()
+    }
+
+    /// The forced win that it gives to the opponent, in DOSA.
+    pub fn allowed_win(&self) -> Option<&AllowedWin> {
+        self.dosa.as_ref()?.allowed_win.as_ref()
+    }
+
+    pub(super) fn set_best(&mut self, score: Score, line: Vec<Named<Move>>) {
+        self.best_score = score;
+        self.best_line = line;
     }
 
     pub(super) fn is_chosen(&self) -> bool {

@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DurationMilliSeconds, serde_as};
 
 use crate::analysis::Error;
+use crate::analysis::effort::LONGEST_TIME;
 use crate::game::{BySide, Side};
-
-const LONGEST: Duration = Duration::from_secs(24 * 24 * 3600);
 
 /// The time that each player has.
 #[serde_as]
@@ -50,7 +49,7 @@ impl Clock {
     /// Fails unless this can be the clock of a game with so many `actions`.
     pub fn check(&self, actions: usize) -> Result<(), Error> {
         let TimeControl { base, increment } = self.control;
-        if base < Duration::from_millis(1) || base > LONGEST || increment > LONGEST {
+        if base < Duration::from_millis(1) || base > LONGEST_TIME || increment > LONGEST_TIME {
             return Err(Error::invalid("a clock must have from 1 ms to 24 days, and add at most 24 days"));
         }
         if self.spent.len() != actions {

@@ -33,7 +33,7 @@ pub enum Command {
     Resign,
     /// The person who is to move offers a draw.
     OfferDraw,
-    /// The other of two people agrees to it.
+    /// Two people agree to a draw. A session keeps no offer, so the front end asks the other person first.
     AcceptDraw,
 }
 
@@ -93,7 +93,7 @@ impl Session {
             (Command::OfferDraw | Command::AcceptDraw, _) if self.game.due().is_some() => {
                 Some(Refusal::InOpening)
             }
-            (Command::AcceptDraw, _) if self.engine_side().is_some() => Some(Refusal::NotDue),
+            (Command::AcceptDraw, _) if self.engine_side().is_some() => Some(Refusal::NotDue { due: None }),
             _ => None,
         }
     }
@@ -104,14 +104,11 @@ impl Session {
         if !is_against_engine || self.level() > COACHED_LEVEL {
             return None;
         }
-        let threat = analyst.threat(&self.game, observer)?;
-        let moves = threat.line.len().div_ceil(2);
-        let unstoppable = threat.answers.is_some_and(|answers| answers.is_empty());
-        (moves <= WARNED_MOVES).then(|| Warning {
-            first: self.game.named(threat.line[0]),
-            moves,
-            unstoppable,
-        })
+        let tactics = analyst.tactics(&self.game, observer)?;
+        let first = *tactics.threat.first()?;
+        let moves = tactics.threat.len().div_ceil(2);
+        let unstoppable = tactics.answers.is_some_and(|answers| answers.is_empty());
+        (moves <= WARNED_MOVES).then_some(Warning { first, moves, unstoppable })
     }
 
     fn respond(
@@ -159,9 +156,9 @@ impl Session {
         analyst.clear();
         let mut holding = Vec::new();
         if hint.reason == Reason::Defends
-            && let Some(threat) = analyst.threat(&self.game, observer)
+            && let Some(tactics) = analyst.tactics(&self.game, observer)
         {
-            holding = self.game.all_named(&threat.answers.unwrap_or_default());
+            holding = tactics.answers.unwrap_or_default();
         }
         Ok(Outcome::Hint { hint, holding })
     }

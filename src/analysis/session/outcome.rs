@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::{Forbidden, Hint};
-use crate::game::{Action, Move, Named, Spot};
+use crate::game::{Action, Due, Move, Named, Spot};
 
 /// What a [`Command`](super::Command) led to.
 #[derive(Clone, Debug, Serialize)]
@@ -58,8 +58,12 @@ pub enum Refusal {
     },
     /// The point is forbidden to black, who has another move.
     Foul(Forbidden),
-    /// The opening rule asks for something else, or no draw is on offer.
-    NotDue,
+    /// The opening rule asks for something else, or a draw is accepted in a game against the engine.
+    NotDue {
+        /// What the rule asks for at the refused step, which may be a later one of the turn.
+        #[serde(skip)]
+        due: Option<Due>,
+    },
     /// This fifth move, or its mirror image, is offered already.
     Twin {
         /// The earlier offer.

@@ -206,7 +206,7 @@ fn follow(game: &mut Game, action: Action) -> Result<(), Refusal> {
     }
     game.follow(action).map_err(|illegal| match illegal {
         Illegal::Over(_) => Refusal::Over,
-        Illegal::Opening(_) => Refusal::NotDue,
+        Illegal::Opening(_) => Refusal::NotDue { due: game.due() },
         Illegal::Twin(_, earlier) => Refusal::Twin { point: game.named(earlier) },
         Illegal::Occupied(spot) => Refusal::Occupied { point: game.named(spot) },
         Illegal::Dosa(dosa::Error::Occupied(cell)) => {

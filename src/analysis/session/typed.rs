@@ -45,7 +45,8 @@ fn renju_actions(game: &Game, text: &str) -> Option<Vec<Action>> {
             "offer" => is_offering = true,
             "" | "declare" | "choose" | "keep" => {}
             _ if word.bytes().all(|byte| byte.is_ascii_digit()) => {
-                actions.push(Action::Declare(word.parse().ok()?));
+                // No rule allows so many, and its refusal names the limit.
+                actions.push(Action::Declare(word.parse().unwrap_or(u8::MAX)));
             }
             _ if is_offering => {
                 let spots: Vec<Spot> = game.setup().parse_spots(word).ok()?;

@@ -11,22 +11,27 @@ pub(in crate::cli) fn review_text(source: &str, summary: &Summary, report: &Revi
     let players = if is_named { format!(": {}", report.players.0.join(" - ")) } else { String::new() };
     let mut lines = vec![
         one_line(&format!("{source}{players}")),
-        format!("{}, {}, {}", report.title, Language::English.moves(report.moves.len()), report.verdict),
+        format!(
+            "{}, {}, {}",
+            report.title,
+            Language::English.moves(report.review.moves.len()),
+            report.verdict
+        ),
     ];
     if summary.rule_assumed {
         lines.push("  Note: the file names no rule, so this one is assumed; --rule names it.".into());
     }
     lines.extend(summary.notes.iter().map(|note| format!("  Note: {note}.")));
-    let known = report.moves.iter().take_while(|judged| judged.in_book).count();
+    let known = report.review.moves.iter().take_while(|judged| judged.in_book).count();
     if known > 0 {
         lines.push(format!("  The game follows the book up to move {known}."));
     }
-    for (judged, before) in report.moves.iter().zip(&report.review.games) {
+    for (judged, before) in report.review.moves.iter().zip(&report.review.games) {
         let Some(remark) = &judged.remark else { continue };
         lines.push(format!("{:>4}. {} {}: {remark}", judged.number, judged.side, judged.played));
         lines.extend(before.notation().map(|position| format!("      Before it: {position}")));
     }
-    if report.moves.iter().all(|judged| judged.remark.is_none()) {
+    if report.review.moves.iter().all(|judged| judged.remark.is_none()) {
         lines.push("  No blunder was found.".into());
     }
     printable(&(lines.join("\n") + "\n"))

@@ -8,6 +8,7 @@ use anyhow::anyhow;
 use clap::Args;
 
 use super::input::confirm;
+use super::save_file::SaveFile;
 use super::terminal::Terminal;
 use crate::analysis::{Analyst, Effort, NewGame, Session, TimeControl};
 use crate::cli::language::Language;
@@ -15,7 +16,7 @@ use crate::cli::options::{BoardOptions, count, duration};
 use crate::cli::output::{stream, warn};
 use crate::cli::position::DosaStart;
 use crate::game::{BoardSize, OpeningRule, SetupSpec};
-use crate::store::{self, Kind, Output};
+use crate::store;
 
 const NEWCOMER_SIZE: usize = 5;
 
@@ -69,12 +70,13 @@ impl Play {
         let mut file = None;
         let session = match &self.resume {
             Some(path) => {
-                let mut session = Session::load(&store::load(path)?)
+                let content = store::load(path)?;
+                let mut session = Session::load(&content)
                     .map_err(|error| anyhow!("{} is not a saved game: {error}", path.display()))?;
                 if let Some(level) = self.level {
                     session.set_level(level)?;
                 }
-                file = Some(Output::new(path, Kind::SavedGame, [])?);
+                file = Some(SaveFile::new(path, Some(content))?);
                 session
             }
             None => self.new_session(language)?,

@@ -2,6 +2,7 @@
 
 mod command;
 mod input;
+mod save_file;
 mod terminal;
 mod texts;
 

@@ -6,12 +6,12 @@ use std::time::Instant;
 use anyhow::{bail, ensure};
 
 use super::input::{ask, confirm, in_english};
+use super::save_file::SaveFile;
 use super::texts::Texts;
 use crate::analysis::{Analyst, Command, Effort, Outcome, PlayerKind, Session, Silent};
 use crate::cli::language::{Language, sentence};
 use crate::cli::output::{printable, stream};
 use crate::game::Game;
-use crate::store::{Kind, Output};
 
 pub(super) struct Terminal {
     pub session: Session,
@@ -19,7 +19,7 @@ pub(super) struct Terminal {
     pub effort: Effort,
     pub language: Language,
     /// Where every move is saved.
-    pub file: Option<Output>,
+    pub file: Option<SaveFile>,
 }
 
 /// What a typed line leads to.
@@ -117,21 +117,39 @@ impl Terminal {
     }
 
     pub fn save_as(&mut self, path: &Path) -> anyhow::Result<()> {
-        let is_own = self.file.as_ref().is_some_and(|file| file.path() == path);
-        ensure!(
-            is_own || !path.exists(),
-            self.language.fill("terminal.file-exists", &[("name", &path.display())])
-        );
-        let file = Output::new(path, Kind::SavedGame, [])?;
-        file.write(self.session.save().as_bytes())?;
-        self.file = Some(file);
+        let exists = self.language.fill("terminal.file-exists", &[("name", &path.display())]);
+        let game = self.session.save();
+        if let Some(file) = self.file.as_mut().filter(|file| file.path() == path) {
+            ensure!(file.write(&game)?, exists);
+        } else {
+            ensure!(!path.exists(), exists);
+            let mut file = SaveFile::new(path, None)?;
+            ensure!(file.write(&game)?, exists);
+            self.file = Some(file);
+        }
         Ok(())
     }
 
-    /// Writes the game's file if it has one, and says so if that fails.
-    fn autosave(&self) -> Option<String> {
-        let error = self.file.as_ref()?.write(self.session.save().as_bytes()).err()?;
-        Some(self.language.fill("terminal.not-saved", &[("cause", &format!("{error:#}"))]))
+    /// Writes the game's file if it has one. Says so if that fails, or if the game must move to another file.
+    fn autosave(&mut self) -> Option<String> {
+        let file = self.file.as_mut()?;
+        let game = self.session.save();
+        let copy = match file.write(&game) {
+            Ok(true) => return None,
+            Ok(false) => file.write_beside(&game),
+            Err(error) => Err(error),
+        };
+        Some(printable(&match copy {
+            Ok(copy) => {
+                let text = self.language.fill(
+                    "terminal.file-changed",
+                    &[("name", &file.path().display()), ("copy", &copy.path().display())],
+                );
+                *file = copy;
+                text
+            }
+            Err(error) => self.language.fill("terminal.not-saved", &[("cause", &format!("{error:#}"))]),
+        }))
     }
 
     /// Lets the engine answer, saves, and shows the board.

@@ -300,10 +300,11 @@ impl Texts<'_> {
                     &[("point", &forbidden.point), ("foul", &foul), ("lines", &lines)],
                 )
             }
-            Refusal::NotDue => match self.due() {
-                Some(due) => format!("{} {}", plain("refusal.not-due"), self.opening_prompt(due)),
-                None => plain("refusal.not-due"),
-            },
+            Refusal::NotDue { due: None } => plain("refusal.not-due"),
+            Refusal::NotDue { due: Some(due) } => {
+                let key = if self.due() == Some(*due) { "refusal.not-due" } else { "refusal.later-step" };
+                format!("{} {}", plain(key), self.opening_prompt(*due))
+            }
             Refusal::Twin { point } => format!("{} ({point})", plain("due.twin")),
             Refusal::NoStone { point } => language.fill("refusal.no-stone", &[("point", point)]),
             Refusal::NoNumber { last } => language.fill("refusal.no-number", &[("last", last)]),

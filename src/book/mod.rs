@@ -11,6 +11,7 @@ mod import;
 mod key;
 mod merge;
 mod rapfi;
+mod table;
 mod transaction;
 mod values;
 

@@ -6,10 +6,14 @@ use clap::Args;
 use serde::Serialize;
 
 use super::games::{Assumptions, Chosen, Selection};
-use super::output::{json_line, printable, stream};
+use super::output::{json_line, printable, stream_bytes};
+use crate::game::{Move, Named, spaced};
 use crate::record::{GameRecord, NodeId, Note};
 use crate::store::Sources;
 use crate::text::{excerpt, one_line};
+
+/// Lines are printed once so many bytes of them wait, and after each game.
+const BATCH_BYTES: usize = 1 << 13;
 
 /// List the games in files and the branches of each, with the numbers that --number and --branch take
 #[derive(Args)]
@@ -35,7 +39,7 @@ struct Branch<'a> {
     file: &'a str,
     game: u64,
     branch: usize,
-    moves: Vec<String>,
+    moves: Vec<Named<Move>>,
     set_up_stones: usize,
     /// The last one on the way.
     comment: Option<&'a str>,
@@ -47,7 +51,7 @@ impl Branch<'_> {
         if self.set_up_stones > 0 {
             text += &format!("({} set-up stones) ", self.set_up_stones);
         }
-        text += &self.moves.join(" ");
+        text += &spaced(&self.moves);
         if let Some(comment) = self.comment {
             text += &format!("  # {}", excerpt(&one_line(comment), 50));
         }
@@ -60,37 +64,41 @@ impl Branches {
         let options = self.assumptions.read_options(self.selection.encoding);
         let sources = Sources::find(&self.files, &options)?;
         let names_files = sources.paths.len() > 1 || sources.paths != self.files;
-        let list = |path: &Path, game: Chosen| {
-            let file = path.to_string_lossy();
-            if !self.json {
-                stream(&printable(&one_line(&heading(names_files.then_some(&file), &game))))?;
-            }
-            self.list(&file, &game)
-        };
+        let list = |path: &Path, game: Chosen| self.list(&path.to_string_lossy(), names_files, &game);
         self.selection.for_each(&sources, &options, list)?.ensure_none()
     }
 
-    fn list(&self, file: &str, game: &Chosen) -> anyhow::Result<()> {
+    fn list(&self, file: &str, names_file: bool, game: &Chosen) -> anyhow::Result<()> {
         let record = &game.record;
         let start = record.setup.parse_moves(self.starting.as_deref().unwrap_or(""))?;
+        let mut lines = String::new();
+        if !self.json {
+            lines = printable(&one_line(&heading(names_file.then_some(file), game))) + "\n";
+        }
         let is_chosen = |&(last, _): &(NodeId, usize)| self.selection.branch.is_none() || last == game.last;
         for (last, number) in record.branches().zip(1..).filter(is_chosen) {
-            let moves = record.moves_to(last);
+            let path = record.path(last);
+            let mut moves = Vec::with_capacity(path.len());
+            moves.extend(path.iter().filter_map(|&node| Some(record.move_at(node)?.1)));
             if !moves.starts_with(&start) {
                 continue;
             }
-            let path = record.path(last);
             let branch = Branch {
                 file,
                 game: game.number,
                 branch: number,
-                moves: moves.into_iter().map(|mv| record.setup.name(mv)).collect(),
+                moves: moves.into_iter().map(|mv| record.setup.named(mv)).collect(),
                 set_up_stones: set_up_stones(record, &path),
                 comment: path.iter().rev().find_map(|&node| record.comment(node)),
             };
-            stream(&if self.json { json_line(&branch)? } else { branch.to_text() })?;
+            lines += &if self.json { json_line(&branch)? } else { branch.to_text() };
+            lines.push('\n');
+            if lines.len() >= BATCH_BYTES {
+                stream_bytes(lines.as_bytes())?;
+                lines.clear();
+            }
         }
-        Ok(())
+        stream_bytes(lines.as_bytes())
     }
 }
 

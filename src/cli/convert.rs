@@ -19,7 +19,7 @@ use crate::store::{self, Draft, Kind, Output, Sources};
 #[derive(Args)]
 #[command(override_usage = "stoneline convert [OPTIONS] <IN>... <OUT>")]
 pub(super) struct Convert {
-    /// Each IN is a record, a folder of records, a match's folder, a DOSA position, or - for stdin. OUT ends in
+    /// Each IN is a record, a folder of records, a match's folder, a link, a DOSA position, or - for stdin. OUT ends in
     /// .sgf, .lib, .psq, .txt or .svg, or is - for stdout, or a new folder such as out/ for a file a game
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
@@ -45,6 +45,9 @@ impl Convert {
         }
         if self.stones.to_move.is_some() && !self.stones.has_stones() {
             bail!(Usage("--to-move needs each side's stones".into()));
+        }
+        if self.stones.after.is_some() && self.stones.has_stones() {
+            bail!(Usage("--after needs moves, and each side's stones are none".into()));
         }
         let format = self.format(output)?;
         let options = self.assumptions.read_options(self.selection.encoding);
@@ -86,7 +89,7 @@ impl Convert {
     fn typed(&self) -> anyhow::Result<GameRecord> {
         ensure!(!self.selection.chooses(), Usage("a game can be chosen only from a file".into()));
         let spec = self.assumptions.spec();
-        Ok(Subject::parse_until(&self.stones.words(&spec)?, &spec, self.stones.after)?.record)
+        Ok(Subject::parse(&self.stones.words(&spec)?, &spec)?.record)
     }
 
     fn chosen_part(&self, Chosen { record, last, .. }: Chosen) -> anyhow::Result<GameRecord> {
@@ -219,7 +222,7 @@ impl Folder {
         if self.format == Format::Diagram {
             note_drawn_position(record)?;
         }
-        let stem = source.file_stem().filter(|stem| *stem != "-");
+        let stem = source.file_stem().filter(|_| source.exists());
         let mut stem = stem.map_or("game".into(), |stem| stem.to_string_lossy().into_owned());
         if let Some(number) = number {
             stem += &format!("-{number}");

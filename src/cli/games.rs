@@ -10,7 +10,7 @@ use clap::Args;
 use super::filter::Filter;
 use super::options::count;
 use super::output::{Closed, Usage, complain, warn};
-use crate::game::{BoardSize, OpeningRule, SetupSpec};
+use crate::game::{BoardSize, OpeningRule, Setup, SetupSpec};
 use crate::record::{self, Encoding, GameRecord, NodeId, ReadOptions};
 use crate::renju::{Rule, Size};
 use crate::store::{GameFile, Listed, Sources, Unwritten};
@@ -56,6 +56,15 @@ impl Assumptions {
 
     pub fn read_options(&self, encoding: Option<Encoding>) -> ReadOptions {
         ReadOptions { size: self.size, rule: self.rule, opening_rule: self.opening_rule, encoding }
+    }
+}
+
+/// The games of a command's `argument`: a link or a DOSA position, unless a file has that name.
+pub(super) fn open_argument(argument: &Path, options: &ReadOptions) -> anyhow::Result<GameFile> {
+    let is_typed = |text: &&str| record::is_link(text) || Setup::from_notation(text).is_some();
+    match argument.to_str().filter(is_typed) {
+        Some(text) if !argument.exists() => GameFile::of_text(text, options),
+        _ => GameFile::open(argument, options),
     }
 }
 
@@ -136,7 +145,7 @@ impl Selection {
         let mut search = Search::new(self);
         let mut failures = Failures::default();
         for path in &sources.paths {
-            let file = match GameFile::open(path, options) {
+            let file = match open_argument(path, options) {
                 Ok(file) => file,
                 Err(error) => {
                     failures.count(Err(error));

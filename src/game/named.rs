@@ -1,6 +1,6 @@
 //! Moves, points and sides that can print themselves.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use super::{Action, Move, Side, Spot};
 
@@ -31,6 +31,15 @@ impl Named<Side> {
     }
 }
 
+/// As [`fmt::Formatter::pad`], but with no string in between unless a width asks for one.
+fn pad(formatter: &mut fmt::Formatter<'_>, name: fmt::Arguments<'_>) -> fmt::Result {
+    if formatter.width().is_none() && formatter.precision().is_none() {
+        formatter.write_fmt(name)
+    } else {
+        formatter.pad(&name.to_string())
+    }
+}
+
 impl fmt::Display for Named<Side> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(self.as_str())
@@ -42,7 +51,7 @@ impl fmt::Display for Named<Spot> {
         let Spot { x, y } = self.value;
         let column = char::from(b'a' + x.min(25) as u8);
         let row = i64::from(self.rows) - i64::from(y);
-        formatter.pad(&format!("{column}{row}"))
+        pad(formatter, format_args!("{column}{row}"))
     }
 }
 
@@ -50,7 +59,7 @@ impl fmt::Display for Named<Move> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.value {
             Move::Place(spot) => self.with(spot).fmt(formatter),
-            Move::Step(from, to) => formatter.pad(&format!("{}-{}", self.with(from), self.with(to))),
+            Move::Step(from, to) => pad(formatter, format_args!("{}-{}", self.with(from), self.with(to))),
             Move::Pass => formatter.pad("pass"),
         }
     }
@@ -85,5 +94,12 @@ pub fn spaced<T>(items: &[Named<T>]) -> String
 where
     Named<T>: fmt::Display,
 {
-    items.iter().map(Named::to_string).collect::<Vec<_>>().join(" ")
+    let mut text = String::with_capacity(4 * items.len());
+    for item in items {
+        if !text.is_empty() {
+            text.push(' ');
+        }
+        write!(text, "{item}").expect("a string takes any text");
+    }
+    text
 }

@@ -1,7 +1,7 @@
 //! What a reader is told beside the bytes.
 
-use super::{Encoding, GameRecord};
-use crate::game::OpeningRule;
+use super::{Encoding, Error, GameRecord};
+use crate::game::{Action, OpeningRule};
 use crate::renju::{Rule, Size};
 
 /// What the user knows about a file.
@@ -19,11 +19,31 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    pub(crate) fn apply(&self, mut record: GameRecord) -> GameRecord {
+    /// Fails if the opening rule that is given does not suit the game.
+    pub(crate) fn apply(&self, mut record: GameRecord) -> Result<GameRecord, Error> {
         if let Some(rule) = self.rule {
             record.set_rule(rule);
         }
-        record.setup.opening_rule = self.opening_rule.or(record.setup.opening_rule);
-        record
+        if let Some(opening_rule) = self.opening_rule {
+            opening_rule.ensure_fits(&record.setup).map_err(Error::whole)?;
+            record.setup.opening_rule = Some(opening_rule);
+        }
+        record.cautions.extend(opening_caution(&record));
+        Ok(record)
     }
+}
+
+/// Why the record's opening rule does not suit its board or a number that it declares.
+fn opening_caution(record: &GameRecord) -> Option<String> {
+    let rule = record.setup.opening_rule?;
+    if let Err(error) = rule.ensure_fits(&record.setup) {
+        return Some(error.to_string());
+    }
+    let allowed = 1..=rule.most_declared().unwrap_or(0);
+    record.nodes().find_map(|node| match record.action(node) {
+        Some(Action::Declare(number)) if !allowed.contains(&number) => {
+            Some(format!("{number} fifth moves cannot be declared under {rule}"))
+        }
+        _ => None,
+    })
 }

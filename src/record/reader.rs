@@ -95,6 +95,21 @@ impl Reader {
         self.piece_size = PIECE_NODES;
     }
 
+    /// Whether the content is plainly meant as a record, even if no game of it can be read.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_meant_as_record(&self) -> bool {
+        match &self.content {
+            Content::Text(text) => {
+                text.trim_start().starts_with("(;")
+                    || psq::is_psq(text)
+                    || playok::is_playok(text)
+                    || list::is_meant(text)
+            }
+            Content::Library(_) => true,
+            Content::Position(_) => false,
+        }
+    }
+
     /// Why the file's encoding may be wrong. Each game has [cautions of its own](GameRecord::cautions).
     pub fn cautions(&self) -> &[String] {
         &self.cautions
@@ -115,7 +130,7 @@ impl Reader {
             if self.piece_size == usize::MAX || !matches!(self.content, Content::Library(_)) {
                 record.check()?;
             }
-            Ok(self.options.apply(record))
+            self.options.apply(record)
         });
         empty.into_iter().chain(checked)
     }

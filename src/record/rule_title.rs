@@ -19,7 +19,7 @@ pub(super) struct RuleTitle {
     pub rule: Option<Rule>,
     pub opening_rule: Option<OpeningRule>,
     /// No word is left over.
-    is_known: bool,
+    pub is_known: bool,
 }
 
 impl RuleTitle {
@@ -39,7 +39,9 @@ impl RuleTitle {
         for word in bare.split(|letter: char| !letter.is_alphanumeric()) {
             if word == "gomoku" {
                 is_gomoku = true;
-            } else if word.len() > 1 && word.parse::<Rule>().is_ok() {
+            } else if is_rule_name(word)
+                || (!rule_name.is_empty() && is_rule_name(&format!("{rule_name}{word}")))
+            {
                 rule_name += word;
             } else {
                 opening_name += word;
@@ -72,6 +74,11 @@ impl RuleTitle {
     }
 }
 
+/// A rule's number is no name, since it may belong to an opening rule's.
+pub(super) fn is_rule_name(word: &str) -> bool {
+    word.len() > 1 && word.parse::<Rule>().is_ok()
+}
+
 /// Notes a `name` that is not known, and carries it along as `property`.
 pub(super) fn keep_unknown(record: &mut GameRecord, property: &str, name: &str) {
     let kind = if property == RULE { "rule" } else { "opening rule" };
@@ -98,6 +105,7 @@ mod tests {
             ("caro-exact swap2", Some(Rule::CaroExact), Some(Swap2), true),
             ("Renju – Soosõrv–8", Some(Rule::Renju), Some(Soosyrv8), true),
             ("Yamaguchi opening rule", Some(Rule::Renju), Some(Yamaguchi), true),
+            ("exact-five swap2", Some(Rule::Exact), Some(Swap2), true),
             ("classic", Some(Rule::Renju), Some(Rif), true),
             ("Gomoku - Long Pro", Some(Rule::Exact), None, false),
             ("Renju, Taraguchi-100", Some(Rule::Renju), None, false),

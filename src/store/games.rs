@@ -12,6 +12,7 @@ use super::work::{JOURNAL_START, Work, match_files};
 use crate::record::journal::{self, Entry};
 use crate::record::saved::from_versioned_json;
 use crate::record::{self, Decoded, Encoding, GameRecord, ReadOptions, Reader};
+use crate::text::excerpt;
 
 /// The text of a file that a person wrote.
 pub(crate) fn load_text(path: &Path, encoding: Option<Encoding>) -> anyhow::Result<Decoded> {
@@ -21,7 +22,7 @@ pub(crate) fn load_text(path: &Path, encoding: Option<Encoding>) -> anyhow::Resu
 }
 
 /// Every command that reads text has this option, which the library cannot know.
-fn with_advice(doubt: &str) -> String {
+pub(crate) fn with_advice(doubt: &str) -> String {
     format!("{doubt}; --encoding names another")
 }
 
@@ -76,8 +77,6 @@ fn refusal(path: &Path, error: &record::Error) -> anyhow::Error {
 impl GameFile {
     /// Opens one source. [`Sources`](super::Sources) finds those in a folder of records.
     pub fn open(path: &Path, options: &ReadOptions) -> anyhow::Result<Self> {
-        let typed =
-            path.to_str().filter(|text| !path.exists() && crate::game::Setup::from_notation(text).is_some());
         let mut path = path.to_owned();
         if path.is_dir() {
             fs::read_dir(&path).with_context(|| format!("cannot read {}", path.display()))?;
@@ -99,10 +98,24 @@ impl GameFile {
         let source = if path.ends_with(match_files::JOURNAL) || is_journal(&path) {
             Source::Journal(File::open(&path).with_context(|| format!("cannot read {name}"))?)
         } else {
-            let bytes = typed.map_or_else(|| load(&path), |text| Ok(text.into()))?;
-            Source::Whole(Reader::new(bytes, options).map_err(|error| refusal(&path, &error))?)
+            Source::Whole(Reader::new(load(&path)?, options).map_err(|error| refusal(&path, &error))?)
         };
         Ok(Self { path, options: options.clone(), source })
+    }
+
+    /// The game of a `text` that was typed, such as a link. Its start serves as its name.
+    pub fn of_text(text: &str, options: &ReadOptions) -> anyhow::Result<Self> {
+        let options = ReadOptions { encoding: Some(Encoding::UTF_8), ..options.clone() };
+        let source = Source::Whole(Reader::new(text.into(), &options)?);
+        Ok(Self { path: excerpt(text, 60).into(), options, source })
+    }
+
+    /// See [`Reader::is_meant_as_record`].
+    pub(super) fn is_meant_as_record(&self) -> bool {
+        match &self.source {
+            Source::Whole(reader) => reader.is_meant_as_record(),
+            Source::Journal(_) => true,
+        }
     }
 
     /// See [`Reader::cut_libraries`].
@@ -139,7 +152,7 @@ impl GameFile {
                 number: game.number,
                 record: game
                     .record()
-                    .map(|record| self.options.apply(record))
+                    .and_then(|record| self.options.apply(record))
                     .map_err(|error| error.on_line(line)),
             },
             Err(error) => Listed { number: place, record: Err(error) },

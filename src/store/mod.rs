@@ -13,7 +13,7 @@ mod work;
 mod write;
 
 #[cfg(feature = "cli")]
-pub(crate) use games::{GameFile, Listed, load_json, load_text};
+pub(crate) use games::{GameFile, Listed, load_json, load_text, with_advice};
 #[cfg(feature = "cli")]
 pub(crate) use guard::{Kind, Output, ensure_free_for_match};
 pub(crate) use read::read_network;

@@ -11,7 +11,7 @@ use crate::record::{GameRecord, NodeId, Note, ReadOptions};
 
 /// A file with such an ending is meant as a record, so it is an error if it is broken.
 const RECORD_ENDINGS: [&str; 8] = ["sgf", "psq", "lib", "rif", "pos", "bdt", "sav", "rec"];
-/// Any other file is a record if one of its first games is whole.
+/// Any other file is a record if one of its first games is whole, or if it plainly is a broken one.
 const GAMES_TRIED: usize = 20;
 const SKIPPED_NAMED: usize = 3;
 
@@ -88,8 +88,13 @@ fn is_record(path: &Path, options: &ReadOptions) -> bool {
     if RECORD_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
         return true;
     }
-    let Ok(file) = GameFile::open(path, options) else { return false };
-    file.games().take(GAMES_TRIED).any(|game| game.record.is_ok_and(|record| has_stones(&record)))
+    // A game that does not suit the given opening rule is still a record.
+    let options = ReadOptions { opening_rule: None, ..options.clone() };
+    let Ok(file) = GameFile::open(path, &options) else { return false };
+    file.games().take(GAMES_TRIED).any(|game| match game.record {
+        Ok(record) => has_stones(&record),
+        Err(_) => file.is_meant_as_record(),
+    })
 }
 
 /// A title such as `# Renju` in any text reads as a game without stones.

@@ -225,10 +225,17 @@ fn a_list_s_header_gives_its_rule_and_a_remark_does_not() {
         ("# 13x13 standard", "exact 13x13"),
         ("# rule: gomoku\n# size: 20x20", "freestyle 20x20"),
         ("# My best freestyle game", "freestyle 15x15"),
+        ("# Standard Gomoku 15x15 Ada - Bo", "exact 15x15"),
+        ("# 1 9x9", "exact 9x9"),
+        ("# freestyle 20", "freestyle 20x20"),
+        ("# gomoku 15x15 final", "freestyle 15x15"),
+        ("# The club's final, gomoku with Swap 2", "exact 15x15"),
         ("# exact 15x15 Renju Fan - Caro", "exact 15x15"),
     ];
     for (header, title) in headers {
-        let record = one(format!("{header}\na1 b2\n# 4x3 next\n# 4x3\n# renju is harder\nc3 # why?"));
+        let record = one(format!(
+            "{header}\na1 b2\n# 4x3 next\n# 4x3\n# renju is harder\n# standard opening\n# classic\n# renju fork 4x4\n# swap at 3\nc3 # why?"
+        ));
         assert_eq!(
             (record.setup.title().as_str(), record.rule_assumed, line(&record).as_str()),
             (title, false, "a1 b2 c3")
@@ -347,10 +354,20 @@ fn every_format_reads_a_rule_s_name_alike() {
         ("Gomoku Swap2", Rule::Exact, OpeningRule::Swap2),
         ("freestyle, swap2", Rule::Freestyle, OpeningRule::Swap2),
         ("Renju (Classic)", Rule::Renju, OpeningRule::Rif),
+        ("Swap2 开局", Rule::Exact, OpeningRule::Swap2),
+        ("Gomoku - Swap 2", Rule::Exact, OpeningRule::Swap2),
+        ("Standard Gomoku, Swap2", Rule::Exact, OpeningRule::Swap2),
+        ("Taraguchi 10 opening rule", Rule::Renju, OpeningRule::Taraguchi10),
         ("renju Soosõrv–8", Rule::Renju, OpeningRule::Soosyrv8),
     ];
     for (name, expected, opening_rule) in names {
-        for text in [format!("(;RU[{name}];B[hh])"), rif(name), format!("# {name}\nh8")] {
+        for text in [
+            format!("(;RU[{name}];B[hh])"),
+            rif(name),
+            format!("# {name}\nh8"),
+            format!("# 15x15 {name}\nh8"),
+            format!("# {name} 15x15 Ada - Bo\nh8"),
+        ] {
             let record = one(&text);
             assert_eq!(
                 (rule(&record), record.setup.opening_rule),
@@ -358,6 +375,7 @@ fn every_format_reads_a_rule_s_name_alike() {
                 "{text}"
             );
             assert!(record.cautions().is_empty(), "{text}");
+            assert_eq!(record.players.0 == ["Ada", "Bo"], text.contains("Ada"), "{text}");
         }
     }
     assert_eq!("Classic".parse(), Ok(OpeningRule::Rif));
@@ -368,6 +386,9 @@ fn a_rule_that_is_not_known_is_quoted_and_kept() {
     let texts = [
         (rif("Mini Yamaguchi").replace("/>", " category='1'/>"), "Mini Yamaguchi"),
         (rif("Gomoku - Pro"), "Gomoku - Pro"),
+        ("# Soosyrv-5 15x15\nh8".into(), "Soosyrv-5"),
+        ("# Gomoku - Long Pro 15x15 Ada - Bo\nh8".into(), "Gomoku - Long Pro"),
+        ("# Sakata 15x15\nh8".into(), "Sakata"),
         ("(;RU[House style];B[hh])".into(), "House style"),
         ("(;RU[4]OPENING[Sakata];B[hh])".into(), "Sakata"),
     ];
@@ -414,7 +435,7 @@ fn sgf_says_how_a_game_was_won() {
     }
     let desk = Desk::new();
     desk.write("two.sgf", "(;RE[B+R];B[aa])(;RE[B+T];B[bb])");
-    assert_eq!(desk.run("convert two.sgf - --ending time").out, "b14\n");
+    assert_eq!(desk.run("convert two.sgf - --ending time").out, "b14 1-0\n");
 }
 
 #[test]
@@ -481,4 +502,31 @@ fn a_list_takes_the_words_of_a_typed_position() {
     assert_has(&sgf(&one(texts[0])), &["AB[hh][ih]AW[ao]PL[B]\n;B[jh]"]);
     assert_has(&one(texts[4]).cautions()[0], &["read as single stones"]);
     assert_has(&error("h8\nturn:green"), &["line 2: write turn:black"]);
+}
+
+#[test]
+fn a_list_is_written_with_its_opening_rule_its_decisions_and_its_result() {
+    let record = one("(;RU[4]OPENING[yamaguchi]RE[W+];B[hh];W[hg];B[ig];DECLARE[2];SWAP[yes])");
+    let written = write(&record, Format::List).unwrap();
+    assert_eq!(written.bytes, b"# renju yamaguchi 15x15\nh8 h9 i9 declare:2 swap 0-1\n");
+    assert_eq!((written.losses.len(), one(written.bytes)), (0, record));
+    assert_eq!(Vec::from_iter(write(&one("(;RE[B+R];B[hh])"), Format::List).unwrap().losses), [Loss::Cause]);
+    for text in ["(;RE[0])", "(;RE[0];B[])", "(;OPENING[swap2]RE[B+];B[hh])", "a12-a11 0-1"] {
+        let record = one(text);
+        let again = one(write(&record, Format::List).unwrap().bytes);
+        assert_eq!((again.setup.title(), again.result), (record.setup.title(), record.result), "{text}");
+        assert!(again.cautions().is_empty() && again.setup.is_dosa() == text.starts_with('a'), "{text}");
+    }
+}
+
+#[test]
+fn a_record_that_breaks_its_own_opening_rule_gets_a_caution() {
+    for (text, caution) in [
+        ("(;OPENING[soosyrv8];B[hh];DECLARE[12])", "12 fifth moves cannot be declared under soosyrv8"),
+        ("# renju soosyrv8\nh8 h9 i9 g7 declare:9", "9 fifth moves cannot be declared under soosyrv8"),
+        ("# renju rif 8x8\nd4", "rif needs a square board with an odd side"),
+    ] {
+        assert_has(&one(text).cautions().concat(), &[caution]);
+    }
+    assert!(one("# renju soosyrv8\nh8 h9 i9 g7 declare:8").cautions().is_empty());
 }

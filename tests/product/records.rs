@@ -208,3 +208,38 @@ fn convert_takes_each_side_s_stones_in_place_of_a_file() {
     desk.run("convert game.txt --black a1 -").fails(2, "either what to read or each side's stones");
     desk.run("convert game.txt --to-move white -").fails(2, "--to-move needs");
 }
+
+#[test]
+fn a_record_with_a_typo_is_not_skipped_whatever_its_ending() {
+    let desk = Desk::new();
+    desk.write("club/good.txt", "h8 i9");
+    desk.write("club/notes.txt", "# Renju 15x15\nWe meet on Fridays.");
+    desk.write("club/a.txt", "# renju 15x15 Ada - Bo\nh8 i9 jj11");
+    desk.write("club/b.txt", "1. h8 2. i9\n3. jj11");
+    desk.write("club/c.txt", "(;B[hh]\n;W[zz])");
+    let run = desk.run("convert club all.sgf").fails(1, "left out: 3 of 4 games");
+    assert_has(&run.err, &["a.txt: line 2", "b.txt: line 2", "c.txt: line 2", "skipped 1 file"]);
+    assert_has(&desk.read("all.sgf"), &[";B[hh];W[ig]"]);
+}
+
+#[test]
+fn an_opening_rule_that_does_not_suit_the_game_is_refused() {
+    let desk = Desk::new();
+    desk.write("small.txt", "d4 e5");
+    desk.write("dosa.txt", "# dosa\na12-a11");
+    for command in ["review --nodes 10", "branches"] {
+        desk.run(&format!("{command} small.txt --size 8 --opening-rule rif")).fails(1, "rif needs a square");
+        desk.run(&format!("{command} dosa.txt --opening-rule rif")).fails(1, "DOSA has no opening rule");
+    }
+}
+
+#[test]
+fn convert_takes_a_link_or_a_dosa_position_in_place_of_a_file() {
+    let desk = Desk::new();
+    let link = "'https://www.gomocalc.com/#/h8i9j10'";
+    assert_eq!(desk.run(&format!("convert {link} - --after 2")).text(), "h8 i9\n");
+    desk.run(&format!("convert {link} e4a3d5a5a4f5/e3d2f2d3b2c2/red out/ --to txt")).text();
+    assert_eq!(desk.read("out/game.txt"), "h8 i9 j10\n");
+    assert_has(&desk.read("out/game_2.txt"), &["e4a3d5a5a4f5/e3d2f2d3b2c2/red"]);
+    desk.run("convert --black h8 --after 0 - --to sgf").fails(2, "--after needs moves");
+}

@@ -16,7 +16,7 @@ use crate::cli::output::{Usage, complain, printable, progress_bar, warn};
 use crate::cli::position::{PositionOptions, without_dosa};
 use crate::record::{self, Format, GameRecord, ReadOptions, WriteOptions};
 use crate::renju::{Rule, Size};
-use crate::store::{GameFile, Kind, Output, Sources};
+use crate::store::{GameFile, Kind, Output, Sources, with_advice};
 
 /// Add records, folders of them, matches, Rapfi's .db files or other books; the book is made if there is none
 #[derive(Args)]
@@ -118,7 +118,7 @@ impl Import {
             return Ok(imported.broken);
         }
         if let Some(doubt) = &mut imported.doubt {
-            doubt.push_str("; --encoding names another");
+            *doubt = with_advice(doubt);
         }
         let notes = imported.cautions();
         if !self.file.json {

@@ -1,8 +1,8 @@
 //! Shows a running match, and keeps its report fresh.
 
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::text::{interval_text, percent};
@@ -11,6 +11,7 @@ use crate::arena::report;
 use crate::arena::statistics::elo;
 use crate::arena::tally::Glance;
 use crate::cli::output::{printable, progress_bar, warn};
+use crate::jobs::lock;
 
 const TICK: Duration = Duration::from_millis(200);
 /// Off a terminal, the wait between two lines doubles from the first of these to the second.
@@ -21,7 +22,7 @@ const REPORT_THRIFT: u32 = 50;
 
 /// Runs until `end` is closed. `latest` is how the match stands.
 pub(super) fn follow(folder: &Path, plan: &Plan, latest: &Mutex<Glance>, end: Receiver<()>) {
-    let look = || *latest.lock().unwrap_or_else(PoisonError::into_inner);
+    let look = || *lock(latest);
     let planned = plan.schedule().len();
     let bar = progress_bar(look().games, planned.unwrap_or(0));
     let mut line_wait = LINE_WAITS[0];

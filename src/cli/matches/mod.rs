@@ -10,7 +10,7 @@ mod text;
 mod values;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Mutex, mpsc};
 
 use anyhow::{Context, bail};
 use clap::Args;
@@ -25,6 +25,7 @@ use crate::arena::plan::{Anchor, Plan};
 use crate::arena::runner::{self, Table, Watchdog};
 use crate::arena::summary::{State, Summary};
 use crate::arena::{merge, report};
+use crate::jobs::lock;
 use crate::store::match_files::{PLAN, REPORT};
 
 /// Join the shards of a match, counting no game twice and naming those that are missing
@@ -132,7 +133,7 @@ impl Match {
             scope.spawn(|| follow::follow(&path, &plan, &latest, end));
             let concurrency = self.concurrency.map_or(1, |count| count.0 as usize);
             runner::run(folder, concurrency, self.log, watchdog, |folder| {
-                *latest.lock().unwrap_or_else(PoisonError::into_inner) = folder.glance();
+                *lock(&latest) = folder.glance();
             })
         })
     }

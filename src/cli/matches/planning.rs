@@ -12,12 +12,13 @@ use crate::arena::opening::Opening;
 use crate::arena::openings;
 use crate::arena::plan::{Entrant, History, Plan, VERSION};
 use crate::arena::statistics::{Model, Sprt};
+use crate::cli::games::open_argument;
 use crate::cli::output::{Usage, warn};
 use crate::game::{BoardSize, Game, MoveLimit, OpeningRule, Setup};
 use crate::jobs::Shard;
 use crate::record::{self, GameRecord, ReadOptions};
 use crate::renju::Rule;
-use crate::store::{self, GameFile};
+use crate::store;
 
 const DEFAULT_GAMES: u64 = 10;
 const DEFAULT_OPENING_PLIES: u32 = 2;
@@ -121,7 +122,7 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
 
 /// The position that `source` is, or that each of its games leads to.
 fn dosa_positions(source: &Path, options: &Match) -> anyhow::Result<Vec<Game>> {
-    let file = GameFile::open(source, &ReadOptions { encoding: options.encoding, ..ReadOptions::default() })?;
+    let file = open_argument(source, &ReadOptions { encoding: options.encoding, ..ReadOptions::default() })?;
     file.cautions().iter().for_each(|caution| warn(&format!("{}: {caution}", source.display())));
     let position = |record: Result<GameRecord, record::Error>| {
         let record = record?;

@@ -13,7 +13,7 @@ use super::{
     Error, Format, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, NodeId, Note, ReadOptions, ensure_short,
     filled_lines, plain_dashes,
 };
-use crate::game::{BoardSize, Ending, Move, ResultCode, Setup, SetupSpec};
+use crate::game::{Action, BoardSize, Ending, Move, Named, ResultCode, Setup, SetupSpec, spaced};
 use crate::renju::{Rule, Size};
 
 /// A line of this many moves may be a game of its own.
@@ -67,6 +67,38 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Iterator for Games<L> {
     }
 }
 
+/// Whether `text` starts as a list does, though it may not be readable. Prose under a heading does not.
+#[cfg(feature = "cli")]
+pub(super) fn is_meant(text: &str) -> bool {
+    let mut is_headed = false;
+    for (_, line) in filled_lines(text) {
+        if let Some(header) = header_of(line) {
+            if header.names_players() {
+                return true;
+            }
+            is_headed = true;
+        } else if !line.starts_with('#') {
+            let steps = line.split('#').next().unwrap_or_default();
+            let words = steps.split(|letter: char| !letter.is_alphanumeric());
+            let words = words.filter(|word| word.contains(char::is_alphabetic));
+            let is_point =
+                |word: &&str| matches!(word.as_bytes(), [b'a'..=b'v' | b'A'..=b'V', b'1'..=b'9', ..]);
+            let points = words.clone().filter(is_point).count();
+            return if is_headed { points > 0 } else { points > 1 && 2 * points > words.count() };
+        }
+    }
+    false
+}
+
+/// The steps of a line, and the result that it may end with.
+fn split_result(text: &str) -> (&str, Option<Ending>) {
+    let last_word = text.split_whitespace().next_back().unwrap_or_default();
+    match plain_dashes(last_word).parse::<ResultCode>() {
+        Ok(result) => (&text[..text.trim_end().len() - last_word.len()], Some(result.into())),
+        Err(_) => (text, None),
+    }
+}
+
 fn starts_with_position(line: &str) -> bool {
     ensure_short(line, "a line").is_ok() && Setup::from_notation(line).is_some()
 }
@@ -113,7 +145,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Games<L> {
     /// If nothing names the game, its first line of moves may show that it is DOSA.
     fn tell_game(&mut self, draft: &mut Draft) {
         let Some(&(_, line)) = self.lines.peek().filter(|_| !self.header.names_game()) else { return };
-        let steps = line.split('#').next().unwrap_or_default();
+        let (steps, _) = split_result(line.split('#').next().unwrap_or_default());
         let sides = self.header.sides.or(self.options.size.map(|size| (size.width(), size.height())));
         let size = sides.map(|(width, height)| BoardSize { width, height });
         let (spec, _) =
@@ -203,10 +235,7 @@ impl Draft {
     fn add(&mut self, number: usize, line: &str) -> Result<(), String> {
         ensure_short(line, "a line")?;
         let (text, comment) = line.split_once('#').unwrap_or((line, ""));
-        let last_word = text.split_whitespace().next_back().unwrap_or_default();
-        let result = plain_dashes(last_word).parse::<ResultCode>().ok().map(Ending::from);
-        let text =
-            if result.is_some() { &text.trim_end()[..text.trim_end().len() - last_word.len()] } else { text };
+        let (text, result) = split_result(text);
         let parent = self.last.node;
         let notes = self.record.notes(parent).len();
         self.last = self.record.add_steps(self.last, text).map_err(|error| error.to_string())?;
@@ -286,16 +315,27 @@ pub(super) fn read_json(
 pub(super) fn is_headed(record: &GameRecord, among_others: bool) -> bool {
     let setup = &record.setup;
     let is_usual = setup.rule_and_size() == Some((Rule::Renju, Size::STANDARD))
-        && setup.planned_limit() == setup.usual_limit();
+        && setup.planned_limit() == setup.usual_limit()
+        && header::opening_rule(setup).is_none();
     among_others || !is_usual || record.moves_to(record.end()).is_empty()
 }
 
-/// The main line.
+/// Whether a list has a word for `action`.
+pub(super) fn can_hold(action: Action) -> bool {
+    action != Action::Declare(0)
+}
+
+/// The main line and its result.
 pub(super) fn write(record: &GameRecord, among_others: bool) -> Result<String, Error> {
-    let names: Vec<String> =
-        plain_main_line(record, Format::List)?.into_iter().map(|mv| record.setup.name(mv)).collect();
-    let header = if is_headed(record, among_others) { header::write(record) + "\n" } else { String::new() };
+    plain_main_line(record, Format::List)?;
     let setup = &record.setup;
+    let actions = record.main_line().filter_map(|node| record.action(node));
+    let actions: Vec<Named<Action>> =
+        actions.filter(|&action| can_hold(action)).map(|action| setup.named(action)).collect();
+    let header = if is_headed(record, among_others) { header::write(record) + "\n" } else { String::new() };
     let start = setup.arrangement().map(|stones| format!("{stones}/{}", setup.side_name(setup.first_side())));
-    Ok(format!("{header}{}\n", start.into_iter().chain(names).collect::<Vec<_>>().join(" ")))
+    let steps = (!actions.is_empty()).then(|| spaced(&actions));
+    let result = record.result.map(|ending| ResultCode::won_by(ending.winner()).to_string());
+    let parts: Vec<String> = [start, steps, result].into_iter().flatten().collect();
+    Ok(header + &parts.join(" ") + "\n")
 }

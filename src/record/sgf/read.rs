@@ -1,5 +1,7 @@
 //! From SGF's nodes to a record.
 
+use smallvec::SmallVec;
+
 use super::names::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, SWAP, TIMES};
 use super::result;
 use super::scanner::{Properties, Scanner};
@@ -119,16 +121,16 @@ impl Builder {
         if self.is_at_root || (self.is_blank && is_on_trunk) {
             self.take_header(&mut properties)?;
         }
-        let mut turns = Vec::new();
+        let mut turns = SmallVec::<[(Side, Move); 1]>::new();
         let mut decisions = Vec::new();
         let mut notes = Vec::new();
         for (name, value) in properties {
-            match (name.as_str(), self.decision(&name, &value)) {
+            match (&*name, self.decision(&name, &value)) {
                 (_, Some(Action::Offer(spot))) if self.is_at_root => self.offers.push(spot),
                 (_, Some(decision)) => decisions.push(decision),
                 ("B", _) => turns.push((Side::First, self.parse_move(&value)?)),
                 ("W", _) => turns.push((Side::Second, self.parse_move(&value)?)),
-                _ => notes.extend(self.notes(name, value)?),
+                _ => notes.extend(self.notes(name.into_owned(), value.into_owned())?),
             }
         }
         if turns.len() > 1 && !self.record.cautions.iter().any(|caution| caution == CROWDED_NODE) {
@@ -142,7 +144,7 @@ impl Builder {
             self.current = self.record.add(parent, Side::First, None);
         }
         self.current = self.record.add_actions(self.current, Side::First, decisions.into_iter());
-        let is_imposed = notes.contains(&Note::Comment(OPENING_MOVE.into()));
+        let is_imposed = notes.iter().any(|note| matches!(note, Note::Comment(text) if text == OPENING_MOVE));
         let mut first_move = None;
         for (side, mv) in turns {
             self.add_move(side, mv, is_imposed);
@@ -191,6 +193,9 @@ impl Builder {
     }
 
     fn decision(&self, name: &str, value: &str) -> Option<Action> {
+        if ![SWAP, DECLARE, OFFER].contains(&name) {
+            return None;
+        }
         match (name, value.trim().to_ascii_lowercase().as_str()) {
             (SWAP, "yes") => Some(Action::Swap),
             (SWAP, "no") => Some(Action::Stay),
@@ -206,7 +211,7 @@ impl Builder {
 
     fn parse_move(&self, value: &str) -> Result<Move, String> {
         let is_old_pass = value.eq_ignore_ascii_case("tt") && self.size.point(19, 19).is_none();
-        if value.trim().is_empty() || is_old_pass {
+        if value.trim_start().is_empty() || is_old_pass {
             Ok(Move::Pass)
         } else {
             self.spot(value).map(Move::Place)
@@ -214,9 +219,10 @@ impl Builder {
     }
 
     fn spot(&self, value: &str) -> Result<Spot, String> {
-        let point = match *value.trim().to_ascii_lowercase().as_bytes() {
-            [x @ b'a'..=b'z', y @ b'a'..=b'z'] => {
-                self.size.point(usize::from(x - b'a'), usize::from(y - b'a'))
+        let index = |letter: u8| usize::from(letter.to_ascii_lowercase() - b'a');
+        let point = match *value.trim().as_bytes() {
+            [x, y] if x.is_ascii_alphabetic() && y.is_ascii_alphabetic() => {
+                self.size.point(index(x), index(y))
             }
             _ => None,
         };

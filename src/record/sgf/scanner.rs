@@ -1,10 +1,15 @@
 //! SGF's syntax: brackets, nodes and properties.
 
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
 use crate::record::{Encoding, Error, MAX_NOTES_PER_NODE, ensure_short};
 
 const MAX_NAME: usize = 64;
 
-pub(super) type Properties = Vec<(String, String)>;
+/// Most nodes hold one move, and reading those allocates nothing.
+pub(super) type Properties<'a> = SmallVec<[(Cow<'a, str>, Cow<'a, str>); 1]>;
 
 /// Whether a game starts after this `(`. Some programs leave out the root's `;`.
 fn opens_game(after_bracket: &[u8]) -> bool {
@@ -65,19 +70,22 @@ impl<'a> Scanner<'a> {
 
     /// The next letter that is not a space.
     pub fn peek(&mut self) -> Option<char> {
+        if let Some(&byte) = self.rest.as_bytes().first().filter(|byte| byte.is_ascii_graphic()) {
+            return Some(char::from(byte));
+        }
         self.take(self.rest.len() - self.rest.trim_start().len());
         self.rest.chars().next()
     }
 
     pub fn next(&mut self) -> Option<char> {
         let letter = self.peek()?;
-        self.take(letter.len_utf8());
+        self.rest = &self.rest[letter.len_utf8()..];
         Some(letter)
     }
 
     /// A node's properties, with a pair for each value.
-    pub fn properties(&mut self) -> Result<Properties, Error> {
-        let mut properties = Vec::new();
+    pub fn properties(&mut self) -> Result<Properties<'a>, Error> {
+        let mut properties = Properties::new();
         let mut bytes = 0;
         while self.peek().is_some_and(|letter| letter.is_ascii_alphanumeric()) {
             let name = self.name();
@@ -99,17 +107,21 @@ impl<'a> Scanner<'a> {
         Ok(properties)
     }
 
-    fn name(&mut self) -> String {
+    fn name(&mut self) -> Cow<'a, str> {
         let length = self.rest.bytes().take(MAX_NAME).take_while(u8::is_ascii_alphanumeric).count();
-        let mut name = self.take(length).to_owned();
+        let name = self.take(length);
+        if !name.bytes().any(|letter| letter.is_ascii_lowercase()) {
+            return name.into();
+        }
+        let mut name = name.to_owned();
         // Old files spell names out, as in `AddBlack`; only the capitals count.
         if name.len() > 2 && name.contains(|letter: char| letter.is_ascii_uppercase()) {
             name.retain(|letter| !letter.is_ascii_lowercase());
         }
-        name.to_ascii_uppercase()
+        name.to_ascii_uppercase().into()
     }
 
-    fn value(&mut self) -> Result<String, Error> {
+    fn value(&mut self) -> Result<Cow<'a, str>, Error> {
         let line = self.line;
         let mut escaped = false;
         let closes = |&byte: &u8| {
@@ -123,6 +135,9 @@ impl<'a> Scanner<'a> {
         };
         let raw = &self.take(end + 1)[1..end];
         ensure_short(raw, "a value").map_err(|cause| Error::at(line, cause))?;
+        if !raw.as_bytes().contains(&b'\\') {
+            return Ok(raw.into());
+        }
         let mut value = String::with_capacity(raw.len());
         let mut letters = raw.chars();
         while let Some(letter) = letters.next() {
@@ -131,6 +146,6 @@ impl<'a> Scanner<'a> {
                 _ => value.push(letter),
             }
         }
-        Ok(value)
+        Ok(value.into())
     }
 }

@@ -1,15 +1,24 @@
 //! From a record to SGF.
 
+use smallvec::SmallVec;
+
 use super::names::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, SWAP, TIMES};
 use super::result;
 use crate::game::{Action, Move, MoveLimit, Side, Spot};
 use crate::record::rule_title::{OPENING_RULE, RULE};
 use crate::record::{GameRecord, NodeId, Note};
 
+/// Room for a usual header.
+const HEADER_BYTES: usize = 128;
+
 type Property<'a> = (&'a str, String);
 
-fn coordinates(Spot { x, y }: Spot) -> String {
-    [x, y].map(|at| char::from(b'a' + at.min(25) as u8)).into_iter().collect()
+fn coordinate_letters(Spot { x, y }: Spot) -> [char; 2] {
+    [x, y].map(|at| char::from(b'a' + at.min(25) as u8))
+}
+
+fn coordinates(spot: Spot) -> String {
+    String::from_iter(coordinate_letters(spot))
 }
 
 fn letter(side: Side) -> &'static str {
@@ -26,7 +35,8 @@ pub(in crate::record) fn write(record: &GameRecord) -> String {
         Open,
         Close,
     }
-    let mut text = String::from("(");
+    let mut text = String::with_capacity(HEADER_BYTES + ";B[hh]".len() * record.node_count());
+    text.push('(');
     let mut pending = vec![Next::Close, Next::Node(NodeId::ROOT)];
     while let Some(next) = pending.pop() {
         match next {
@@ -35,7 +45,7 @@ pub(in crate::record) fn write(record: &GameRecord) -> String {
             Next::Close => text.push(')'),
             Next::Node(node) => {
                 write_node(&mut text, record, node);
-                match record.children(node).collect::<Vec<_>>()[..] {
+                match record.children(node).collect::<SmallVec<[NodeId; 4]>>()[..] {
                     [only] => pending.push(Next::Node(only)),
                     ref several => {
                         for &child in several.iter().rev() {
@@ -50,6 +60,13 @@ pub(in crate::record) fn write(record: &GameRecord) -> String {
 }
 
 fn write_node(text: &mut String, record: &GameRecord, node: NodeId) {
+    // Nearly every node is a bare move, which needs no list of properties.
+    if let (Some((side, Move::Place(spot))), []) = (record.move_at(node), record.notes(node)) {
+        let [x, y] = coordinate_letters(spot);
+        text.extend([";", letter(side)]);
+        text.extend(['[', x, y, ']']);
+        return;
+    }
     let mut properties =
         if node == NodeId::ROOT { header(record) } else { Vec::from_iter(action(record, node)) };
     let mut notes: Vec<Property> = record.notes(node).iter().map(note).collect();

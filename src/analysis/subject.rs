@@ -108,10 +108,7 @@ impl Subject {
         let Some((rule, number)) = self.game.setup().opening_rule.zip(self.game.declared()) else {
             return Ok(());
         };
-        if !rule.most_declared().is_some_and(|most| (1..=most.into()).contains(&number)) {
-            return Err(Error::Invalid(format!("{number} fifth moves cannot be declared under {rule}")));
-        }
-        Ok(())
+        rule.ensure_declarable(number).map_err(Error::invalid)
     }
 }
 

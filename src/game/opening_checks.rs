@@ -8,6 +8,15 @@ use super::{Game, Move};
 const SMALLEST_SIDE: u32 = 9;
 
 impl OpeningRule {
+    /// Fails unless the rule lets a player declare this `number` of fifth moves.
+    #[cfg(feature = "analysis")]
+    pub(crate) fn ensure_declarable(self, number: usize) -> Result<(), Error> {
+        if (1..=self.most_declared().unwrap_or(0).into()).contains(&number) {
+            return Ok(());
+        }
+        Err(Error(format!("{number} fifth moves cannot be declared under {self}")))
+    }
+
     /// Checks that the rule can be played on `setup`'s board.
     ///
     /// # Errors

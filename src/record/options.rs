@@ -39,10 +39,9 @@ fn opening_caution(record: &GameRecord) -> Option<String> {
     if let Err(error) = rule.ensure_fits(&record.setup) {
         return Some(error.to_string());
     }
-    let allowed = 1..=rule.most_declared().unwrap_or(0);
     record.nodes().find_map(|node| match record.action(node) {
-        Some(Action::Declare(number)) if !allowed.contains(&number) => {
-            Some(format!("{number} fifth moves cannot be declared under {rule}"))
+        Some(Action::Declare(number)) => {
+            rule.ensure_declarable(number.into()).err().map(|error| error.to_string())
         }
         _ => None,
     })

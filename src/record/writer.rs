@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::rule_title::{OPENING_RULE, RULE};
-use super::{Encoding, Error, Event, Format, GameRecord, Loss, NodeId, Note, list, psq, renlib, sgf, svg};
-use crate::game::{Cause, MoveLimit, OpeningRule};
+use super::{Encoding, Error, Event, Format, GameRecord, Loss, Note, list, psq, renlib, sgf, svg};
+use crate::game::{MoveLimit, OpeningRule};
 
 /// How to write.
 #[derive(Clone, Debug, Default)]
@@ -72,34 +72,13 @@ impl Format {
             (Self::Library, Loss::Properties) => renlib::drops_properties(record),
             (Self::List, Loss::Rule) => record.rule_assumed || !list::is_headed(record, options.among_others),
             (Self::List, Loss::Players) => !list::is_headed(record, options.among_others),
-            (Self::List, Loss::MoveLimit | Loss::Result) => false,
-            (Self::List, Loss::OpeningRule) => {
-                let is_unknown =
-                    |note: &Note| matches!(note, Note::Property(name, _) if name == OPENING_RULE);
-                record.setup.is_dosa() || record.notes(NodeId::ROOT).iter().any(is_unknown)
-            }
-            (Self::List, Loss::OpeningDecisions) => {
-                !record.main_line().filter_map(|node| record.action(node)).all(list::can_hold)
-            }
+            (Self::List, Loss::MoveLimit) => false,
             // A picture of a position is not expected to hold more.
             (Self::Diagram, part) => matches!(part, Loss::Variations | Loss::IllegalMove),
             _ => true,
         });
-        if self == Self::List && has_cause_off_board(record) {
-            parts.insert(Loss::Cause);
-        }
         parts
     }
-}
-
-/// Whether the record says more of its result than the winner and the moves show.
-fn has_cause_off_board(record: &GameRecord) -> bool {
-    record.result.is_some_and(|ending| {
-        let cause = ending.cause();
-        !record.result_note.is_empty()
-            || matches!(cause, Cause::Resignation | Cause::Time)
-            || (cause.is_forfeit() && cause.foul().is_none())
-    })
 }
 
 /// What `record` has beside the moves of its main line.

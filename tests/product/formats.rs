@@ -505,21 +505,6 @@ fn a_list_takes_the_words_of_a_typed_position() {
 }
 
 #[test]
-fn a_list_is_written_with_its_opening_rule_its_decisions_and_its_result() {
-    let record = one("(;RU[4]OPENING[yamaguchi]RE[W+];B[hh];W[hg];B[ig];DECLARE[2];SWAP[yes])");
-    let written = write(&record, Format::List).unwrap();
-    assert_eq!(written.bytes, b"# renju yamaguchi 15x15\nh8 h9 i9 declare:2 swap 0-1\n");
-    assert_eq!((written.losses.len(), one(written.bytes)), (0, record));
-    assert_eq!(Vec::from_iter(write(&one("(;RE[B+R];B[hh])"), Format::List).unwrap().losses), [Loss::Cause]);
-    for text in ["(;RE[0])", "(;RE[0];B[])", "(;OPENING[swap2]RE[B+];B[hh])", "a12-a11 0-1"] {
-        let record = one(text);
-        let again = one(write(&record, Format::List).unwrap().bytes);
-        assert_eq!((again.setup.title(), again.result), (record.setup.title(), record.result), "{text}");
-        assert!(again.cautions().is_empty() && again.setup.is_dosa() == text.starts_with('a'), "{text}");
-    }
-}
-
-#[test]
 fn a_record_that_breaks_its_own_opening_rule_gets_a_caution() {
     for (text, caution) in [
         ("(;OPENING[soosyrv8];B[hh];DECLARE[12])", "12 fifth moves cannot be declared under soosyrv8"),

@@ -34,10 +34,7 @@ fn a_match_needs_no_options_and_its_records_hold_its_games() {
             + "\n"
     };
     assert_eq!(desk.run("convert match-1/psq/000001.psq -").out, moves(0));
-    assert_eq!(
-        desk.run("convert match-1/games.sgf - --number 2").out,
-        moves(1).replace('\n', &format!(" {}\n", games[1]["result"].as_str().unwrap()))
-    );
+    assert_eq!(desk.run("convert match-1/games.sgf - --number 2").out, moves(1));
     assert_eq!(desk.run("match --out match-1 --replay 2 --json").json()["moves"], games[1]["moves"]);
     assert_eq!(desk.games("match-1"), games);
 }

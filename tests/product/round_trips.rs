@@ -124,18 +124,6 @@ fn random_main_lines_survive_psq_and_lists() {
             losses.contains(&Loss::Imposed) || again.imposed == record.imposed || record.imposed == 0,
             "seed {seed}"
         );
-        if format == Format::List {
-            let actions = |record: &GameRecord| {
-                let actions = record.main_line().filter_map(|node| record.action(node));
-                actions.map(|action| record.setup.action_name(action)).collect::<Vec<_>>()
-            };
-            let opening_rule = record.setup.opening_rule.filter(|&rule| rule != OpeningRule::Free);
-            assert_eq!(
-                (again.result, again.setup.opening_rule, actions(&again)),
-                (record.result, opening_rule, actions(&record)),
-                "seed {seed}"
-            );
-        }
         written += 1;
     }
     assert!(written > 700, "{written}");

@@ -229,25 +229,18 @@ impl Header {
     }
 }
 
-/// The opening rule, if a header has to name it.
-pub(super) fn opening_rule(setup: &Setup) -> Option<OpeningRule> {
-    setup.opening_rule.filter(|&rule| rule != OpeningRule::Free && !setup.is_dosa())
-}
-
 pub(super) fn write(record: &GameRecord) -> String {
     let setup = &record.setup;
     let mut words = vec!["#".to_owned()];
     match setup.variant {
         Variant::Dosa { stones: Some(_), .. } => words.push("dosa".into()),
-        // An opening rule alone would imply a rule of its own.
-        Variant::Renju { .. } if record.rule_assumed && opening_rule(setup).is_none() => {}
+        Variant::Renju { .. } if record.rule_assumed => {}
         Variant::Renju { rule, .. } => words.push(rule.to_string()),
         Variant::Dosa { layout, first, .. } => {
             words.extend(["dosa".into(), layout.to_string()]);
             words.extend(first.map(|first| format!("{first}-first")));
         }
     }
-    words.extend(opening_rule(setup).map(|rule| rule.to_string()));
     if setup.planned_limit() != setup.usual_limit() {
         words.push(format!("max-plies={}", setup.planned_limit()));
     }

@@ -13,7 +13,7 @@ use super::{
     Error, Format, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, NodeId, Note, ReadOptions, ensure_short,
     filled_lines, plain_dashes,
 };
-use crate::game::{Action, BoardSize, Ending, Move, Named, ResultCode, Setup, SetupSpec, spaced};
+use crate::game::{BoardSize, Ending, Move, ResultCode, Setup, SetupSpec};
 use crate::renju::{Rule, Size};
 
 /// A line of this many moves may be a game of its own.
@@ -315,27 +315,16 @@ pub(super) fn read_json(
 pub(super) fn is_headed(record: &GameRecord, among_others: bool) -> bool {
     let setup = &record.setup;
     let is_usual = setup.rule_and_size() == Some((Rule::Renju, Size::STANDARD))
-        && setup.planned_limit() == setup.usual_limit()
-        && header::opening_rule(setup).is_none();
+        && setup.planned_limit() == setup.usual_limit();
     among_others || !is_usual || record.moves_to(record.end()).is_empty()
 }
 
-/// Whether a list has a word for `action`.
-pub(super) fn can_hold(action: Action) -> bool {
-    action != Action::Declare(0)
-}
-
-/// The main line and its result.
+/// The moves of the main line and nothing else, since other programs and scripts read these lines.
 pub(super) fn write(record: &GameRecord, among_others: bool) -> Result<String, Error> {
-    plain_main_line(record, Format::List)?;
-    let setup = &record.setup;
-    let actions = record.main_line().filter_map(|node| record.action(node));
-    let actions: Vec<Named<Action>> =
-        actions.filter(|&action| can_hold(action)).map(|action| setup.named(action)).collect();
+    let names: Vec<String> =
+        plain_main_line(record, Format::List)?.into_iter().map(|mv| record.setup.name(mv)).collect();
     let header = if is_headed(record, among_others) { header::write(record) + "\n" } else { String::new() };
+    let setup = &record.setup;
     let start = setup.arrangement().map(|stones| format!("{stones}/{}", setup.side_name(setup.first_side())));
-    let steps = (!actions.is_empty()).then(|| spaced(&actions));
-    let result = record.result.map(|ending| ResultCode::won_by(ending.winner()).to_string());
-    let parts: Vec<String> = [start, steps, result].into_iter().flatten().collect();
-    Ok(header + &parts.join(" ") + "\n")
+    Ok(format!("{header}{}\n", start.into_iter().chain(names).collect::<Vec<_>>().join(" ")))
 }

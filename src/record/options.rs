@@ -35,7 +35,8 @@ impl ReadOptions {
 
 /// Why the record's opening rule does not suit its board or a number that it declares.
 fn opening_caution(record: &GameRecord) -> Option<String> {
-    let rule = record.setup.opening_rule?;
+    // Whoever names no opening rule in place of a file's own wants its decisions ignored.
+    let rule = record.setup.opening_rule.filter(|&rule| rule != OpeningRule::Free)?;
     if let Err(error) = rule.ensure_fits(&record.setup) {
         return Some(error.to_string());
     }

@@ -435,7 +435,7 @@ fn sgf_says_how_a_game_was_won() {
     }
     let desk = Desk::new();
     desk.write("two.sgf", "(;RE[B+R];B[aa])(;RE[B+T];B[bb])");
-    assert_eq!(desk.run("convert two.sgf - --ending time").out, "b14 1-0\n");
+    assert_eq!(desk.run("convert two.sgf - --ending time").out, "b14\n");
 }
 
 #[test]

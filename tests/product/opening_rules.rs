@@ -67,7 +67,7 @@ fn a_step_that_breaks_the_rule_is_refused_with_what_is_due() {
         ("rif", "h8 h9 i9 g7 i8", "offer 2 fifth moves"),
         ("rif", "h8 h9 i9 g7 swap", "offer 2 fifth moves"),
         ("rif", "h8 h9 i9 g7 offer:g7", "g7 is occupied"),
-        ("rif", "h8 h9 i9 g7 offer:i8 offer:i8", "is offered already. (i8)"),
+        ("rif", "h8 h9 i9 g7 offer:i8 offer:i8", "i8 is offered already"),
         ("rif", "h8 h9 i9 g7 offer:i8 offer:j10 a1", "keep one of the offered"),
         ("rif", "h8 h9 h6 h7 offer:g8 offer:i8", "i8 is a mirror image of the offer g8"),
         // This shape's axis misses the centre of the board.

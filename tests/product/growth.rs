@@ -176,7 +176,11 @@ fn a_large_tournament_starts_to_play() {
 #[test]
 fn one_task_of_the_slurm_array_is_one_shard() {
     let desk = Desk::new();
-    let path = format!("{}:{}", std::path::Path::new(STONELINE).parent().unwrap().display(), env!("PATH"));
+    let path = format!(
+        "{}:{}",
+        std::path::Path::new(STONELINE).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let status = std::process::Command::new("sh")
         .args([
             concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/match.sbatch"),

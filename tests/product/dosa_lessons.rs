@@ -166,8 +166,9 @@ fn a_beginner_gets_warnings_reasons_and_rules() {
         &["It wins by force: a1-e2"],
     );
     assert_has(&desk.run("play --game dosa").text(), &["New to DOSA? Try --size 5 --level 1."]);
+    // White is not lost here, so the reason is the same however far the search gets.
     assert_has(
-        &desk.feed("play --two-players --time 50ms", "h8\na1\ni8\na3\nj8\nhint\nrules\n").text(),
+        &desk.feed("play --two-players --time 50ms", "h8\nh9\ni8\ni9\nj8\nhint\nrules\n").text(),
         &["It stops the win that starts with", "double three"],
     );
 }

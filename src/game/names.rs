@@ -36,7 +36,7 @@ impl Setup {
     pub fn parse_actions(&self, text: &str) -> Result<Vec<Action>, Error> {
         ensure_short(text)?;
         let mut actions = Vec::new();
-        let mut moves = String::new();
+        let mut moves = String::with_capacity(text.len());
         for word in text.split_inclusive(char::is_whitespace) {
             let Some(decisions) = self.parse_decisions(word.trim().trim_end_matches([',', ';']))? else {
                 moves += word;
@@ -51,6 +51,10 @@ impl Setup {
 
     /// The decisions that `word` stands for, unless it is none.
     fn parse_decisions(&self, word: &str) -> Result<Option<Vec<Action>>, Error> {
+        // No decision is shorter than `swap`, and nearly every move is.
+        if word.len() < "swap".len() {
+            return Ok(None);
+        }
         let (key, value) = word.split_once(':').unwrap_or((word, ""));
         let is = |name: &str| key.eq_ignore_ascii_case(name);
         if is("declare") {
@@ -86,7 +90,7 @@ impl Setup {
     pub fn parse_moves(&self, text: &str) -> Result<Vec<Move>, Error> {
         ensure_short(text)?;
         let mut moves = Vec::new();
-        let mut run = String::new();
+        let mut run = String::with_capacity(text.len());
         for word in text.split_inclusive(|letter: char| letter.is_whitespace() || ",;".contains(letter)) {
             let bare = word.trim_matches(|letter: char| letter != '-' && !letter.is_alphabetic());
             if bare == "--" || bare.eq_ignore_ascii_case("pass") {

@@ -136,6 +136,11 @@ impl GameRecord {
         if text.len() > MAX_BYTES {
             return Err(Error::whole(format!("a position may have at most {} MiB", MAX_BYTES >> 20)));
         }
+        // Every set-up word has a colon, and most lines of a large file have none.
+        if !text.contains(':') {
+            at = self.add_action_words(at, text.trim())?;
+            return self.ensure_room().map(|()| at).map_err(Error::whole);
+        }
         let mut actions = String::new();
         let mut notes = None;
         let mut is_list_open = false;

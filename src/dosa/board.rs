@@ -34,6 +34,14 @@ impl Step {
     }
 }
 
+/// The places along `line` at the distance that `stone` moves from `cell`. Some may be off the board.
+#[inline(always)]
+pub(super) fn reach(stone: usize, cell: Cell, line: usize) -> u32 {
+    let (cell, row) = cell.facing(line);
+    let across = (stone + 1).checked_sub(cell.y().abs_diff(row));
+    across.map_or(0, |across| 1 << cell.x() << across | 1 << cell.x() >> across)
+}
+
 /// One side's stones.
 #[derive(Clone)]
 pub(super) struct Army {
@@ -193,12 +201,16 @@ impl Board {
     /// The empty places along `line` that `color` can reach in one move.
     #[inline(always)]
     pub fn entries(&self, color: Color, line: usize) -> u32 {
-        let reach = self.stones(color).iter().enumerate().fold(0_u64, |reach, (stone, cell)| {
-            let (cell, row) = cell.facing(line);
-            let across = (stone + 1).checked_sub(cell.y().abs_diff(row));
-            reach | across.map_or(0, |across| 1 << cell.x() << across | 1 << cell.x() >> across)
-        });
-        reach as u32 & self.gaps(line)
+        self.cover(color, line) & self.gaps(line)
+    }
+
+    /// The places along `line` that `color` could reach in one move if they were empty.
+    #[inline(always)]
+    pub fn cover(&self, color: Color, line: usize) -> u32 {
+        self.stones(color)
+            .iter()
+            .enumerate()
+            .fold(0, |cover, (stone, &cell)| cover | reach(stone, cell, line))
     }
 
     /// The moves after which the side to move could complete a line, each with whether the other

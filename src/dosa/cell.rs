@@ -75,6 +75,13 @@ impl Cell {
     pub(super) fn facing(self, line: usize) -> (Self, usize) {
         if line < MAX_SIZE { (self, line) } else { (Self::at(self.y(), self.x()), line - MAX_SIZE) }
     }
+
+    /// This cell's bit among the places along `line`, or 0 if it is not on that line.
+    #[inline(always)]
+    pub(super) fn bit_on(self, line: usize) -> u32 {
+        let (cell, row) = self.facing(line);
+        u32::from(cell.y() == row) << cell.x()
+    }
 }
 
 impl fmt::Debug for Cell {

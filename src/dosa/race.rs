@@ -165,6 +165,15 @@ impl Race {
     }
 }
 
+/// The moves that `stones` need for `line` on a board of their own, if they are at most `most`.
+pub(super) fn cost_within(routes: &Routes, stones: &[Cell], line: usize, most: u8) -> Option<u8> {
+    let ways = stones.iter().enumerate().map(|(stone, &cell)| routes.to_lines(stone, cell)[line]);
+    if ways.fold(0, u8::saturating_add) > most {
+        return None;
+    }
+    solve(routes, stones, line).map(|found| found.moves).filter(|&moves| moves <= most)
+}
+
 fn solve(routes: &Routes, stones: &[Cell], line: usize) -> Option<Assignment> {
     assign(
         stones.len(),

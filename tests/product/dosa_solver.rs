@@ -25,7 +25,8 @@ pub fn loses_by(position: &Position, turn: Move, moves: usize) -> bool {
         && after.legal_moves().into_iter().any(|next| wins_by(&after, next, moves))
 }
 
-fn solve(position: &Position, limit: MoveLimit, within: usize, tables: bool) -> Option<usize> {
+/// The plies of the shortest win in at most `within` moves, which the checker has verified.
+pub fn solve(position: &Position, limit: MoveLimit, within: usize, tables: bool) -> Option<usize> {
     let request = SolveRequest { within: Some(within), tables, verify: true, ..SolveRequest::default() };
     let mut game = Game::from_position(game::Position::Dosa(position.clone()), limit);
     let solution = Analyst::new().solve(&game, &request, Limits::default(), &mut Silent).unwrap();

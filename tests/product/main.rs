@@ -6,6 +6,7 @@ mod book;
 mod bots;
 mod brain;
 mod dosa;
+mod dosa_attacks;
 mod dosa_lessons;
 mod dosa_solver;
 mod formats;

@@ -5,6 +5,8 @@ mod node;
 mod perfect;
 mod root;
 mod siege;
+mod threats;
+mod traps;
 
 use super::routes::Routes;
 use super::solved::Solved;

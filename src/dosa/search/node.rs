@@ -2,6 +2,7 @@
 
 use super::eval::Evaluator;
 use super::siege::Siege;
+use super::threats::{Attack, find_attack};
 use crate::dosa::board::{Board, MAX_MOVES, Step};
 use crate::dosa::position::repeated_keys;
 use crate::dosa::race::Goal;
@@ -83,6 +84,19 @@ impl<'a, 'c> Searcher<'a, 'c> {
         self.isa.run(
             #[inline(always)]
             || self.evaluator.judge(&self.board),
+        )
+    }
+
+    /// An attack for the side to move on `board`, which is `ply` plies from the root.
+    pub fn attack_on(&mut self, board: &Board, ply: usize, nodes: &mut u32) -> Option<Attack> {
+        // The weaker levels rely on a limit of depth, so it binds this search too.
+        let depth = self.control.limits().depth.map_or(usize::MAX, |depth| depth as usize);
+        find_attack(
+            board,
+            depth.min(self.plies_left).saturating_sub(ply),
+            &self.twice_seen,
+            nodes,
+            &mut self.control,
         )
     }
 

@@ -1,13 +1,22 @@
 //! Iterative deepening over the moves at the root.
 
+use std::cmp::Reverse;
+
 use super::eval::PROGRESS;
 use super::node::{DRAW, MAX_PLY, Searcher};
+use super::threats::{Attack, allowance};
+use super::traps::{NODES_FOR_ALL_TRAPS, short_trap};
 use crate::dosa::Move;
 use crate::dosa::board::Step;
+use crate::dosa::race::Goal;
 use crate::engine::{Line, Report, Score, value};
 
-/// For a move that wins by force unless the opponent blocks one move before it seems necessary.
-const TRAP_BONUS: i32 = 450;
+/// For the first move of an attack to which no defence was found. It outweighs any siege.
+const ATTACK_BONUS: i32 = 2000;
+/// A move that allows such an attack scores this plus the attack's moves: below a draw, above a proven loss.
+const LIKELY_LOSS: i32 = DRAW - 100;
+/// What is reported for it.
+const LIKELY_LOSS_POINTS: i32 = -400;
 /// Reported scores are this many times smaller: a lead in the race seldom wins.
 const MODESTY: i32 = 6;
 /// Points for each unit of a siege's flaw, and the most of them.
@@ -17,6 +26,8 @@ const MAX_HANDICAP: i32 = 1500;
 struct RootMove {
     /// Starts with the move.
     line: Vec<Step>,
+    /// The engine's best line after it.
+    goal: Goal,
     /// The search expects the best defence, under which most moves come to the same. This favours
     /// those that ask a question now.
     bonus: i32,
@@ -24,6 +35,15 @@ struct RootMove {
     handicap: i32,
     /// With the bonus, unless the result is forced.
     score: i32,
+    /// The opponent's attack after this move, once it has been looked for.
+    allows: Option<Option<Attack>>,
+}
+
+impl RootMove {
+    /// The most that the move scores, short of a proven win.
+    fn ceiling(&self) -> i32 {
+        self.allows.flatten().map_or(value::INFINITE, |attack| LIKELY_LOSS + i32::from(attack.moves))
+    }
 }
 
 /// What reported scores are measured against.
@@ -45,8 +65,15 @@ impl Searcher<'_, '_> {
         let outlook = Outlook { level, is_behind: rival.effort < own.effort };
         let mut moves: Vec<RootMove> = steps.iter().map(|&step| self.first_look(step, own.effort)).collect();
         self.favor_siege(&mut moves);
+        let is_attacking = self.favor_attack(&mut moves);
         moves.sort_by_key(|root| -root.score);
         let wanted = moves.len().min(self.control.limits().extra_lines + 1);
+        for rank in 0..wanted {
+            self.lead_with_safe_move(&mut moves[rank..]);
+        }
+        if !is_attacking && self.siege.is_none() {
+            self.favor_traps(&mut moves);
+        }
         for depth in 1 + self.control.thread() as u32 % 2.. {
             for rank in 0..wanted {
                 self.search_root(&mut moves[rank..], depth as i32);
@@ -68,15 +95,14 @@ impl Searcher<'_, '_> {
         let from = self.board.play(step);
         let (eval, [_, goal]) = self.judge();
         let progress = (i32::from(effort_before) - i32::from(goal.effort.max(2))).clamp(-2, 1);
-        let bonus = progress * PROGRESS[0] / 2
-            + if goal.effort == 2 && self.has_hidden_win() { TRAP_BONUS } else { 0 };
+        let bonus = progress * PROGRESS[0] / 2 + short_trap(&self.board, goal);
         let score = match (self.board.has_line(us), self.board.finish(!us)) {
             (true, _) => value::win_at(1),
             (_, Some(_)) => value::loss_at(2),
             _ => bonus - eval,
         };
         self.board.undo(step, from);
-        RootMove { line: vec![step], bonus, handicap: 0, score }
+        RootMove { line: vec![step], goal, bonus, handicap: 0, score, allows: None }
     }
 
     /// Lets only a forced result outweigh the moves that a siege calls for.
@@ -91,11 +117,53 @@ impl Searcher<'_, '_> {
         }
     }
 
-    /// Whether the side that has just moved could go on to a last move that cannot be blocked.
-    fn has_hidden_win(&self) -> bool {
-        let mut board = self.board.clone();
-        board.play(Step::PASS);
-        board.threats().iter().any(|&(_, stoppable)| !stoppable)
+    /// Tells whether one of `moves` starts an attack.
+    fn favor_attack(&mut self, moves: &mut [RootMove]) -> bool {
+        let first = self
+            .attack_on(&self.board.clone(), 0, &mut allowance(self.control.limits()))
+            .map(|attack| attack.first);
+        let Some(root) = moves.iter_mut().find(|root| Some(root.line[0]) == first) else { return false };
+        if !is_forced(root.score) {
+            let gain = ATTACK_BONUS + std::mem::take(&mut root.handicap);
+            root.bonus += gain;
+            root.score += gain;
+        }
+        true
+    }
+
+    /// The attack that `root` allows. Only moves that would otherwise be chosen are worth asking about.
+    fn attack_after(&mut self, root: &mut RootMove) -> Option<Attack> {
+        if root.allows.is_none() && root.score != value::win_at(1) {
+            let mut board = self.board.clone();
+            board.play(root.line[0]);
+            let attack = self.attack_on(&board, 1, &mut allowance(self.control.limits()));
+            root.allows = (!self.control.stopped()).then_some(attack);
+            root.score = root.score.min(root.ceiling());
+        }
+        root.allows.flatten()
+    }
+
+    /// If the first of `moves` allows an attack, puts one first that does not, so that even a search
+    /// that is stopped early has a defence.
+    fn lead_with_safe_move(&mut self, moves: &mut [RootMove]) {
+        let Some(Attack { line, .. }) = self.attack_after(&mut moves[0]) else { return };
+        let us = self.board.to_move;
+        let mut order: Vec<usize> = (1..moves.len()).collect();
+        order.sort_by_cached_key(|&at| {
+            let mut board = self.board.clone();
+            board.play(moves[at].line[0]);
+            Reverse((board.army(us).counts[line] > 0, board.entries(us, line).count_ones()))
+        });
+        if let Some(at) = order.into_iter().find(|&at| self.attack_after(&mut moves[at]).is_none()) {
+            moves[..=at].rotate_right(1);
+        }
+    }
+
+    fn favor_traps(&mut self, moves: &mut [RootMove]) {
+        let mut nodes = NODES_FOR_ALL_TRAPS;
+        for root in moves.iter_mut().filter(|root| !is_forced(root.score)) {
+            root.bonus += self.long_trap(root.line[0], root.goal, &mut nodes);
+        }
     }
 
     /// Brings the best of `moves` to the front.
@@ -106,14 +174,27 @@ impl Searcher<'_, '_> {
             if moves[at].score == value::win_at(1) {
                 return;
             }
-            let alpha = if is_forced(best) { best } else { best - bonus };
+            let alpha = match best {
+                // Only a proven win redeems such a move.
+                _ if moves[at].ceiling() <= best => best.max(value::PROVEN),
+                _ if is_forced(best) => best,
+                _ => best - bonus,
+            };
             let reduction = (at > 0).then(|| ((at as i32 + 4).ilog2() as i32 - 2).min(depth - 3).max(0));
             let score = self.later_child(step, alpha, value::INFINITE, depth - 1, reduction);
             if self.control.stopped() {
                 return;
             }
-            if score > alpha {
-                best = if is_forced(score) { score } else { score + bonus };
+            if score <= alpha {
+                continue;
+            }
+            let mut score = if is_forced(score) { score } else { score + bonus };
+            if !value::is_decided(score) {
+                self.attack_after(&mut moves[at]);
+                score = score.min(moves[at].ceiling());
+            }
+            if score > best && !self.control.stopped() {
+                best = score;
                 self.extend_line(0, step);
                 moves[at].line.clone_from(&self.lines[0]);
                 moves[at].score = best;
@@ -127,6 +208,7 @@ impl Searcher<'_, '_> {
             let gain = (root.score + root.handicap - outlook.level) / MODESTY;
             let score = match root.score {
                 score if value::is_decided(score) => score,
+                score if score < DRAW => LIKELY_LOSS_POINTS,
                 score if is_forced(score) => 0,
                 _ if outlook.is_behind => gain.min(0),
                 _ => gain,

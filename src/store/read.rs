@@ -49,8 +49,9 @@ pub(crate) fn load(path: &Path) -> anyhow::Result<Vec<u8>> {
 pub(crate) fn read_network(path: &Path) -> anyhow::Result<Arc<Network>> {
     let read = || {
         // One byte too many is enough for the network to name the fault.
-        let bytes =
-            read_up_to(File::open(path)?.take(Network::MAX_BYTES as u64 + 1), 0, Network::MAX_BYTES + 1)?;
+        let (file, most) = (File::open(path)?, Network::MAX_BYTES + 1);
+        let expected = file.metadata()?.len().min(most as u64);
+        let bytes = read_up_to(file.take(most as u64), expected, most)?;
         anyhow::Ok(Network::from_bytes(&bytes)?)
     };
     read().with_context(|| format!("cannot read the network {}", path.display()))

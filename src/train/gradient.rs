@@ -1,19 +1,17 @@
 //! The loss of one sample, and its gradient.
 
-use super::model::{Head, LAYER_ONE};
 use super::numbers::*;
 use super::rows::PaddedRow;
 use super::samples::{Candidate, Lines, Sample, Samples};
-use crate::renju::eval::weights::*;
+use crate::renju::eval::weights::{self, FloatHead as Head, *};
 
+const LAYER_ONE: f32 = weights::LAYER_ONE as f32;
 /// The integer layers read a pooled sum as this fraction of its worth in rows.
 const POOL_SCALE: f32 = ROW_ONE as f32 / LAYER_ONE;
 const LAYER_CEILING: f32 = LAYER_CLIP as f32 / LAYER_ONE;
 const POLICY_CEILING: f32 = POLICY_CLIP as f32 / ROW_ONE as f32;
-/// Where the whole board's channels start among the inputs.
-const WHOLE: usize = KINDS * REGION_OUTPUTS;
-/// How much say the outlook's losses have in the layers that the value reads. More costs the value.
-const OUTLOOK_SAY: f32 = 0.25;
+/// Scales the gradients that the outlook sends into the layers that the value reads. More costs the value.
+const AUXILIARY_GRADIENT_SCALE: f32 = 0.25;
 const DRAW_WEIGHT: f32 = 0.3;
 const DOUBT_WEIGHT: f32 = 0.3;
 /// In log-odds. A proof would otherwise count as an endless correction.
@@ -81,7 +79,7 @@ struct Overview {
     regions: [[f32; REGION_OUTPUTS]; REGIONS],
     inputs: [f32; INPUTS],
     /// The second hidden layer.
-    outlook: [f32; HIDDEN],
+    outlook: [f32; OUTLOOK_HIDDEN],
 }
 
 /// What the policy is to learn from a sample.
@@ -97,7 +95,7 @@ struct Slopes<'a> {
     head: &'a mut Head,
     regions: [[f32; REGION_OUTPUTS]; REGIONS],
     inputs: [f32; INPUTS],
-    outlook: [f32; HIDDEN],
+    outlook: [f32; OUTLOOK_HIDDEN],
 }
 
 #[inline(always)]
@@ -161,7 +159,7 @@ impl Pass {
             head,
             regions: [[0.0; REGION_OUTPUTS]; REGIONS],
             inputs: [0.0; INPUTS],
-            outlook: [0.0; HIDDEN],
+            outlook: [0.0; OUTLOOK_HIDDEN],
         });
         let logit = self.value(sample, head, &overview, slopes.as_mut());
         if let Some(best) = sample.best {
@@ -181,7 +179,6 @@ impl Pass {
 
     #[inline(always)]
     fn survey(&mut self, rows: &[PaddedRow], samples: &Samples, sample: &Sample, head: &Head) -> Overview {
-        let Head { core, outlook } = head;
         let (mut pooled, mut regions) = ([[0.0; VALUE_CHANNELS]; REGIONS], [[0.0; REGION_OUTPUTS]; REGIONS]);
         let mut inputs = [0.0; INPUTS];
         self.value_sums.clear();
@@ -193,13 +190,13 @@ impl Pass {
                 self.value_sums.push(sum);
             }
             pooled[region] = scaled(&pool, POOL_SCALE);
-            let sums = forward(&pooled[region], &core.region_weights[kind], &core.region_biases[kind]);
+            let sums = forward(&pooled[region], &head.region_weights[kind], &head.region_biases[kind]);
             regions[region] = clipped(&sums, LAYER_CEILING);
             add(part_mut(&mut inputs, kind * REGION_OUTPUTS), &regions[region]);
             add(part_mut(&mut inputs, WHOLE), &scaled(&pooled[region], 0.5));
         }
         *part_mut(&mut inputs, JOINED) = sample.facts.map(|fact| f32::from(fact) / LAYER_ONE);
-        let sums = forward(&inputs, &outlook.hidden_weights, &outlook.hidden_biases);
+        let sums = forward(&inputs, &head.outlook_weights, &head.outlook_biases);
         Overview { pooled, regions, inputs, outlook: clipped(&sums, LAYER_CEILING) }
     }
 
@@ -211,11 +208,10 @@ impl Pass {
         overview: &Overview,
         slopes: Option<&mut Slopes>,
     ) -> f32 {
-        let (Head { core, outlook }, joined, facts) =
-            (head, part(&overview.inputs, 0), part(&overview.inputs, JOINED));
-        let biases = forward(facts, &outlook.fact_weights, &core.hidden_biases);
-        let hidden = clipped(&forward(joined, &core.hidden_weights, &biases), LAYER_CEILING);
-        let logit = dot(&hidden, &core.output) * sample.fade;
+        let (joined, facts) = (part(&overview.inputs, 0), part(&overview.inputs, JOINED));
+        let biases = forward(facts, &head.hidden_facts, &head.hidden_biases);
+        let hidden = clipped(&forward(joined, &head.hidden_weights, &biases), LAYER_CEILING);
+        let logit = dot(&hidden, &head.output) * sample.fade;
         let Some(target) = sample.target else { return logit };
         let chance = logistic(logit);
         let divergence = |target: f32, chance: f32| target * (target.max(1e-6) / chance.max(1e-6)).ln();
@@ -224,12 +220,12 @@ impl Pass {
 
         let Some(slopes) = slopes else { return logit };
         let error = (chance - target) * sample.fade;
-        add(&mut slopes.head.core.output, &scaled(&hidden, error));
-        let gradient = through_clip(&scaled(&core.output, error), &hidden, LAYER_CEILING);
-        add(&mut slopes.head.core.hidden_biases, &gradient);
-        backward(facts, &outlook.fact_weights, &gradient, &mut slopes.head.outlook.fact_weights);
+        add(&mut slopes.head.output, &scaled(&hidden, error));
+        let gradient = through_clip(&scaled(&head.output, error), &hidden, LAYER_CEILING);
+        add(&mut slopes.head.hidden_biases, &gradient);
+        backward(facts, &head.hidden_facts, &gradient, &mut slopes.head.hidden_facts);
         *part_mut(&mut slopes.inputs, 0) =
-            backward(joined, &core.hidden_weights, &gradient, &mut slopes.head.core.hidden_weights);
+            backward(joined, &head.hidden_weights, &gradient, &mut slopes.head.hidden_weights);
         logit
     }
 
@@ -239,21 +235,20 @@ impl Pass {
         rows: &[PaddedRow],
         Choice { candidates, best, weight }: Choice,
         sample: &Sample,
-        Head { core, outlook }: &Head,
+        head: &Head,
         overview: &Overview,
         slopes: Option<&mut Slopes>,
     ) {
         /// A move this unlikely has no gradient worth its time.
         const NEGLIGIBLE: f32 = 1e-4;
         let first = VALUE_CHANNELS + sample.side * POLICY_CHANNELS;
-        let biases = bytemuck::cast([[0.0; POLICY_CHANNELS], core.policy[sample.context]]);
-        let [shift, weights]: [[f32; POLICY_CHANNELS]; 2] =
-            bytemuck::cast(forward(&overview.outlook, &outlook.steering, &biases));
+        let shift = forward(&overview.outlook, &head.steering_shifts, &[0.0; POLICY_CHANNELS]);
+        let weights = forward(&overview.outlook, &head.steering_weights, &head.policy[sample.context]);
         let mut shifts = [shift; REGIONS];
         for (shift, region) in shifts.iter_mut().zip(&overview.regions) {
-            *shift = forward(region, &outlook.region_steering, shift);
+            *shift = forward(region, &head.region_steering, shift);
         }
-        let offsets = &core.offsets[sample.context];
+        let offsets = &head.offsets[sample.context];
         self.policy_sums.clear();
         self.odds.clear();
         let mut highest = f32::MIN;
@@ -278,9 +273,7 @@ impl Pass {
             let error = weight * (self.odds[at] / total - f32::from(at == best));
             if error.abs() > NEGLIGIBLE {
                 add(&mut by_weight, &scaled(&clipped(sum, POLICY_CEILING), error));
-                for (table, offset) in
-                    slopes.head.core.offsets[sample.context].iter_mut().zip(candidate.offsets)
-                {
+                for (table, offset) in slopes.head.offsets[sample.context].iter_mut().zip(candidate.offsets) {
                     table[usize::from(offset)] += error;
                 }
                 let gradient = through_clip(&scaled(&weights, error), sum, POLICY_CEILING);
@@ -288,20 +281,24 @@ impl Pass {
                 add(&mut by_shift[usize::from(candidate.region)], &gradient);
             }
         }
-        add(&mut slopes.head.core.policy[sample.context], &by_weight);
-        let (own, mut by_common_shift) = (&mut slopes.head.outlook, [0.0; POLICY_CHANNELS]);
+        add(&mut slopes.head.policy[sample.context], &by_weight);
+        let (own, mut by_common_shift) = (&mut *slopes.head, [0.0; POLICY_CHANNELS]);
         for (region, gradient) in by_shift.iter().enumerate() {
             add(&mut by_common_shift, gradient);
             let back = backward(
                 &overview.regions[region],
-                &outlook.region_steering,
+                &head.region_steering,
                 gradient,
                 &mut own.region_steering,
             );
-            slopes.regions[region] = scaled(&back, OUTLOOK_SAY);
+            slopes.regions[region] = scaled(&back, AUXILIARY_GRADIENT_SCALE);
         }
-        let gradient = bytemuck::cast([by_common_shift, by_weight]);
-        slopes.outlook = backward(&overview.outlook, &outlook.steering, &gradient, &mut own.steering);
+        let outlook = &overview.outlook;
+        slopes.outlook = backward(outlook, &head.steering_shifts, &by_common_shift, &mut own.steering_shifts);
+        add(
+            &mut slopes.outlook,
+            &backward(outlook, &head.steering_weights, &by_weight, &mut own.steering_weights),
+        );
     }
 
     /// Takes the gradients from the hidden layers back to the value's rows.
@@ -315,17 +312,16 @@ impl Pass {
         slopes: Slopes,
     ) {
         let gradient = through_clip(&slopes.outlook, &overview.outlook, LAYER_CEILING);
-        let (Head { core, outlook }, Slopes { head: own, mut regions, mut inputs, .. }) = (head, slopes);
-        add(&mut own.outlook.hidden_biases, &gradient);
-        let back =
-            backward(&overview.inputs, &outlook.hidden_weights, &gradient, &mut own.outlook.hidden_weights);
-        add(&mut inputs, &scaled(&back, OUTLOOK_SAY));
+        let Slopes { head: own, mut regions, mut inputs, .. } = slopes;
+        add(&mut own.outlook_biases, &gradient);
+        let back = backward(&overview.inputs, &head.outlook_weights, &gradient, &mut own.outlook_weights);
+        add(&mut inputs, &scaled(&back, AUXILIARY_GRADIENT_SCALE));
         let (whole, mut sums) = (scaled(part(&inputs, WHOLE), 0.5), self.value_sums.iter());
         for (region, kind) in REGION_KINDS.into_iter().enumerate() {
             add(&mut regions[region], part(&inputs, kind * REGION_OUTPUTS));
             let gradient = through_clip(&regions[region], &overview.regions[region], LAYER_CEILING);
-            add(&mut own.core.region_biases[kind], &gradient);
-            let (weights, own_weights) = (&core.region_weights[kind], &mut own.core.region_weights[kind]);
+            add(&mut own.region_biases[kind], &gradient);
+            let (weights, own_weights) = (&head.region_weights[kind], &mut own.region_weights[kind]);
             let mut pool = backward(&overview.pooled[region], weights, &gradient, own_weights);
             add(&mut pool, &whole);
             let pool = scaled(&pool, POOL_SCALE);
@@ -338,39 +334,36 @@ impl Pass {
 
 /// The gradients of the draw, and of the doubt about a value of `logit`.
 #[inline(always)]
-fn learn_prospects(
-    sample: &Sample,
-    Head { outlook, .. }: &Head,
-    overview: &Overview,
-    logit: f32,
-    slopes: &mut Slopes,
-) {
-    let mut learn = |weights: &[f32; HIDDEN], own: &mut [f32; HIDDEN], error: f32| {
+fn learn_prospects(sample: &Sample, head: &Head, overview: &Overview, logit: f32, slopes: &mut Slopes) {
+    let mut learn = |weights: &[f32; OUTLOOK_HIDDEN], own: &mut [f32; OUTLOOK_HIDDEN], error: f32| {
         add(own, &scaled(&overview.outlook, error));
         add(&mut slopes.outlook, &scaled(weights, error));
     };
     // A draw's chance is a share of the most that the expected result leaves room for.
     let (share, most) =
-        (logistic(dot(&overview.outlook, &outlook.draw)), 2.0 * logistic(-sample.searched.abs()));
+        (logistic(dot(&overview.outlook, &head.draw)), 2.0 * logistic(-sample.searched.abs()));
     let error = if sample.drawn {
         share - 1.0
     } else {
         most * share * (1.0 - share) / (1.0 - most * share).max(1e-6)
     };
-    learn(&outlook.draw, &mut slopes.head.outlook.draw, DRAW_WEIGHT * sample.result_weight * error);
+    learn(&head.draw, &mut slopes.head.draw, DRAW_WEIGHT * sample.result_weight * error);
     if sample.target.is_some() {
         let correction = (sample.searched - logit).abs().min(LARGEST_CORRECTION);
-        let error = dot(&overview.outlook, &outlook.doubt) - correction;
-        learn(&outlook.doubt, &mut slopes.head.outlook.doubt, DOUBT_WEIGHT * error);
+        let error = dot(&overview.outlook, &head.doubt) - correction;
+        learn(&head.doubt, &mut slopes.head.doubt, DOUBT_WEIGHT * error);
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use rand::Rng;
+
     use super::*;
     use crate::engine::{Isa, value};
     use crate::renju::board::Board;
-    use crate::renju::eval::{BIT, Evaluator, Network};
+    use crate::renju::eval::tensor_list::tensors_of_one_head;
+    use crate::renju::eval::{Evaluator, Network};
     use crate::renju::tactics::Verdict;
     use crate::renju::{Engine, Position};
     use crate::train::data::Playout;
@@ -378,10 +371,19 @@ mod tests {
     use crate::train::rows::Catalogue;
     use crate::train::selfplay::Settings;
 
-    /// The shipped network in floating point, with some games and their samples.
+    /// The shipped network, changed a little so that every unit counts and the sets of rows differ.
+    fn network() -> std::sync::Arc<Network> {
+        let (catalogue, mut random) = (Catalogue::new(), crate::engine::random(1, 0));
+        let mut model = Model::import(&Network::embedded(), &catalogue, 1);
+        let unused = model.numbers()[..Model::VIEWS].iter_mut().filter(|number| **number == 0.0);
+        unused.for_each(|number| *number = random.random_range(-0.02..0.02));
+        model.export(&catalogue, Calibrations::default())
+    }
+
+    /// That network in floating point, with some games and their samples.
     fn lesson() -> (Box<Model>, Vec<PaddedRow>, Vec<Playout>, Samples) {
         let (catalogue, mut samples) = (Catalogue::new(), Samples::default());
-        let (model, mut rows) = (Model::import(&Network::embedded(), &catalogue), catalogue.blank_rows());
+        let (model, mut rows) = (Model::import(&network(), &catalogue, 1), catalogue.blank_rows());
         catalogue.compose(&model.parts, &mut rows, Isa::detect());
         let settings =
             Settings { seed: 1, nodes: 100, board: None, stones: None, misjudged: Vec::new(), stems: None };
@@ -394,13 +396,13 @@ mod tests {
     fn the_trainer_and_the_engine_compute_the_same_network() {
         let (model, rows, games, samples) = lesson();
         let (mut pass, mut listed) = (Pass::new(Vec::new()), samples.list.iter());
+        let network = network();
         for game in games {
             let mut board = Board::new(
                 &Position::from_moves(game.rule, game.size, &game.opening).unwrap(),
                 Isa::detect(),
             );
-            let mut evaluator =
-                Evaluator::new(&Network::embedded(), &board, game.rule.stone_limit(game.size));
+            let mut evaluator = Evaluator::new(&network, &board, game.rule.stone_limit(game.size));
             for turn in game.turns {
                 if board.verdict() == Verdict::Open {
                     let sample = listed.next().unwrap();
@@ -430,7 +432,7 @@ mod tests {
             let mut slopes: Head = bytemuck::Zeroable::zeroed();
             sample.searched = searched;
             pass.run(&rows, &samples, &sample, head, Some(&mut slopes));
-            slopes.core.policy.as_flattened().iter().map(|slope| slope.abs()).sum::<f32>()
+            slopes.policy.as_flattened().iter().map(|slope| slope.abs()).sum::<f32>()
         });
         assert!(lost == 0.0 && (won / held - 2.2).abs() < 0.05, "{lost}, {held} and {won}");
     }
@@ -443,34 +445,26 @@ mod tests {
 
     /// Every group of weights, each with the share of the outlook's losses that reaches it.
     fn groups(learned: &mut Learned) -> Vec<(&'static str, f32, Vec<&mut f32>)> {
-        fn numbers<T: bytemuck::Pod>(group: &mut T) -> Vec<&mut f32> {
-            bytemuck::cast_slice_mut(std::slice::from_mut(group)).iter_mut().collect()
-        }
-        let Head { core, outlook } = &mut learned.head;
         let (mut value_rows, mut policy_rows) = (Vec::new(), Vec::new());
         for row in &mut learned.rows {
             let (value, policy) = row.0.split_at_mut(VALUE_CHANNELS);
             value_rows.extend(value);
             policy_rows.extend(policy);
         }
-        vec![
-            ("value rows", OUTLOOK_SAY, value_rows),
-            ("policy rows", 1.0, policy_rows),
-            ("region weights", OUTLOOK_SAY, numbers(&mut core.region_weights)),
-            ("region biases", OUTLOOK_SAY, numbers(&mut core.region_biases)),
-            ("hidden weights", 1.0, numbers(&mut core.hidden_weights)),
-            ("hidden biases", 1.0, numbers(&mut core.hidden_biases)),
-            ("output", 1.0, numbers(&mut core.output)),
-            ("policy", 1.0, numbers(&mut core.policy)),
-            ("offsets", 1.0, numbers(&mut core.offsets)),
-            ("fact weights", 1.0, numbers(&mut outlook.fact_weights)),
-            ("outlook's hidden weights", 1.0, numbers(&mut outlook.hidden_weights)),
-            ("outlook's hidden biases", 1.0, numbers(&mut outlook.hidden_biases)),
-            ("draw", 1.0, numbers(&mut outlook.draw)),
-            ("doubt", 1.0, numbers(&mut outlook.doubt)),
-            ("steering", 1.0, numbers(&mut outlook.steering)),
-            ("region steering", 1.0, numbers(&mut outlook.region_steering)),
-        ]
+        let mut groups =
+            vec![("value rows", AUXILIARY_GRADIENT_SCALE, value_rows), ("policy rows", 1.0, policy_rows)];
+        let numbers = bytemuck::cast_slice_mut::<_, f32>(std::slice::from_mut(&mut learned.head));
+        let mut numbers: Vec<Option<&mut f32>> = numbers.iter_mut().map(Some).collect();
+        for tensor in tensors_of_one_head() {
+            let is_shared = ["region_weights", "region_biases"].contains(&tensor.name);
+            let weights = tensor.places().into_iter().map(|place| numbers[place].take().unwrap());
+            groups.push((
+                tensor.name,
+                if is_shared { AUXILIARY_GRADIENT_SCALE } else { 1.0 },
+                weights.collect(),
+            ));
+        }
+        groups
     }
 
     /// The value's loss plus `share` of the others. These take a sample's value as given, from `logits`.
@@ -484,11 +478,11 @@ mod tests {
             let mut others = f64::from(move_weight(gain)) * loss.policy;
 
             let hidden = pass.survey(rows, samples, sample, head).outlook;
-            let draw = logistic(dot(&hidden, &head.outlook.draw)) * 2.0 * logistic(-sample.searched.abs());
+            let draw = logistic(dot(&hidden, &head.draw)) * 2.0 * logistic(-sample.searched.abs());
             let likelihood = if sample.drawn { draw } else { 1.0 - draw };
             others -= f64::from(DRAW_WEIGHT * sample.result_weight * likelihood.ln());
             if sample.target.is_some() {
-                let error = dot(&hidden, &head.outlook.doubt) - gain.abs().min(LARGEST_CORRECTION);
+                let error = dot(&hidden, &head.doubt) - gain.abs().min(LARGEST_CORRECTION);
                 others += f64::from(DOUBT_WEIGHT * error * error / 2.0);
             }
             total += loss.value + f64::from(share) * others;

@@ -8,6 +8,7 @@ pub(crate) mod gradient;
 pub(crate) mod misjudged;
 mod model;
 mod numbers;
+mod old_checkpoints;
 mod rows;
 mod samples;
 mod sampling;

@@ -13,10 +13,12 @@ use super::corpus::Corpus;
 use super::data::Playout;
 use super::gradient::{Loss, Pass};
 use super::model::Model;
-use super::rows::{Catalogue, PaddedRow, Parts};
+use super::rows::{Catalogue, PaddedRow};
 use super::samples::Samples;
 use crate::engine::{Isa, random};
 use crate::renju::eval::Network;
+use crate::renju::eval::old_formats::calibration_of_version_2;
+use crate::renju::eval::weights::Calibrations;
 use crate::store;
 
 /// The positions of one step: so many for each thread, up to a limit.
@@ -32,7 +34,7 @@ const DAMPING: f32 = 0.02;
 const OWN_DECAY: f32 = 0.3;
 const SHARED_DECAY: f32 = 0.02;
 /// Every position teaches a head, so its gradient is the least noisy.
-const HEAD_HASTE: f32 = 2.0;
+const HEAD_RATE_MULTIPLIER: f32 = 2.0;
 pub(crate) const USUAL_HINDSIGHT: f32 = 0.85;
 
 pub(crate) struct Settings {
@@ -76,6 +78,8 @@ pub(crate) struct Trainer {
     /// Each pattern's row, as the model now gives it.
     rows: Vec<PaddedRow>,
     state: Checkpoint,
+    /// It is not learned, only passed on.
+    calibration: Calibrations,
 }
 
 impl Trainer {
@@ -84,8 +88,10 @@ impl Trainer {
         let catalogue = Catalogue::new();
         let corpus =
             Corpus::open(files, fxhash::hash64(&(settings.signature(), start.map(Network::checksum))))?;
-        let model = start
-            .map_or_else(|| Model::untrained(settings.seed), |network| Model::import(network, &catalogue));
+        let model = start.map_or_else(
+            || Model::untrained(settings.seed),
+            |network| Model::import(network, &catalogue, settings.seed),
+        );
         let worker = || {
             let mut pass = Pass::new(catalogue.blank_rows());
             pass.value_only = settings.value_only;
@@ -94,7 +100,8 @@ impl Trainer {
         Ok(Self {
             workers: std::iter::repeat_with(worker).take(rayon::current_num_threads()).collect(),
             rows: catalogue.blank_rows(),
-            state: Checkpoint::start(corpus.fingerprint, model),
+            state: Checkpoint::start(corpus.fingerprint, &model),
+            calibration: start.map_or_else(calibration_of_version_2, |network| network.weights().calibration),
             isa: Isa::detect(),
             settings,
             catalogue,
@@ -144,7 +151,8 @@ impl Trainer {
 
     /// Adds up the loss of one of so many `batches` of the dealt positions, and if `learning` its gradients.
     fn run_batch(&mut self, batch: usize, batches: usize, learning: bool) {
-        let Self { catalogue, rows, state: Checkpoint { model, .. }, isa, .. } = self;
+        let Self { catalogue, rows, state: Checkpoint { models, .. }, isa, .. } = self;
+        let model = &models[0];
         catalogue.compose(&model.parts, rows, *isa);
         self.workers.par_iter_mut().for_each(|Worker { samples, pass, gradients }| {
             let share = |batch: usize| samples.list.len() * batch / batches;
@@ -167,23 +175,16 @@ impl Trainer {
         let warm_up = (self.state.steps as f32 / 30.0).min(1.0);
         let rate = self.settings.rate * warm_up * (1.0 - 0.99 * progress);
         let layout_rate = if self.settings.shapes_only { 0.0 } else { rate };
-        let [views, shapes, heads, end] = [
-            std::mem::offset_of!(Parts, views),
-            std::mem::offset_of!(Parts, shapes),
-            size_of::<Parts>(),
-            size_of::<Model>(),
-        ]
-        .map(|bytes| bytes / size_of::<f32>());
-        self.step_range(0..views, layout_rate, OWN_DECAY);
-        self.step_range(views..shapes, layout_rate, SHARED_DECAY);
-        self.step_range(shapes..heads, rate, SHARED_DECAY);
-        self.step_range(heads..end, rate * HEAD_HASTE, SHARED_DECAY);
+        self.step_range(0..Model::OWN, rate * HEAD_RATE_MULTIPLIER, SHARED_DECAY);
+        self.step_range(Model::OWN..Model::VIEWS, layout_rate, OWN_DECAY);
+        self.step_range(Model::VIEWS..Model::SHAPES, layout_rate, SHARED_DECAY);
+        self.step_range(Model::SHAPES..Model::LENGTH, rate, SHARED_DECAY);
     }
 
     fn step_range(&mut self, range: std::ops::Range<usize>, rate: f32, decay: f32) {
         /// Averages that decay below this would become denormal, and very slow.
         const FLOOR: f32 = 1e-15;
-        let Checkpoint { model, mean, variance, steps, .. } = &mut self.state;
+        let Checkpoint { models, steps, .. } = &mut self.state;
         let correction = 1.0 / (1.0 - VARIANCE_MEMORY.powf(*steps as f32));
         let mut gradients: Vec<Vec<&mut [f32]>> = Vec::new();
         gradients.resize_with(range.len().div_ceil(STRETCH), Vec::new);
@@ -192,7 +193,7 @@ impl Trainer {
             gradients.iter_mut().zip(stretches).for_each(|(all, stretch)| all.push(stretch));
         }
         let [numbers, means, variances] =
-            [model, mean, variance].map(|model| model.numbers()[range.clone()].par_chunks_mut(STRETCH));
+            models.each_mut().map(|model| model.numbers()[range.clone()].par_chunks_mut(STRETCH));
         (numbers, means, variances, gradients).into_par_iter().for_each(
             |(numbers, means, variances, parts)| {
                 let mut sums = vec![FLOOR; numbers.len()];
@@ -227,10 +228,10 @@ impl Trainer {
     }
 
     pub fn network(&mut self) -> Arc<Network> {
-        self.state.model.export(&self.catalogue)
+        self.state.models[0].export(&self.catalogue, self.calibration)
     }
 
-    pub fn save(&mut self, path: &Path) -> anyhow::Result<()> {
+    pub fn save(&self, path: &Path) -> anyhow::Result<()> {
         store::replace(path, &self.state.encode())
     }
 

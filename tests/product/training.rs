@@ -67,10 +67,56 @@ fn self_play_revisits_misjudged_positions() {
     desk.run(again).fails(1, "revisit=");
 }
 
-/// The numbers between a network's version byte and its checksum.
+/// The name, the dimensions and the numbers of each tensor, read as docs/training.md describes them.
+fn tensors(network: &[u8]) -> Vec<(String, Vec<usize>, Vec<i32>)> {
+    let mut body = network[..network.len() - 4].strip_prefix(b"stoneline-net\x03").unwrap();
+    let mut take = |count: usize| body.split_off(..count);
+    let numbers = |bytes: &[u8]| -> Vec<i32> {
+        bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair).into()).collect()
+    };
+    let mut tensors = Vec::new();
+    while let Some(&[length]) = take(1) {
+        let name = String::from_utf8(take(length.into()).unwrap().into()).unwrap();
+        let rank = usize::from(take(1).unwrap()[0]);
+        let shape: Vec<usize> =
+            numbers(take(2 * rank).unwrap()).iter().map(|&length| length as usize).collect();
+        let values = numbers(take(2 * shape.iter().product::<usize>()).unwrap());
+        tensors.push((name, shape, values));
+    }
+    tensors
+}
+
 fn weights(network: &[u8]) -> Vec<i32> {
-    let numbers = network["stoneline-net".len() + 1..network.len() - 4].as_chunks().0;
-    numbers.iter().map(|&bytes| i16::from_le_bytes(bytes).into()).collect()
+    tensors(network).into_iter().flat_map(|tensor| tensor.2).collect()
+}
+
+#[test]
+fn a_narrower_network_grows_and_keeps_its_calibration() {
+    let desk = Desk::new();
+    desk.run("selfplay --nodes 100 --games 30 --out games").text();
+    let tensor = |network: &str, name: &str| {
+        let all = tensors(&std::fs::read(desk.path(network)).unwrap());
+        all.into_iter().find(|tensor| tensor.0 == name).map(|(_, shape, numbers)| (shape, numbers)).unwrap()
+    };
+    // This one has a calibration and nothing else, so it lacks every unit.
+    let mut body = b"\x0bcalibration\x02\x05\x00\x08\x00".to_vec();
+    body.extend((0..40_i16).flat_map(i16::to_le_bytes));
+    desk.write("bare.net", [b"stoneline-net\x03", &body[..], &crc32fast::hash(&body).to_le_bytes()].concat());
+    desk.run("train games --from bare.net --epochs 8 --rate 0.02 --out grown.net").text();
+    assert_eq!(tensor("grown.net", "calibration").1, Vec::from_iter(0..40));
+    // Only learning moves these from zero, and only where the unit that they read is alive.
+    for name in ["output", "doubt", "policy"] {
+        let (shape, numbers) = tensor("grown.net", name);
+        let units = shape[shape.len() - 1];
+        let learned =
+            (0..units).filter(|&unit| numbers[unit..].iter().step_by(units).any(|&weight| weight != 0));
+        assert!(learned.count() > units * 3 / 4, "{name}");
+    }
+    let layouts = tensor("grown.net", "value_layouts").1;
+    assert!(layouts[..layouts.len() / 2] != layouts[layouts.len() / 2..]);
+
+    desk.run("train games --epochs 1 --out fresh.net").text();
+    assert_eq!(tensor("fresh.net", "calibration").1[15..24], [200, 130, 30, 12, 150, 70, 20, 60, 200]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ macro_rules! with_kernels {
     ($isa:expr, $kernels:ident => $work:expr) => {
         'done: {
             #[cfg(target_arch = "x86_64")]
-            if let Some($kernels) = super::avx2::Avx2::new($isa) {
+            if let Some($kernels) = $crate::renju::eval::avx2::Avx2::new($isa) {
                 let result = $isa.run(
                     #[inline(always)]
                     || $work,
@@ -13,11 +13,11 @@ macro_rules! with_kernels {
                 break 'done result;
             }
             if $isa.has_vectors() {
-                let $kernels = super::v128::V128;
+                let $kernels = $crate::renju::eval::v128::V128;
                 let result = $work;
                 break 'done result;
             }
-            let $kernels = super::plain::Plain;
+            let $kernels = $crate::renju::eval::plain::Plain;
             $work
         }
     };

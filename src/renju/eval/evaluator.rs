@@ -9,18 +9,16 @@ use super::dispatch::with_kernels;
 use super::features::{context, facts, region};
 use super::kernels::{BATCH, Kernels};
 use super::layers::Overview;
-use super::network::{Network, Tables};
+use super::network::Network;
 use super::plain::Plain;
-use super::weights::{HIDDEN, Head, LAYER_SHIFT, Pooled, REGIONS, ROW_ONE};
+use super::tables::Tables;
+use super::weights::{BIT, Calibration, Head, LAYER_SHIFT, OUTLOOK_HIDDEN, Pooled, REGIONS, ROW_ONE};
 use crate::engine::value;
 use crate::renju::Point;
 use crate::renju::board::{Board, Cell};
 use crate::renju::pattern::MAX_PATTERNS;
 use crate::renju::point::POINTS;
 use crate::renju::tactics::Menace;
-
-/// The policy score that makes a move twice as likely.
-pub(crate) const BIT: i32 = 128;
 
 #[inline(always)]
 fn row<T>(table: &[T; MAX_PATTERNS], pattern: u16) -> &T {
@@ -57,7 +55,7 @@ enum Known {
 struct Working {
     pooled: Pooled,
     overview: Overview,
-    outlook: [i16; HIDDEN],
+    outlook: [i16; OUTLOOK_HIDDEN],
     known: Known,
 }
 
@@ -82,14 +80,17 @@ impl Evaluator {
     /// For `board`, on which no move has been made, in a game that is drawn at `stone_limit` stones.
     pub fn new(network: &Network, board: &Board, stone_limit: usize) -> Self {
         debug_assert_eq!(board.ply(), 0);
-        let (tables, mut regions, mut pooled) =
-            (network.tables(board.rule()), [0; POINTS], Pooled::default());
+        let (tables, mut regions, mut pooled) = (network.tables(board.rule()), [0; POINTS], Pooled::zeroed());
         with_kernels!(board.isa, kernels => for point in board.empty_points().iter() {
             regions[point.index()] = region(board.size(), point);
-            kernels.add_point(&mut pooled[usize::from(regions[point.index()])], rows(&tables.value, board.cell(point)), 1);
+            kernels.add_point(&mut pooled[usize::from(regions[point.index()])], rows(tables.value.rows(), board.cell(point)), 1);
         });
-        let first =
-            Working { pooled, overview: Overview::zeroed(), outlook: [0; HIDDEN], known: Known::Sums };
+        let first = Working {
+            pooled,
+            overview: Overview::zeroed(),
+            outlook: [0; OUTLOOK_HIDDEN],
+            known: Known::Sums,
+        };
         Self { tables, regions, stone_limit, plies: vec![first], summed: 1 }
     }
 
@@ -101,7 +102,7 @@ impl Evaluator {
 
     #[inline(always)]
     fn head(&self, board: &Board) -> &Head {
-        &self.tables.heads[board.to_move() as usize]
+        &self.tables.heads.0[board.to_move() as usize]
     }
 
     /// The worth of `board` to the side to move, in points.
@@ -114,15 +115,21 @@ impl Evaluator {
     /// By how many points a search is likely to move the value.
     pub fn doubt(&mut self, board: &Board) -> i32 {
         self.look_out(board);
-        let (hidden, weights) = (&self.plies[board.ply()].outlook, &self.head(board).outlook.doubt);
+        let (hidden, weights) = (&self.plies[board.ply()].outlook, &self.head(board).doubt);
         points(with_kernels!(board.isa, kernels => kernels.dot(hidden, weights)))
     }
 
     /// The log-odds of a draw as points, were the position level. `None` if the network knows no draws.
     pub fn drawishness(&mut self, board: &Board) -> Option<i32> {
         self.look_out(board);
-        let weights = &self.head(board).outlook.draw;
-        (*weights != [0; HIDDEN]).then(|| points(Plain.dot(&self.plies[board.ply()].outlook, weights)))
+        let weights = &self.head(board).draw;
+        (*weights != [0; OUTLOOK_HIDDEN])
+            .then(|| points(Plain.dot(&self.plies[board.ply()].outlook, weights)))
+    }
+
+    /// The network's calibration for the board's rule.
+    pub fn calibration(&self) -> &Calibration {
+        &self.tables.calibration
     }
 
     /// Works out the overview of `board`.
@@ -132,9 +139,9 @@ impl Evaluator {
         }
         with_kernels!(board.isa, kernels => {
             self.catch_up(&kernels, board);
-            let (working, head) = (&mut self.plies[board.ply()], &self.tables.heads[board.to_move() as usize]);
+            let (working, head) = (&mut self.plies[board.ply()], &self.tables.heads.0[board.to_move() as usize]);
             let facts = facts(board, self.stone_limit.saturating_sub(board.stones()));
-            working.overview.fill(&kernels, &working.pooled, facts, &head.core);
+            working.overview.fill(&kernels, &working.pooled, facts, head);
             working.known = Known::Overview;
         });
     }
@@ -142,17 +149,16 @@ impl Evaluator {
     /// Works out the second hidden layer for `board`.
     fn look_out(&mut self, board: &Board) {
         self.survey(board);
-        let (working, head) = (&mut self.plies[board.ply()], &self.tables.heads[board.to_move() as usize]);
+        let (working, head) = (&mut self.plies[board.ply()], &self.tables.heads.0[board.to_move() as usize]);
         if working.known < Known::Outlook {
-            working.outlook =
-                with_kernels!(board.isa, kernels => working.overview.outlook(&kernels, &head.outlook));
+            working.outlook = with_kernels!(board.isa, kernels => working.overview.outlook(&kernels, head));
             working.known = Known::Outlook;
         }
     }
 
     #[inline(always)]
     fn catch_up(&mut self, kernels: &impl Kernels, board: &Board) {
-        let table = &*self.tables.value;
+        let table = self.tables.value.rows();
         if self.plies.len() <= board.ply() {
             self.plies.resize(board.ply() + 1, self.plies[0]);
         }
@@ -188,8 +194,8 @@ impl Evaluator {
     ) {
         const SHIFT: u32 = ROW_ONE.ilog2() + LAYER_SHIFT as u32 - BIT.ilog2();
         self.look_out(board);
-        let (table, side, head) = (&*self.tables.policy, board.to_move() as usize, self.head(board));
-        let (working, offsets) = (&self.plies[board.ply()], &head.core.offsets[context(menace)]);
+        let (table, side, head) = (self.tables.policy.rows(), board.to_move() as usize, self.head(board));
+        let (working, offsets) = (&self.plies[board.ply()], &head.offsets[context(menace)]);
         with_kernels!(board.isa, kernels => {
             let steering = working.overview.steering(&kernels, &working.outlook, head, context(menace));
             for (points, scores) in batches.iter().zip(scores.iter_mut()) {
@@ -198,7 +204,7 @@ impl Evaluator {
                     |at| {
                         let [a, b, c, d] = rows(table, board.cell(points[at]));
                         let shift = &steering.shifts[region_of(&self.regions, points[at])];
-                        [&a.0[side], &b.0[side], &c.0[side], &d.0[side], shift]
+                        [&a[side], &b[side], &c[side], &d[side], shift]
                     },
                     &steering.weights,
                 );
@@ -224,7 +230,7 @@ impl Evaluator {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     use super::*;
     use crate::engine::Isa;
@@ -271,6 +277,23 @@ mod tests {
     }
 
     #[test]
+    fn renju_alone_reads_the_first_set_of_rows() {
+        use crate::renju::{Position, Rule, Size};
+
+        let mut weights: Box<Weights> = bytemuck::zeroed_box();
+        weights.numbers_mut().copy_from_slice(Network::embedded().weights().numbers());
+        weights.layouts[0].as_flattened_mut().fill(0);
+        let (changed, moves) = (Network::new(weights), Size::STANDARD.parse_points("h8 h9 i9 g7").unwrap());
+        for rule in Rule::ALL {
+            let board =
+                Board::new(&Position::from_moves(rule, Size::STANDARD, &moves).unwrap(), Isa::detect());
+            let [before, after] = [&Network::embedded(), &changed]
+                .map(|network| outputs(&mut Evaluator::new(network, &board, 200), &board));
+            assert_eq!(before != after, rule == Rule::Renju);
+        }
+    }
+
+    #[test]
     fn a_draw_grows_likelier_as_the_stones_run_out() {
         use crate::renju::{Position, Rule, Size};
 
@@ -287,8 +310,7 @@ mod tests {
         let mut random = crate::engine::random(3, 0);
         let [mild, wild] = [200, i16::MAX].map(|range| {
             let mut weights: Box<Weights> = bytemuck::zeroed_box();
-            let numbers: &mut [i16] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights));
-            numbers.fill_with(|| random.random_range(-range..=range));
+            weights.numbers_mut().fill_with(|| random.random_range(-range..=range));
             Network::new(weights)
         });
         for (seed, network) in (0..48).zip([Network::embedded(), mild, wild].iter().cycle()) {

@@ -11,6 +11,11 @@ pub fn family(rule: Rule) -> usize {
     usize::from(rule != Rule::Renju) + usize::from(rule.is_caro())
 }
 
+/// Which set of the layouts' rows a `family` uses.
+pub fn row_set(family: usize) -> usize {
+    usize::from(family != 0)
+}
+
 /// The inputs that no line shows. `room` is the number of stones left before the draw.
 #[inline(always)]
 pub fn facts(board: &Board, room: usize) -> [i16; FACTS] {

@@ -1,6 +1,6 @@
 //! The operations that each instruction set provides for the network.
 
-use super::weights::{HIDDEN, Layer, OFFSETS, POLICY_CHANNELS, PolicyRow, ValueRow};
+use super::weights::{OFFSETS, POLICY_CHANNELS, PolicyRow, ValueRow};
 use crate::renju::Point;
 
 /// The policy rates this many points at once.
@@ -14,17 +14,18 @@ pub(super) trait Kernels {
     /// Updates `pool` for a point that swaps one of its `rows`.
     fn swap_row(&self, pool: &mut ValueRow, rows: [&ValueRow; 4], removed: &ValueRow, added: &ValueRow);
 
-    /// A layer's outputs, held within `bounds`. `N` is 16 or 32.
-    fn layer<const PAIRS: usize, const N: usize>(
+    /// A layer's outputs for the first `I` of `inputs`, held within `bounds`. `N` is a multiple of 16,
+    /// and every two rows of `weights` are interleaved.
+    fn layer<const I: usize, const N: usize>(
         &self,
         inputs: &[i16],
-        weights: &Layer<PAIRS, N>,
+        weights: &[[i16; N]; I],
         biases: &[i16; N],
         bounds: [i16; 2],
     ) -> [i16; N];
 
     /// With twice `LAYER_SHIFT` fraction bits.
-    fn dot(&self, inputs: &[i16; HIDDEN], weights: &[i16; HIDDEN]) -> i32;
+    fn dot<const N: usize>(&self, inputs: &[i16; N], weights: &[i16; N]) -> i32;
 
     /// For each place in a batch, the clipped sum of its point's `rows`, weighted.
     fn policy<'a>(

@@ -32,16 +32,16 @@ impl Kernels for Plain {
         }
     }
 
-    fn layer<const PAIRS: usize, const N: usize>(
+    fn layer<const I: usize, const N: usize>(
         &self,
         inputs: &[i16],
-        weights: &Layer<PAIRS, N>,
+        weights: &[[i16; N]; I],
         biases: &[i16; N],
         [floor, ceiling]: [i16; 2],
     ) -> [i16; N] {
         let mut sums = [0_i32; N];
-        for (pair, weights) in inputs.chunks_exact(2).zip(weights) {
-            for (sum, weights) in sums.iter_mut().zip(weights) {
+        for (pair, weights) in inputs.chunks_exact(2).zip(weights.as_chunks::<2>().0) {
+            for (sum, weights) in sums.iter_mut().zip(weights.as_flattened().as_chunks::<2>().0) {
                 *sum = sum.wrapping_add(dot(pair, weights));
             }
         }
@@ -51,7 +51,7 @@ impl Kernels for Plain {
         })
     }
 
-    fn dot(&self, inputs: &[i16; HIDDEN], weights: &[i16; HIDDEN]) -> i32 {
+    fn dot<const N: usize>(&self, inputs: &[i16; N], weights: &[i16; N]) -> i32 {
         dot(inputs, weights)
     }
 

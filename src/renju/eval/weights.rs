@@ -1,4 +1,4 @@
-//! The shape of the network, and its weights as integers.
+//! The shape of the network, and its weights in memory.
 //!
 //! Each empty point sums a row for the pattern on each of its four lines. For the value, the
 //! clipped sums are pooled over nine regions and pass through two small layers, beside some facts
@@ -7,31 +7,43 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::renju::Rule;
 use crate::renju::pattern::LAYOUTS;
 
-pub const VALUE_CHANNELS: usize = 32;
-pub const POLICY_CHANNELS: usize = 16;
+// The five widths. Nothing else has to change with them, and a narrower network still loads.
+pub const VALUE_CHANNELS: usize = width(64, 32);
+pub const POLICY_CHANNELS: usize = width(32, 16);
+pub const REGION_OUTPUTS: usize = width(16, 16);
+/// The units of the value's hidden layer.
+pub const HIDDEN: usize = width(64, 32);
+/// The units of the outlook: a second hidden layer, for the draw, the doubt and the policy.
+pub const OUTLOOK_HIDDEN: usize = width(32, 32);
+
+/// A width must fill whole vectors, and hold the networks of version 2.
+const fn width(width: usize, in_version_2: usize) -> usize {
+    assert!(width.is_multiple_of(16) && in_version_2 <= width && width <= 128);
+    width
+}
+
 /// The value's channels, then the policy's with black to move, then with white to move.
 pub const CHANNELS: usize = VALUE_CHANNELS + 2 * POLICY_CHANNELS;
 pub const REGIONS: usize = 9;
 /// Whether each region is a corner, an edge or the centre. Regions of a kind share weights.
 pub const REGION_KINDS: [usize; REGIONS] = [0, 1, 0, 1, 2, 1, 0, 1, 0];
 pub const KINDS: usize = 3;
-pub const REGION_OUTPUTS: usize = 16;
-/// Each kind's summed outputs, then the whole board's channels.
-pub const JOINED: usize = KINDS * REGION_OUTPUTS + VALUE_CHANNELS;
+/// The hidden layers read each kind's summed outputs, and from here on the whole board's channels.
+pub const WHOLE: usize = KINDS * REGION_OUTPUTS;
+/// Where the facts start among those inputs.
+pub const JOINED: usize = WHOLE + VALUE_CHANNELS;
 /// The kinds of threat that each colour has, then steps that rise as the stones run out.
 pub const FACTS: usize = 32;
 pub const INPUTS: usize = JOINED + FACTS;
-pub const HIDDEN: usize = 32;
 /// Renju, gomoku and caro.
 pub const FAMILIES: usize = 3;
-pub const FAMILIES_IN_VERSION_1: usize = 2;
-
-/// Version 1 has one family for gomoku and caro.
-pub fn family_in_version_1(family: usize) -> usize {
-    family.min(FAMILIES_IN_VERSION_1 - 1)
-}
+/// The layouts have one set of rows for renju, and one for all other rules.
+pub const ROW_SETS: usize = 2;
+/// The pairs of black's and white's shape on a line.
+pub const SHAPES: usize = 256;
 
 /// The opponent threatens nothing, a four-three or an open four.
 pub const CONTEXTS: usize = 3;
@@ -47,94 +59,99 @@ pub const LAYER_SHIFT: i32 = 10;
 pub const LAYER_ONE: i16 = 1 << LAYER_SHIFT;
 /// Four outputs can be added without overflow.
 pub const LAYER_CLIP: i16 = i16::MAX / 4;
+/// The policy score that makes a move twice as likely.
+pub const BIT: i32 = 128;
 
-/// A layer's weights. Those of each pair of inputs lie together, as vector multiplies want them.
-pub type Layer<const PAIRS: usize, const OUTPUTS: usize> = [[[i16; 2]; OUTPUTS]; PAIRS];
-
-/// All that follows the rows, for one family of rules and one side to move.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub struct Head {
-    pub core: Core,
-    pub outlook: Outlook,
+/// The engine's head and the trainer's have the same fields in the same places.
+macro_rules! head {
+    ($name:ident, $number:ty) => {
+        /// All that follows the rows, for one family of rules and one side to move. A layer's
+        /// weights are by input, then by output.
+        #[derive(Clone, Copy, Pod, Zeroable)]
+        #[repr(C, align(16))]
+        pub struct $name {
+            pub region_weights: [[[$number; REGION_OUTPUTS]; VALUE_CHANNELS]; KINDS],
+            pub region_biases: [[$number; REGION_OUTPUTS]; KINDS],
+            pub hidden_weights: [[$number; HIDDEN]; JOINED],
+            /// The facts' part of the hidden layer, which is rounded on its own.
+            pub hidden_facts: [[$number; HIDDEN]; FACTS],
+            pub hidden_biases: [$number; HIDDEN],
+            pub output: [$number; HIDDEN],
+            pub outlook_weights: [[$number; OUTLOOK_HIDDEN]; INPUTS],
+            pub outlook_biases: [$number; OUTLOOK_HIDDEN],
+            pub draw: [$number; OUTLOOK_HIDDEN],
+            /// How far a search is likely to move the value.
+            pub doubt: [$number; OUTLOOK_HIDDEN],
+            /// Shifts of the policy's sums.
+            pub steering_shifts: [[$number; POLICY_CHANNELS]; OUTLOOK_HIDDEN],
+            /// Changes to the policy's weights.
+            pub steering_weights: [[$number; POLICY_CHANNELS]; OUTLOOK_HIDDEN],
+            /// Further shifts, from the outputs of a point's own region.
+            pub region_steering: [[$number; POLICY_CHANNELS]; REGION_OUTPUTS],
+            pub policy: [[$number; POLICY_CHANNELS]; CONTEXTS],
+            /// Policy terms for the distance from the last move, and from the one before.
+            pub offsets: [[[$number; OFFSETS]; 2]; CONTEXTS],
+        }
+    };
 }
 
-/// The value and the policy of the lines alone.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub struct Core {
-    pub region_weights: [Layer<{ VALUE_CHANNELS / 2 }, REGION_OUTPUTS>; KINDS],
-    pub region_biases: [[i16; REGION_OUTPUTS]; KINDS],
-    pub hidden_weights: Layer<{ JOINED / 2 }, HIDDEN>,
-    pub hidden_biases: [i16; HIDDEN],
-    pub output: [i16; HIDDEN],
-    pub policy: [[i16; POLICY_CHANNELS]; CONTEXTS],
-    /// Policy terms for the distance from the last move, and from the one before.
-    pub offsets: [[[i16; OFFSETS]; 2]; CONTEXTS],
+head!(Head, i16);
+#[cfg(feature = "cli")]
+head!(FloatHead, f32);
+
+/// How the scores of one rule are corrected before a search reports them. All zeros change nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Calibration {
+    /// The percentages of a lead that count early in a game and late in one. If both are 0,
+    /// scores are not corrected.
+    pub early_worth: i16,
+    pub late_worth: i16,
+    /// The points by which the side to move is overrated early: the best of many noisy scores is too high.
+    pub movers_excess: i16,
+    /// A lead beyond this is seldom given away.
+    pub clear_lead: i16,
+    /// The percentage that is added to the part beyond it.
+    pub clear_bonus: i16,
+    /// Between these numbers of stones, early turns into late.
+    pub turning_first: i16,
+    pub turning_last: i16,
+    /// Added to the log-odds of a draw, as points.
+    pub draws_lack: i16,
 }
 
-/// What the whole board adds. All zeros leave the core's outputs as they are.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub struct Outlook {
-    /// Into the core's hidden layer.
-    pub fact_weights: Layer<{ FACTS / 2 }, HIDDEN>,
-    /// A second hidden layer, which feeds the fields below.
-    pub hidden_weights: Layer<{ INPUTS / 2 }, HIDDEN>,
-    pub hidden_biases: [i16; HIDDEN],
-    pub draw: [i16; HIDDEN],
-    /// How far a search is likely to move the value.
-    pub doubt: [i16; HIDDEN],
-    /// Shifts of the policy's sums, then changes to its weights.
-    pub steering: Layer<{ HIDDEN / 2 }, { 2 * POLICY_CHANNELS }>,
-    /// Further shifts, from the outputs of a point's own region.
-    pub region_steering: Layer<{ REGION_OUTPUTS / 2 }, POLICY_CHANNELS>,
-}
+/// In the order of [`Rule::ALL`].
+pub type Calibrations = [Calibration; Rule::ALL.len()];
 
-/// A pattern's row is that of its layout plus that of its pair of shapes.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Weights {
-    pub layouts: [[i16; CHANNELS]; LAYOUTS],
-    pub shapes: [[[i16; CHANNELS]; 256]; FAMILIES],
+    /// These come first here and in the trainer's model, so that their tensors have the same places.
     pub heads: [[Head; 2]; FAMILIES],
+    /// A pattern's row is that of its layout plus that of its pair of shapes.
+    pub layouts: [[[i16; CHANNELS]; LAYOUTS]; ROW_SETS],
+    pub shapes: [[[i16; CHANNELS]; SHAPES]; FAMILIES],
+    pub calibration: Calibrations,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct WeightsVersion1 {
-    layouts: [[i16; CHANNELS]; LAYOUTS],
-    shapes: [[[i16; CHANNELS]; 256]; FAMILIES_IN_VERSION_1],
-    cores: [[Core; 2]; FAMILIES_IN_VERSION_1],
-}
+impl Weights {
+    #[cfg(feature = "cli")]
+    pub fn numbers(&self) -> &[i16] {
+        bytemuck::cast_slice(std::slice::from_ref(self))
+    }
 
-impl WeightsVersion1 {
-    /// Weights that give the same outputs.
-    pub fn upgraded(&self) -> Box<Weights> {
-        let mut weights: Box<Weights> = bytemuck::zeroed_box();
-        weights.layouts.copy_from_slice(&self.layouts);
-        for (family, (shapes, heads)) in weights.shapes.iter_mut().zip(&mut weights.heads).enumerate() {
-            let family = family_in_version_1(family);
-            shapes.copy_from_slice(&self.shapes[family]);
-            heads.iter_mut().zip(&self.cores[family]).for_each(|(head, core)| head.core = *core);
-        }
-        weights
+    pub fn numbers_mut(&mut self) -> &mut [i16] {
+        bytemuck::cast_slice_mut(std::slice::from_mut(self))
     }
 }
 
-/// One pattern's value channels: a cache line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
 pub struct ValueRow(pub [i16; VALUE_CHANNELS]);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub struct PolicyRow(pub [i16; POLICY_CHANNELS]);
-
-/// One pattern's rows for each side to move: a cache line.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct PolicyRows(pub [PolicyRow; 2]);
 
 /// The clipped sums of the empty points, added up by region.
 pub type Pooled = [ValueRow; REGIONS];

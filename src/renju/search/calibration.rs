@@ -4,58 +4,51 @@
 
 use crate::engine::value;
 use crate::renju::board::Board;
+use crate::renju::eval::weights::Calibration;
 use crate::renju::{Rule, Size};
 
-/// The percentages of a lead that count early in a renju game and late in one.
-const EARLY_WORTH: i32 = 130;
-const LATE_WORTH: i32 = 30;
-/// The points by which the side to move is overrated early: the best of many noisy scores is too high.
-const MOVERS_EXCESS: i32 = 12;
-/// A lead beyond this is seldom given away.
-const CLEAR_LEAD: i32 = 150;
-/// The percentage that is added to the part beyond it.
-const CLEAR_BONUS: i32 = 70;
-/// Between these numbers of stones, early turns into late.
-const TURNING: [i32; 2] = [20, 60];
-/// Added to the log-odds of a draw, as points.
-const DRAWS_LACK: i32 = 200;
-
 /// `score` for the side to move on `board`, with `room` for so many more stones before the draw.
-pub(super) fn score(score: i32, board: &Board, room: usize) -> i32 {
-    if board.rule() != Rule::Renju || value::is_decided(score) {
+pub(super) fn score(calibration: &Calibration, score: i32, board: &Board, room: usize) -> i32 {
+    if (calibration.early_worth, calibration.late_worth) == (0, 0) || value::is_decided(score) {
         return score;
     }
-    let early = (score - MOVERS_EXCESS) * EARLY_WORTH / 100;
-    let late = score * LATE_WORTH / 100;
-    let [first, last] = TURNING;
+    // A file may hold any numbers, and none may overflow or divide by zero.
+    let score = i64::from(score);
+    let percent = |points: i64, share: i16| points * i64::from(share) / 100;
+    let early = percent(score - i64::from(calibration.movers_excess), calibration.early_worth);
+    let late = percent(score, calibration.late_worth);
     // With a lower limit or a smaller board, it gets late sooner.
     let stones = board.stones().max(Rule::Renju.stone_limit(Size::STANDARD).saturating_sub(room));
-    let blended = early + (late - early) * ((stones as i32).clamp(first, last) - first) / (last - first);
-    let bonus = (score - score.clamp(-CLEAR_LEAD, CLEAR_LEAD)) * CLEAR_BONUS / 100;
-    (blended + bonus).clamp(-value::MAX_EVAL, value::MAX_EVAL)
+    let first = i64::from(calibration.turning_first);
+    let span = (i64::from(calibration.turning_last) - first).max(1);
+    let blended = early + (late - early) * (stones as i64 - first).clamp(0, span) / span;
+    let clear_lead = i64::from(calibration.clear_lead).max(0);
+    let bonus = percent(score - score.clamp(-clear_lead, clear_lead), calibration.clear_bonus);
+    (blended + bonus).clamp((-value::MAX_EVAL).into(), value::MAX_EVAL.into()) as i32
 }
 
-pub(super) fn drawishness(drawishness: i32) -> i32 {
-    drawishness + DRAWS_LACK
+pub(super) fn drawishness(calibration: &Calibration, drawishness: i32) -> i32 {
+    drawishness + i32::from(calibration.draws_lack)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::engine::Isa;
+    use crate::renju::eval::old_formats::calibration_of_version_2;
     use crate::renju::{Color, Position};
 
     fn calibrated(raw: i32, rule: Rule, stones: usize, room: usize) -> i32 {
         let mut position = Position::new(rule, Size::STANDARD);
         Size::STANDARD.points().take(stones).for_each(|point| position.place(point, None).unwrap());
         position.set_to_move(Color::BOTH[stones % 2]);
-        score(raw, &Board::new(&position, Isa::PLAIN), room)
+        score(&calibration_of_version_2()[rule as usize], raw, &Board::new(&position, Isa::PLAIN), room)
     }
 
     #[test]
     fn both_colours_agree_once_each_has_overrated_itself() {
-        assert_eq!(calibrated(100 + MOVERS_EXCESS, Rule::Renju, 4, 196), 130);
-        assert_eq!(calibrated(-100 + MOVERS_EXCESS, Rule::Renju, 5, 195), -130);
+        assert_eq!(calibrated(100 + 12, Rule::Renju, 4, 196), 130);
+        assert_eq!(calibrated(-100 + 12, Rule::Renju, 5, 195), -130);
     }
 
     #[test]
@@ -71,5 +64,17 @@ mod tests {
             assert_eq!(calibrated(raw, Rule::Renju, 4, 196), raw);
         }
         assert_eq!(calibrated(100, Rule::Freestyle, 4, 221), 100);
+    }
+
+    #[test]
+    fn any_rule_can_be_corrected_and_any_numbers_give_a_score() {
+        let board = Board::new(&Position::new(Rule::Caro, Size::STANDARD), Isa::PLAIN);
+        let halving = Calibration { early_worth: 50, late_worth: 50, ..Calibration::default() };
+        assert_eq!([halving, Calibration::default()].map(|row| score(&row, 100, &board, 225)), [50, 100]);
+        for choice in 0..3_usize.pow(8) {
+            let row: [i16; 8] =
+                std::array::from_fn(|at| [i16::MIN, 0, i16::MAX][choice / 3_usize.pow(at as u32) % 3]);
+            assert!(score(&bytemuck::cast(row), value::MAX_EVAL, &board, 100).abs() <= value::MAX_EVAL);
+        }
     }
 }

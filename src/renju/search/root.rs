@@ -171,17 +171,16 @@ impl Searcher<'_, '_> {
 
     fn report(&mut self, moves: &[RootMove], depth: u32) -> Report<Point> {
         let drawishness = self.evaluator.drawishness(&self.board);
-        // A network that knows no draws is of version 1, and its scores stay as they were.
-        let calibrates = self.params.calibrates && drawishness.is_some();
+        let constants = self.evaluator.calibration();
         let line = |root: &RootMove| Line {
-            score: Score(if calibrates {
-                calibration::score(root.score, &self.board, self.room())
+            score: Score(if self.params.calibrates {
+                calibration::score(constants, root.score, &self.board, self.room())
             } else {
                 root.score
             }),
             moves: root.line.clone(),
         };
         let report = self.control.report(depth, moves.iter().map(line).collect());
-        Report { drawishness: drawishness.map(calibration::drawishness), ..report }
+        Report { drawishness: drawishness.map(|raw| calibration::drawishness(constants, raw)), ..report }
     }
 }

@@ -1,0 +1,54 @@
+//! The vector operations that the kernels are written in.
+
+use bytemuck::Pod;
+
+use super::kernels::{BATCH, Kernels};
+use super::plain::Plain;
+use super::weights::OFFSETS;
+use crate::renju::Point;
+
+/// An instruction set. Additions and subtractions wrap, unless their name says otherwise.
+pub(super) trait Simd: Copy {
+    /// A vector of 16-bit lanes.
+    type I16: Pod;
+    /// A vector of half as many 32-bit lanes.
+    type I32: Pod;
+    /// The 16-bit lanes of a vector.
+    const LANES: usize = size_of::<Self::I16>() / size_of::<i16>();
+
+    /// The vector with this number among `numbers`.
+    fn load(self, numbers: &[i16], at: usize) -> Self::I16;
+    fn store(self, numbers: &mut [i16], at: usize, vector: Self::I16);
+    fn splat(self, number: i16) -> Self::I16;
+    /// `pair` in every two lanes.
+    fn splat_pair(self, pair: [i16; 2]) -> Self::I16;
+    fn add(self, one: Self::I16, other: Self::I16) -> Self::I16;
+    fn sub(self, one: Self::I16, other: Self::I16) -> Self::I16;
+    fn saturating_add(self, one: Self::I16, other: Self::I16) -> Self::I16;
+    fn min(self, one: Self::I16, other: Self::I16) -> Self::I16;
+    fn max(self, one: Self::I16, other: Self::I16) -> Self::I16;
+    /// Multiplies the lanes, and adds each two neighbouring products to a lane of `sums`.
+    fn madd(self, sums: Self::I32, one: Self::I16, other: Self::I16) -> Self::I32;
+    /// The lanes of both vectors in order, shifted down by `LAYER_SHIFT` and saturated.
+    fn pack(self, sums: [Self::I32; 2]) -> Self::I16;
+    /// The sum of the lanes.
+    fn total(self, sums: Self::I32) -> i32;
+    /// The sum of each vector's lanes.
+    fn totals(self, sums: [Self::I32; BATCH]) -> [i32; BATCH];
+
+    /// As [`Kernels::nearness`]. Without a shuffle by a table, these stay single look-ups.
+    #[inline(always)]
+    fn look_up_offsets(
+        self,
+        points: &[Point; BATCH],
+        recent: [Option<Point>; 2],
+        terms: &[[i16; OFFSETS]; 2],
+    ) -> [i32; BATCH] {
+        Plain.nearness(points, recent, terms)
+    }
+
+    #[inline(always)]
+    fn clamp(self, vector: Self::I16, [floor, ceiling]: [i16; 2]) -> Self::I16 {
+        self.min(self.max(vector, self.splat(floor)), self.splat(ceiling))
+    }
+}

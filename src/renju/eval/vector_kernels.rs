@@ -1,0 +1,178 @@
+//! The kernels on vectors of any width, equal bit for bit to the plain ones.
+//!
+//! All of this must be inlined into `Isa::run`, or the AVX2 operations become calls. So it uses
+//! plain loops, and no closure or iterator adapter that holds a vector operation.
+
+use bytemuck::Zeroable;
+
+use super::kernels::{BATCH, Kernels};
+use super::simd::Simd;
+use super::weights::*;
+use crate::renju::Point;
+
+/// The vectors of outputs in one pass over a layer's inputs. Each needs two accumulators, and
+/// eight of those leave enough registers for the rest.
+const PASS: usize = 4;
+/// The compiler would unroll a layer of up to so many inputs.
+const SHORT_LAYER: usize = 32;
+
+#[inline(always)]
+fn sum<S: Simd>(simd: S, [a, b, c, d]: [&[i16]; 4], at: usize) -> S::I16 {
+    simd.add(simd.add(simd.load(a, at), simd.load(b, at)), simd.add(simd.load(c, at), simd.load(d, at)))
+}
+
+/// The clipped sum of one point's rows, weighted. Its lanes are yet to be added up.
+#[inline(always)]
+fn weigh<S: Simd>(simd: S, [a, b, c, d, shift]: [&PolicyRow; 5], weights: &[i16; POLICY_CHANNELS]) -> S::I32 {
+    let mut products = S::I32::zeroed();
+    for at in 0..POLICY_CHANNELS / S::LANES {
+        let sum = simd.add(sum(simd, [&a.0, &b.0, &c.0, &d.0], at), simd.load(&shift.0, at));
+        products = simd.madd(products, simd.clamp(sum, [0, POLICY_CLIP]), simd.load(weights, at));
+    }
+    products
+}
+
+/// Works out so many `VECTORS` of a layer's `outputs` from the `first` on, without the biases.
+#[inline(always)]
+fn layer_pass<S: Simd, const VECTORS: usize, const I: usize, const N: usize>(
+    simd: S,
+    inputs: &[i16],
+    weights: &[[i16; N]; I],
+    first: usize,
+    outputs: &mut [i16; N],
+) {
+    let mut sums = [[S::I32::zeroed(); 2]; VECTORS];
+    // With the length hidden, a short layer stays a loop. Unrolled, its weights are copied to the stack.
+    let rows = weights.as_chunks::<2>().0;
+    let rows = if I <= SHORT_LAYER { std::hint::black_box(rows) } else { rows };
+    for (&pair, weights) in inputs[..I].as_chunks().0.iter().zip(rows) {
+        let (pair, weights) = (simd.splat_pair(pair), &weights.as_flattened()[2 * first * S::LANES..]);
+        for (at, sum) in sums.as_flattened_mut().iter_mut().enumerate() {
+            *sum = simd.madd(*sum, pair, simd.load(weights, at));
+        }
+    }
+    for (at, &sums) in sums.iter().enumerate() {
+        simd.store(outputs, first + at, simd.pack(sums));
+    }
+}
+
+impl<S: Simd> Kernels for S {
+    #[inline(always)]
+    fn add_point(&self, pool: &mut ValueRow, [a, b, c, d]: [&ValueRow; 4], sign: i16) {
+        for at in 0..VALUE_CHANNELS / S::LANES {
+            let point = self.clamp(sum(*self, [&a.0, &b.0, &c.0, &d.0], at), [0, VALUE_CLIP]);
+            let before = self.load(&pool.0, at);
+            let after = if sign > 0 { self.add(before, point) } else { self.sub(before, point) };
+            self.store(&mut pool.0, at, after);
+        }
+    }
+
+    #[inline(always)]
+    fn swap_row(
+        &self,
+        pool: &mut ValueRow,
+        [a, b, c, d]: [&ValueRow; 4],
+        removed: &ValueRow,
+        added: &ValueRow,
+    ) {
+        for at in 0..VALUE_CHANNELS / S::LANES {
+            let before = sum(*self, [&a.0, &b.0, &c.0, &d.0], at);
+            let after = self.add(before, self.sub(self.load(&added.0, at), self.load(&removed.0, at)));
+            let change = self.sub(self.clamp(after, [0, VALUE_CLIP]), self.clamp(before, [0, VALUE_CLIP]));
+            let pooled = self.add(self.load(&pool.0, at), change);
+            self.store(&mut pool.0, at, pooled);
+        }
+    }
+
+    #[inline(always)]
+    fn layer<const I: usize, const N: usize>(
+        &self,
+        inputs: &[i16],
+        weights: &[[i16; N]; I],
+        biases: &[i16; N],
+        bounds: [i16; 2],
+    ) -> [i16; N] {
+        let (vectors, mut outputs) = (N / S::LANES, [0; N]);
+        for pass in 0..vectors / PASS {
+            layer_pass::<S, PASS, I, N>(*self, inputs, weights, pass * PASS, &mut outputs);
+        }
+        match vectors % PASS {
+            1 => layer_pass::<S, 1, I, N>(*self, inputs, weights, vectors - 1, &mut outputs),
+            2 => layer_pass::<S, 2, I, N>(*self, inputs, weights, vectors - 2, &mut outputs),
+            3 => layer_pass::<S, 3, I, N>(*self, inputs, weights, vectors - 3, &mut outputs),
+            _ => {}
+        }
+        for at in 0..vectors {
+            let sum = self.saturating_add(self.load(&outputs, at), self.load(biases, at));
+            self.store(&mut outputs, at, self.clamp(sum, bounds));
+        }
+        outputs
+    }
+
+    #[inline(always)]
+    fn dot<const N: usize>(&self, inputs: &[i16; N], weights: &[i16; N]) -> i32 {
+        let mut sums = S::I32::zeroed();
+        for at in 0..N / S::LANES {
+            sums = self.madd(sums, self.load(inputs, at), self.load(weights, at));
+        }
+        self.total(sums)
+    }
+
+    #[inline(always)]
+    fn policy<'a>(
+        &self,
+        rows: impl Fn(usize) -> [&'a PolicyRow; 5],
+        weights: &[i16; POLICY_CHANNELS],
+    ) -> [i32; BATCH] {
+        // Written out: a loop would keep the products on the stack.
+        self.totals([
+            weigh(*self, rows(0), weights),
+            weigh(*self, rows(1), weights),
+            weigh(*self, rows(2), weights),
+            weigh(*self, rows(3), weights),
+            weigh(*self, rows(4), weights),
+            weigh(*self, rows(5), weights),
+            weigh(*self, rows(6), weights),
+            weigh(*self, rows(7), weights),
+        ])
+    }
+
+    #[inline(always)]
+    fn nearness(
+        &self,
+        points: &[Point; BATCH],
+        recent: [Option<Point>; 2],
+        terms: &[[i16; OFFSETS]; 2],
+    ) -> [i32; BATCH] {
+        self.look_up_offsets(points, recent, terms)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::Rng;
+
+    use super::*;
+    use crate::engine::Isa;
+    use crate::renju::eval::dispatch::with_kernels;
+
+    fn check_layer<const N: usize>() {
+        let mut random = crate::engine::random(N as u64, 0);
+        let mut numbers = || random.random_range(-6000..6000_i16);
+        let inputs: [i16; 6] = std::array::from_fn(|_| numbers());
+        let weights: [[i16; N]; 6] = std::array::from_fn(|_| std::array::from_fn(|_| numbers()));
+        let [plain, narrow, best] = [Isa::PLAIN, Isa::V128, Isa::detect()].map(
+            |isa| with_kernels!(isa, kernels => kernels.layer(&inputs, &weights, &weights[0], [-9000, i16::MAX])),
+        );
+        assert_eq!([narrow, best], [plain; 2]);
+    }
+
+    /// Between them, these end in every kind of pass.
+    #[test]
+    fn layers_of_any_width_equal_the_plain_ones() {
+        check_layer::<16>();
+        check_layer::<48>();
+        check_layer::<96>();
+        check_layer::<128>();
+    }
+}

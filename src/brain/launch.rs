@@ -121,6 +121,7 @@ fn serve(
         Some(path) => store::read_network(path)?,
         None => Network::embedded(),
     };
+    network.keep_one_rule();
     let mut player = Player::new(network);
     player.strength = options.strength;
     player.seed = options.seed;

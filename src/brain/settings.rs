@@ -11,7 +11,7 @@ const DEFAULT_TURN: Duration = Duration::from_secs(5);
 /// `timeout_turn 0` gets about a millisecond, and the same move on every machine.
 const INSTANT_NODES: u64 = 2000;
 const UNLIMITED_CLOCK: i64 = i32::MAX as i64;
-/// The program, and the tables of every rule or size that it may meet.
+/// The program, the network with one rule's rows, and the patterns of every rule or size that it may meet.
 const BASE_MEMORY: u64 = 24 * MIB;
 const THREAD_MEMORY: u64 = 2 * MIB;
 /// The largest `hash_size` is 2 to this power in KiB.

@@ -160,7 +160,8 @@ mod memory {
     #[test]
     fn the_least_memory_limit_holds_through_every_rule() {
         let mut brain = Brain::spawn(&mut Command::new(BRAIN));
-        for rule in [0, 1, 4, 8, 9] {
+        // Rules that return must not take more memory.
+        for rule in [0, 1, 4, 8, 9, 4, 8] {
             brain.send(&format!("START 20\nINFO rule {rule}\nINFO max_memory 32000000\nINFO hash_size 999999\nINFO thread_num 8")).answer();
             assert!(is_move(
                 &brain.send("INFO max_node 200000\nBOARD\n9,9,1\n9,8,2\n13,5,1\n10,8,2\nDONE").answer()

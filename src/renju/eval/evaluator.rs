@@ -294,6 +294,21 @@ mod tests {
     }
 
     #[test]
+    fn tables_that_held_another_rule_give_the_same_outputs() {
+        let thrifty = Network::from_bytes(&Network::embedded().to_bytes()).unwrap();
+        thrifty.keep_one_rule();
+        for (mut position, moves) in (0..12).map(random_game) {
+            moves.iter().take(9).for_each(|&point| position.play(point).unwrap());
+            let board = Board::new(&position, Isa::detect());
+            let [usual, reused] = [&Network::embedded(), &thrifty].map(|network| {
+                let mut evaluator = Evaluator::new(network, &board, 200);
+                (outputs(&mut evaluator, &board), *evaluator.calibration())
+            });
+            assert_eq!(usual, reused);
+        }
+    }
+
+    #[test]
     fn a_draw_grows_likelier_as_the_stones_run_out() {
         use crate::renju::{Position, Rule, Size};
 

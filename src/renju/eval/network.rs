@@ -1,5 +1,6 @@
 //! A network and its file.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::container::{self, Fault};
@@ -12,8 +13,6 @@ use crate::renju::{Error, Rule};
 
 pub(crate) const MAGIC: &[u8] = b"stoneline-net";
 const VERSION: u8 = 3;
-/// Each rule's tables take several MB, and all five would not fit the smallest memory limit.
-const RULES_KEPT: usize = 2;
 
 /// The weights in the `bytes` of a whole file, and their checksum.
 fn decode(bytes: &[u8]) -> Result<(Box<Weights>, u32), String> {
@@ -61,8 +60,9 @@ pub struct Network {
     /// That of its file, of whatever version, which tells networks apart.
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only training tells networks apart"))]
     checksum: u32,
-    /// Of the rules used last, the latest first.
+    /// Of the rules used so far.
     tables: Mutex<Vec<(Rule, Arc<Tables>)>>,
+    keeps_one_rule: AtomicBool,
 }
 
 // What the program writes, it must be able to read. The names and dimensions take under 4 KiB.
@@ -74,7 +74,12 @@ impl Network {
 
     #[cfg(feature = "cli")]
     pub(crate) fn new(weights: Box<Weights>) -> Arc<Self> {
-        Arc::new(Self { checksum: crc32fast::hash(&encode(&weights)), weights, tables: Default::default() })
+        let checksum = crc32fast::hash(&encode(&weights));
+        Self::with_checksum(weights, checksum)
+    }
+
+    fn with_checksum(weights: Box<Weights>, checksum: u32) -> Arc<Self> {
+        Arc::new(Self { weights, checksum, tables: Default::default(), keeps_one_rule: false.into() })
     }
 
     /// The network inside the program.
@@ -92,7 +97,7 @@ impl Network {
     /// is wider than this program's.
     pub fn from_bytes(bytes: &[u8]) -> Result<Arc<Self>, Error> {
         let (weights, checksum) = decode(bytes).map_err(Error::Network)?;
-        Ok(Arc::new(Self { weights, checksum, tables: Default::default() }))
+        Ok(Self::with_checksum(weights, checksum))
     }
 
     #[cfg(feature = "cli")]
@@ -111,12 +116,23 @@ impl Network {
         self.checksum
     }
 
+    /// From now on, each new rule's tables replace the last one's. They take several MB, so those
+    /// of two rules would not fit a brain's smallest memory limit.
+    pub(crate) fn keep_one_rule(&self) {
+        self.keeps_one_rule.store(true, Relaxed);
+    }
+
     pub(super) fn tables(&self, rule: Rule) -> Arc<Tables> {
         let mut kept = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = kept.iter().position(|(known, _)| *known == rule).map(|at| kept.remove(at).1);
-        kept.truncate(RULES_KEPT - 1);
-        let tables = found.unwrap_or_else(|| Arc::new(Tables::new(&self.weights, rule)));
-        kept.insert(0, (rule, tables.clone()));
+        if let Some((_, tables)) = kept.iter().find(|(known, _)| *known == rule) {
+            return tables.clone();
+        }
+        // Their memory is used again, since an allocator may hold on to what is freed.
+        let replaced = kept.pop_if(|_| self.keeps_one_rule.load(Relaxed));
+        let mut tables = replaced.and_then(|(_, old)| Arc::into_inner(old)).unwrap_or_else(Tables::blank);
+        tables.lay_out(&self.weights, rule);
+        let tables = Arc::new(tables);
+        kept.push((rule, tables.clone()));
         tables
     }
 }

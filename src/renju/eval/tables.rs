@@ -55,11 +55,20 @@ pub(super) struct Tables {
 }
 
 impl Tables {
-    pub fn new(weights: &Weights, rule: Rule) -> Self {
+    pub fn blank() -> Self {
+        Self {
+            value: RowTable::zeroed(),
+            policy: RowTable::zeroed(),
+            heads: bytemuck::zeroed_box(),
+            calibration: Calibration::default(),
+        }
+    }
+
+    /// Replaces whatever the tables held.
+    pub fn lay_out(&mut self, weights: &Weights, rule: Rule) {
         let family = family(rule);
-        let (mut value, mut policy) = (RowTable::<ValueRow>::zeroed(), RowTable::<[PolicyRow; 2]>::zeroed());
         let stoneless = stoneless_layouts();
-        let rows = value.rows_mut().iter_mut().zip(policy.rows_mut());
+        let rows = self.value.rows_mut().iter_mut().zip(self.policy.rows_mut());
         for ((value, policy), (layout, shapes)) in rows.zip(Patterns::of(rule).all()) {
             let parts =
                 [&weights.layouts[row_set(family)][layout], &weights.shapes[family][usize::from(shapes)]];
@@ -68,10 +77,9 @@ impl Tables {
             value.0 = std::array::from_fn(|at| row[at].min(ceiling));
             bytemuck::cast_slice_mut(policy).copy_from_slice(&row[VALUE_CHANNELS..]);
         }
-        let mut heads: Box<PairedHeads> = bytemuck::zeroed_box();
-        heads.0.copy_from_slice(&weights.heads[family]);
-        heads.0.iter_mut().for_each(pair_inputs);
-        Self { value, policy, heads, calibration: weights.calibration[rule as usize] }
+        self.heads.0.copy_from_slice(&weights.heads[family]);
+        self.heads.0.iter_mut().for_each(pair_inputs);
+        self.calibration = weights.calibration[rule as usize];
     }
 }
 

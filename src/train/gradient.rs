@@ -100,21 +100,18 @@ struct Slopes<'a> {
 
 #[inline(always)]
 fn gather<const N: usize>(rows: &[PaddedRow], lines: &Lines, first: usize) -> [f32; N] {
-    let mut sum = *part(&rows[usize::from(lines[0])].0, first);
-    for &line in &lines[1..] {
-        add(&mut sum, part(&rows[usize::from(line)].0, first));
-    }
-    sum
+    let row = |line: u16| part::<N>(&rows[usize::from(line)].0, first);
+    let (a, b, c, d) = (row(lines[0]), row(lines[1]), row(lines[2]), row(lines[3]));
+    map([0.0; N], |at, _| a[at] + b[at] + c[at] + d[at])
 }
 
 #[inline(always)]
 fn scatter<const N: usize>(rows: &mut [PaddedRow], lines: &Lines, first: usize, gradient: &[f32; N]) {
     // Written out: as a loop, the compiler takes the gradient apart.
-    let mut add_to = |line: u16| add(part_mut(&mut rows[usize::from(line)].0, first), gradient);
-    add_to(lines[0]);
-    add_to(lines[1]);
-    add_to(lines[2]);
-    add_to(lines[3]);
+    add(part_mut(&mut rows[usize::from(lines[0])].0, first), gradient);
+    add(part_mut(&mut rows[usize::from(lines[1])].0, first), gradient);
+    add(part_mut(&mut rows[usize::from(lines[2])].0, first), gradient);
+    add(part_mut(&mut rows[usize::from(lines[3])].0, first), gradient);
 }
 
 #[inline(always)]

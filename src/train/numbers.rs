@@ -2,9 +2,11 @@
 
 #[inline(always)]
 pub fn add<const N: usize>(sum: &mut [f32; N], part: &[f32; N]) {
-    // Through a copy, which tells the compiler that the two do not overlap.
-    let part = *part;
-    sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
+    const { assert!(N.is_multiple_of(8)) };
+    for (sum, &part) in sum.as_chunks_mut::<8>().0.iter_mut().zip(part.as_chunks::<8>().0) {
+        // Through copies, which tell the compiler that the two do not overlap.
+        *sum = map(*sum, |at, number| number + part[at]);
+    }
 }
 
 /// `N` of `numbers`, from the `first` on.
@@ -43,18 +45,31 @@ pub fn clipped<const N: usize>(numbers: &[f32; N], ceiling: f32) -> [f32; N] {
 /// `gradient` where clipping `sums` to `ceiling` changed nothing.
 #[inline(always)]
 pub fn through_clip<const N: usize>(gradient: &[f32; N], sums: &[f32; N], ceiling: f32) -> [f32; N] {
-    let above = map(*gradient, |at, number| if sums[at] > 0.0 { number } else { 0.0 });
-    map(above, |at, number| if sums[at] < ceiling { number } else { 0.0 })
+    map(*gradient, |at, number| {
+        // As a mask: a choice would become a masked store, which is slow to read back.
+        let passes = (sums[at] > 0.0) & (sums[at] < ceiling);
+        f32::from_bits(number.to_bits() & u32::from(passes).wrapping_neg())
+    })
 }
 
-/// In eight lanes, since the compiler may not reorder a plain sum.
+/// A dot product in eight lanes, since the compiler may not reorder a plain sum.
 #[inline(always)]
-pub fn dot<const N: usize>(one: &[f32; N], other: &[f32; N]) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (one, other) in one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0) {
+fn products<const N: usize>(one: &[f32; N], other: &[f32; N]) -> [f32; 8] {
+    let mut lanes = map([0.0; 8], |at, _| one[at] * other[at]);
+    for (one, other) in one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0).skip(1) {
         add(&mut lanes, &map(*one, |at, number| number * other[at]));
     }
+    lanes
+}
+
+#[inline(always)]
+fn total(lanes: &[f32; 8]) -> f32 {
     ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
+}
+
+#[inline(always)]
+pub fn dot<const N: usize>(one: &[f32; N], other: &[f32; N]) -> f32 {
+    total(&products(one, other))
 }
 
 #[inline(always)]
@@ -78,10 +93,10 @@ pub fn backward<const I: usize, const O: usize>(
     gradient: &[f32; O],
     weight_gradients: &mut [[f32; O]; I],
 ) -> [f32; I] {
-    let mut input_gradients = [0.0; I];
+    let mut lanes = [[0.0; 8]; I];
     for at in 0..I {
         add(&mut weight_gradients[at], &scaled(gradient, inputs[at]));
-        input_gradients[at] = dot(&weights[at], gradient);
+        lanes[at] = products(&weights[at], gradient);
     }
-    input_gradients
+    map([0.0; I], |at, _| total(&lanes[at]))
 }

@@ -155,11 +155,13 @@ impl Trainer {
         let model = &models[0];
         catalogue.compose(&model.parts, rows, *isa);
         self.workers.par_iter_mut().for_each(|Worker { samples, pass, gradients }| {
-            let share = |batch: usize| samples.list.len() * batch / batches;
+            let [first, end] = [batch, batch + 1].map(|batch| samples.list.len() * batch / batches);
+            // Positions that share a head and its rows find them in the cache.
+            samples.list[first..end].sort_by_key(|sample| (sample.family, sample.side));
             isa.run(
                 #[inline(always)]
                 || {
-                    for sample in &samples.list[share(batch)..share(batch + 1)] {
+                    for sample in &samples.list[first..end] {
                         let slopes = learning.then_some(&mut gradients.heads[sample.family][sample.side]);
                         pass.run(rows, samples, sample, &model.heads[sample.family][sample.side], slopes);
                     }

@@ -298,7 +298,9 @@ mod tests {
         let thrifty = Network::from_bytes(&Network::embedded().to_bytes()).unwrap();
         thrifty.keep_one_rule();
         for (mut position, moves) in (0..12).map(random_game) {
-            moves.iter().take(9).for_each(|&point| position.play(point).unwrap());
+            for &point in moves.iter().take(9) {
+                position.play(point).unwrap();
+            }
             let board = Board::new(&position, Isa::detect());
             let [usual, reused] = [&Network::embedded(), &thrifty].map(|network| {
                 let mut evaluator = Evaluator::new(network, &board, 200);

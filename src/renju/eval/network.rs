@@ -118,6 +118,7 @@ impl Network {
 
     /// From now on, each new rule's tables replace the last one's. They take several MB, so those
     /// of two rules would not fit a brain's smallest memory limit.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn keep_one_rule(&self) {
         self.keeps_one_rule.store(true, Relaxed);
     }

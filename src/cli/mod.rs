@@ -21,6 +21,7 @@ mod play;
 mod position;
 mod puzzles;
 mod review;
+mod samples;
 mod selfplay;
 mod serve;
 mod solve;
@@ -64,6 +65,7 @@ enum Command {
     Dosa(dosa::Dosa),
     Selfplay(selfplay::Selfplay),
     Train(train::Train),
+    Samples(samples::Samples),
     Tune(tune::Tune),
     /// Print a shell's completion script
     Completions {
@@ -130,6 +132,7 @@ fn run() -> ExitCode {
         Command::Bench(command) => command.run(),
         Command::Dosa(command) => command.run(),
         Command::Selfplay(command) => command.run(),
+        Command::Samples(command) => command.run(),
         Command::Train(command) => command.run(),
     };
     output::exit_code(result)

@@ -83,7 +83,7 @@ fn rate(text: &str) -> Result<f32, &'static str> {
         .ok_or("write a number above 0 and at most 0.1")
 }
 
-fn share(text: &str) -> Result<f32, &'static str> {
+pub(super) fn share(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("write a number from 0 to 1")
 }
 

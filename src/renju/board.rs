@@ -338,17 +338,27 @@ impl Board {
         self.on_board.without(&self.occupied)
     }
 
+    #[cfg(feature = "cli")]
+    pub fn occupied_points(&self) -> PointSet {
+        self.occupied
+    }
+
+    /// The points where either side makes a four or an open three.
+    #[inline(always)]
+    pub fn active_points(&self) -> PointSet {
+        self.map.points_of_either(Threats::FOUR | Threats::OPEN_THREE)
+    }
+
     /// The empty points near enough to a stone to be worth searching.
     #[inline(always)]
     pub fn candidates(&self) -> PointSet {
         self.occupied.surroundings() & self.empty_points()
     }
 
-    /// The candidates that touch a stone, or where either side makes a four or an open three.
+    /// The candidates that touch a stone or are active.
     #[inline(always)]
     pub fn near_candidates(&self) -> PointSet {
-        self.occupied.widened() & self.empty_points()
-            | self.map.points_of_either(Threats::FOUR | Threats::OPEN_THREE)
+        self.occupied.widened() & self.empty_points() | self.active_points()
     }
 
     /// Whether the empty `point` is forbidden to `color`.

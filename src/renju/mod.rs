@@ -19,7 +19,7 @@ mod sequel;
 pub(crate) mod shape;
 pub(crate) mod solve;
 pub(crate) mod tactics;
-mod threat;
+pub(crate) mod threat;
 mod threat_map;
 
 pub use error::Error;

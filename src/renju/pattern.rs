@@ -33,6 +33,13 @@ impl Window {
     /// The low bit of every cell but the centre.
     const NEIGHBOURS: u32 = 0x15_5555 & !(1 << (2 * REACH));
 
+    /// The window of an empty point between two arms.
+    #[cfg(feature = "cli")]
+    pub fn between(before: &[u32], after: &[u32]) -> Self {
+        let cells = (1..).map(|steps: isize| -steps).zip(before).chain((1..).zip(after));
+        cells.fold(Self(0).with(0, cell::EMPTY), |window, (steps, &code)| window.with(steps, code))
+    }
+
     /// The same window with the cell `steps` from the centre holding `code`.
     #[inline(always)]
     pub fn with(self, steps: isize, code: u32) -> Self {

@@ -53,7 +53,7 @@ struct Block {
     bytes: Range<u64>,
 }
 
-pub(super) struct Corpus {
+pub(crate) struct Corpus {
     sources: Vec<Source>,
     blocks: Vec<Block>,
     /// By identity. Keeping the lowest gives each file its share.

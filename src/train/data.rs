@@ -7,7 +7,9 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 
-use crate::renju::{Point, Position, Rule, Size};
+use crate::engine::Isa;
+use crate::renju::board::Board;
+use crate::renju::{Color, Point, Position, Rule, Size};
 use crate::store::{self, SELF_PLAY_MAGIC as MAGIC};
 
 const VERSION: &str = "2";
@@ -47,6 +49,20 @@ pub(crate) struct Playout {
 }
 
 impl Playout {
+    /// The board after the opening. Without fouls the colours are alike, and `swap` exchanges them.
+    pub(super) fn first_board(&self, swap: bool, isa: Isa) -> Board {
+        let mut position = Position::new(self.rule, self.size);
+        if swap && self.rule != Rule::Renju {
+            position.set_to_move(Color::White);
+        }
+        for &point in &self.opening {
+            let color = position.to_move();
+            position.place(point, Some(color)).expect("reading a game checks its points");
+            position.set_to_move(!color);
+        }
+        Board::new(&position, isa)
+    }
+
     fn encode(&self) -> Vec<u8> {
         let point = |point: Point| [point.x() as u8, point.y() as u8];
         let mut body = self.number.to_le_bytes().to_vec();

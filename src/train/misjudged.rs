@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::ensure;
 
 use super::data::{self, Playout};
-use super::samples::is_won_by_fours;
+use super::targets::is_won_by_fours;
 use crate::engine::{Isa, Score};
 use crate::renju::board::Board;
 use crate::renju::eval::{Evaluator, Network};
@@ -47,7 +47,7 @@ impl Misjudged {
         let (mut worst, mut worst_ply) = (WRONG, None);
         for turn in game.turns.iter().take(MAX_STONES.saturating_sub(game.opening.len())) {
             let error = Score(evaluator.value(&board)).win_chance() - Score(turn.score.into()).win_chance();
-            if error.abs() > worst && board.verdict() == Verdict::Open && !is_won_by_fours(&board, turn) {
+            if error.abs() > worst && board.verdict() == Verdict::Open && !is_won_by_fours(&mut board, turn) {
                 (worst, worst_ply) = (error.abs(), Some(board.ply()));
             }
             board.play(turn.played);

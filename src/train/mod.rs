@@ -2,8 +2,9 @@
 
 pub(crate) mod blend;
 mod checkpoint;
-mod corpus;
+pub(crate) mod corpus;
 pub(crate) mod data;
+pub(crate) mod export;
 pub(crate) mod gradient;
 pub(crate) mod misjudged;
 mod model;
@@ -14,6 +15,7 @@ mod samples;
 mod sampling;
 pub(crate) mod selfplay;
 pub(crate) mod side_lines;
+mod targets;
 pub(crate) mod trainer;
 pub(crate) mod tuner;
 

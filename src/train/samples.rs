@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use super::data::{Finish, Playout, Turn};
 use super::rows::Catalogue;
-use super::sampling::games_represented;
-use crate::engine::{Isa, Score, value};
+use super::targets::{is_won_by_fours, targets};
+use crate::engine::{Isa, value};
+use crate::renju::Point;
 use crate::renju::board::Board;
 use crate::renju::eval::features::{FADE_STONES, context, facts, family, offset, region};
 use crate::renju::eval::weights::{FACTS, REGIONS};
-use crate::renju::solve::has_plain_vcf;
 use crate::renju::tactics::Verdict;
-use crate::renju::{Color, Point, Position, Rule};
 
 /// The catalogue numbers of a point's four patterns.
 pub(super) type Lines = [u16; 4];
@@ -58,11 +57,6 @@ pub(super) fn merged_offset(offset: usize) -> usize {
     offset.min(offset % 8 * 8 + offset / 8)
 }
 
-/// A search finds such a win at any leaf, so the value of `board` does not matter.
-pub(super) fn is_won_by_fours(board: &Board, turn: &Turn) -> bool {
-    i32::from(turn.score) >= value::PROVEN && has_plain_vcf(board)
-}
-
 impl Samples {
     pub fn clear(&mut self) {
         self.list.clear();
@@ -75,54 +69,33 @@ impl Samples {
         &self.points[sample.regions[region] as usize..sample.regions[region + 1] as usize]
     }
 
-    /// Adds the positions of `game` that a search would evaluate. Without fouls the colours are
-    /// alike, and `swap` exchanges them. The share `hindsight` of each target comes from the next one.
+    /// Adds the positions of `game` that a search would evaluate, with the colours exchanged if `swap`.
     pub fn add(&mut self, game: &Playout, swap: bool, hindsight: f32, catalogue: &Catalogue, isa: Isa) {
-        let mut start = Position::new(game.rule, game.size);
-        if swap && game.rule != Rule::Renju {
-            start.set_to_move(Color::White);
-        }
-        let mut board = Board::new(&start, isa);
-        game.opening.iter().for_each(|&point| board.play(point));
+        let mut board = game.first_board(swap, isa);
         let mut by_region: [Vec<Point>; REGIONS] = Default::default();
         game.size.points().for_each(|point| by_region[usize::from(region(game.size, point))].push(point));
-        let mut places = Vec::new();
+        let first = self.list.len();
+        let mut quiet = Vec::new();
         for turn in &game.turns {
-            let quiet = board.verdict() == Verdict::Open;
-            places.push(quiet.then_some(self.list.len()));
-            if quiet {
-                self.add_position(&board, turn, &by_region, catalogue);
+            let is_quiet = board.verdict() == Verdict::Open;
+            quiet.push(is_quiet);
+            if is_quiet {
+                self.add_position(&mut board, turn, &by_region, catalogue);
             }
             board.play(turn.played);
         }
 
-        let is_drawn = game.finish == Finish::Drawn;
-        let mut later = is_drawn.then_some(0.5);
-        let mut result_weight = games_represented(game);
-        for (turn, place) in game.turns.iter().zip(places).rev() {
-            if turn.played != turn.best {
-                result_weight = 0.0;
-            }
-            let searched = Score(turn.score.into()).win_chance();
-            let target =
-                match later.filter(|_| turn.played == turn.best && !value::is_decided(turn.score.into())) {
-                    // An only move gets hardly any search of its own.
-                    Some(later) if place.is_none() => 1.0 - later,
-                    Some(later) => searched + hindsight * (1.0 - later - searched),
-                    None => searched,
-                };
-            later = Some(target);
-            if let Some(place) = place {
-                let sample = &mut self.list[place];
-                sample.target = sample.target.and(Some(target));
-                (sample.drawn, sample.result_weight) = (is_drawn, result_weight);
-            }
+        let targets = targets(game, &quiet, hindsight).into_iter().zip(quiet).filter(|&(_, quiet)| quiet);
+        for (sample, (target, _)) in self.list[first..].iter_mut().zip(targets) {
+            sample.target = sample.target.and(Some(target.value));
+            sample.drawn = game.finish == Finish::Drawn;
+            sample.result_weight = target.result_weight;
         }
     }
 
     fn add_position(
         &mut self,
-        board: &Board,
+        board: &mut Board,
         turn: &Turn,
         by_region: &[Vec<Point>; REGIONS],
         catalogue: &Catalogue,
@@ -172,7 +145,7 @@ impl Samples {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::renju::Size;
+    use crate::renju::{Rule, Size};
 
     #[test]
     fn hindsight_carries_a_result_back_as_far_as_the_last_random_move() {

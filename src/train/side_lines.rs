@@ -18,10 +18,10 @@ use crate::renju::{Engine, Point, Position, Rule, Size};
 
 /// In percent: how often a line strays again.
 const STRAYS: u32 = 35;
-/// A stray move is one of so many that the policy likes best, at the square root of their odds.
+/// A stray move is one of so many that the policy likes best.
 const CHOICES: usize = 10;
 /// Beyond this score, every move leads to the same result.
-const OPEN_SCORE: i16 = 500;
+pub(super) const OPEN_SCORE: i16 = 500;
 /// A stored opening holds at most 255 stones, and a renju game ends at 200.
 const MAX_STONES: usize = 190;
 /// Long level games would otherwise crowd out the rest.
@@ -123,14 +123,25 @@ fn stray(position: &Position, best: Point, network: &Network, random: &mut Rando
     if board.verdict() != Verdict::Open {
         return None;
     }
-    let (menace, stone_limit) = (board.menace(), board.rule().stone_limit(board.size()));
-    let others = board.replies(menace);
-    let others = others.iter().filter(|&point| point != best && !board.is_foul(point, board.to_move()));
-    let mut rated = Evaluator::new(network, &board, stone_limit).rated(&board, menace, others);
+    let mut evaluator = Evaluator::new(network, &board, board.rule().stone_limit(board.size()));
+    likely_move(&board, &mut evaluator, Some(best), 2.0, random)
+}
+
+/// One of the legal moves that the policy likes best. A higher `temperature` evens out their odds.
+pub(super) fn likely_move(
+    board: &Board,
+    evaluator: &mut Evaluator,
+    except: Option<Point>,
+    temperature: f64,
+    random: &mut Random,
+) -> Option<Point> {
+    let menace = board.menace();
+    let is_allowed = |&point: &Point| Some(point) != except && !board.is_foul(point, board.to_move());
+    let mut rated = evaluator.rated(board, menace, board.replies(menace).iter().filter(is_allowed));
     rated.sort_by_key(|&(_, score)| -score);
     rated.truncate(CHOICES);
     let top = rated.first()?.1;
-    let odds = |&(_, score): &(Point, i32)| (f64::from(score - top) / f64::from(2 * BIT)).exp2();
+    let odds = |&(_, score): &(Point, i32)| (f64::from(score - top) / (temperature * f64::from(BIT))).exp2();
     rated.choose_weighted(random, odds).ok().map(|&(point, _)| point)
 }
 

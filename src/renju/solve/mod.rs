@@ -22,12 +22,18 @@ const DEFAULT_MEMORY: usize = 800 << 20;
 
 /// Whether the side to move has a short run of fours, such as a search tries at its leaves.
 #[cfg(feature = "cli")]
-pub(crate) fn has_plain_vcf(board: &Board) -> bool {
+pub(crate) fn has_plain_vcf(board: &mut Board) -> bool {
     const MOVES: u8 = 8;
     const NODES: u64 = 256;
     let mut never = |_| false;
     let mut fours = Fours::new(Budget::new(None, Some(NODES), &mut never), 1 << 16);
-    matches!(fours.find(&mut board.clone(), MOVES, Reach::Leaf), Ok(Some(_)))
+    let start = board.ply();
+    let found = fours.find(board, MOVES, Reach::Leaf);
+    // A search that runs out of nodes leaves its moves on the board.
+    while board.ply() > start {
+        board.undo();
+    }
+    matches!(found, Ok(Some(_)))
 }
 
 /// The moves that the attacker may use.

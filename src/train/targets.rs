@@ -1,0 +1,45 @@
+//! What a game teaches about each of its positions.
+
+use super::data::{Finish, Playout, Turn};
+use super::sampling::games_represented;
+use crate::engine::{Score, value};
+use crate::renju::board::Board;
+use crate::renju::solve::has_plain_vcf;
+
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    /// The expected result for the side to move.
+    pub value: f32,
+    /// How much the game's result says about this position.
+    pub result_weight: f32,
+}
+
+/// A search finds such a win at any leaf, so the value of `board` does not matter.
+pub(super) fn is_won_by_fours(board: &mut Board, turn: &Turn) -> bool {
+    i32::from(turn.score) >= value::PROVEN && has_plain_vcf(board)
+}
+
+/// One for each turn of `game`. `quiet` tells the turns that had a choice. The share `hindsight` of
+/// each value comes from the next one.
+pub(super) fn targets(game: &Playout, quiet: &[bool], hindsight: f32) -> Vec<Target> {
+    let mut later = (game.finish == Finish::Drawn).then_some(0.5);
+    let mut result_weight = games_represented(game);
+    let mut targets = Vec::with_capacity(quiet.len());
+    for (turn, &is_quiet) in game.turns.iter().zip(quiet).rev() {
+        if turn.played != turn.best {
+            result_weight = 0.0;
+        }
+        let searched = Score(turn.score.into()).win_chance();
+        let leads_on = turn.played == turn.best && !value::is_decided(turn.score.into());
+        let value = match later.filter(|_| leads_on) {
+            // An only move gets hardly any search of its own.
+            Some(later) if !is_quiet => 1.0 - later,
+            Some(later) => searched + hindsight * (1.0 - later - searched),
+            None => searched,
+        };
+        later = Some(value);
+        targets.push(Target { value, result_weight });
+    }
+    targets.reverse();
+    targets
+}

@@ -36,6 +36,12 @@ pub(crate) struct Cell {
 impl Cell {
     const BLANK: Self = Self { patterns: [0; 4], shapes: [0; 4], threats: 0, point: Point::CORNER };
 
+    /// Black's and white's shape on each line.
+    #[inline(always)]
+    pub fn shapes(&self) -> &Shapes {
+        &self.shapes
+    }
+
     #[inline(always)]
     fn set_pattern(&mut self, direction: Direction, pattern: Pattern, tables: &ThreatTables) {
         self.patterns[direction as usize] = pattern.id;

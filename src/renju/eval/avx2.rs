@@ -83,6 +83,30 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn shift_down<const BITS: i32>(self, vector: __m256i) -> __m256i {
+        // SAFETY: `self` exists only where AVX2 does.
+        unsafe { _mm256_srai_epi16::<BITS>(vector) }
+    }
+
+    #[inline(always)]
+    fn and(self, one: __m256i, other: __m256i) -> __m256i {
+        // SAFETY: `self` exists only where AVX2 does.
+        unsafe { _mm256_and_si256(one, other) }
+    }
+
+    #[inline(always)]
+    fn pack_bytes(self, [low, high]: [__m256i; 2]) -> __m256i {
+        // SAFETY: `self` exists only where AVX2 does.
+        unsafe { _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(low, high)) }
+    }
+
+    #[inline(always)]
+    fn madd_bytes(self, unsigned: __m256i, signed: __m256i) -> __m256i {
+        // SAFETY: `self` exists only where AVX2 does.
+        unsafe { _mm256_maddubs_epi16(unsigned, signed) }
+    }
+
+    #[inline(always)]
     fn madd(self, sums: __m256i, one: __m256i, other: __m256i) -> __m256i {
         // SAFETY: `self` exists only where AVX2 does.
         unsafe { _mm256_add_epi32(sums, _mm256_madd_epi16(one, other)) }

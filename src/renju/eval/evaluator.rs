@@ -7,12 +7,13 @@ use smallvec::SmallVec;
 
 use super::dispatch::with_kernels;
 use super::features::{context, facts, region};
-use super::kernels::{BATCH, Kernels};
+use super::kernels::{BATCH, Kernels, Listener};
 use super::layers::Overview;
 use super::network::Network;
 use super::plain::Plain;
+use super::signals::{Overwritten, SignalBoard};
 use super::tables::Tables;
-use super::weights::{BIT, Calibration, Head, LAYER_SHIFT, OUTLOOK_HIDDEN, Pooled, REGIONS, ROW_ONE};
+use super::weights::*;
 use crate::engine::value;
 use crate::renju::Point;
 use crate::renju::board::{Board, Cell};
@@ -42,6 +43,35 @@ fn region_of(regions: &[u8; POINTS], point: Point) -> usize {
     usize::from(regions[point.index()]).min(REGIONS - 1)
 }
 
+/// What the policy sums of one position are made of.
+struct Audience<'a> {
+    board: &'a Board,
+    side: usize,
+    rows: &'a [[PolicyRow; 2]; MAX_PATTERNS],
+    gates: &'a [GateRow; SHAPES],
+    signals: &'a SignalBoard,
+}
+
+impl<'a> Audience<'a> {
+    #[inline(always)]
+    fn new(board: &'a Board, tables: &'a Tables, signals: &'a SignalBoard) -> Self {
+        let side = board.to_move() as usize;
+        Self { board, side, rows: tables.policy.rows(), gates: &tables.gates.0[side], signals }
+    }
+
+    #[inline(always)]
+    fn listener(&self, point: Point) -> Listener<'a> {
+        let (cell, side) = (self.board.cell(point), self.side);
+        let [a, b, c, d] = rows(self.rows, cell);
+        let gates = |line: usize| &self.gates[usize::from(cell.shapes()[line])];
+        Listener {
+            rows: [&a[side], &b[side], &c[side], &d[side]],
+            gates: [gates(0), gates(1), gates(2), gates(3)],
+            surroundings: self.signals.around(point),
+        }
+    }
+}
+
 /// How much of a position's working is known.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Known {
@@ -57,6 +87,8 @@ struct Working {
     overview: Overview,
     outlook: [i16; OUTLOOK_HIDDEN],
     known: Known,
+    /// The signals that the move to this position replaced.
+    overwritten: Overwritten,
 }
 
 pub(crate) struct Evaluator {
@@ -67,6 +99,9 @@ pub(crate) struct Evaluator {
     /// By ply. The first `summed` belong to the current line, and the rest is spare room.
     plies: Vec<Working>,
     summed: usize,
+    signals: Box<SignalBoard>,
+    /// The plies that `signals` has followed. Those beyond `summed` are yet to be taken back.
+    signalled: usize,
 }
 
 /// A sum of products of the layers' numbers, as points.
@@ -80,18 +115,27 @@ impl Evaluator {
     /// For `board`, on which no move has been made, in a game that is drawn at `stone_limit` stones.
     pub fn new(network: &Network, board: &Board, stone_limit: usize) -> Self {
         debug_assert_eq!(board.ply(), 0);
+        Self::counted(network, board, stone_limit)
+    }
+
+    /// Sums up `board` from nothing. No earlier position of its line may be evaluated.
+    fn counted(network: &Network, board: &Board, stone_limit: usize) -> Self {
         let (tables, mut regions, mut pooled) = (network.tables(board.rule()), [0; POINTS], Pooled::zeroed());
+        let mut signals: Box<SignalBoard> = bytemuck::zeroed_box();
         with_kernels!(board.isa, kernels => for point in board.empty_points().iter() {
             regions[point.index()] = region(board.size(), point);
-            kernels.add_point(&mut pooled[usize::from(regions[point.index()])], rows(tables.value.rows(), board.cell(point)), 1);
+            let pool = &mut pooled[usize::from(regions[point.index()])];
+            kernels.add_point(pool, signals.cell_mut(point), rows(tables.value.rows(), board.cell(point)));
         });
         let first = Working {
             pooled,
             overview: Overview::zeroed(),
             outlook: [0; OUTLOOK_HIDDEN],
             known: Known::Sums,
+            overwritten: Overwritten::zeroed(),
         };
-        Self { tables, regions, stone_limit, plies: vec![first], summed: 1 }
+        let summed = board.ply() + 1;
+        Self { tables, regions, stone_limit, plies: vec![first; summed], summed, signals, signalled: summed }
     }
 
     /// Must follow each undo on `board`.
@@ -141,7 +185,9 @@ impl Evaluator {
             self.catch_up(&kernels, board);
             let (working, head) = (&mut self.plies[board.ply()], &self.tables.heads.0[board.to_move() as usize]);
             let facts = facts(board, self.stone_limit.saturating_sub(board.stones()));
-            working.overview.fill(&kernels, &working.pooled, facts, head);
+            let audience = Audience::new(board, &self.tables, &self.signals);
+            let front = kernels.front(board.active_points().iter(), #[inline(always)] |point| audience.listener(point));
+            working.overview.fill(&kernels, &working.pooled, &front, facts, head);
             working.known = Known::Overview;
         });
     }
@@ -156,31 +202,49 @@ impl Evaluator {
         }
     }
 
+    /// Takes the signals back to the last summed position of the current line.
+    #[inline(always)]
+    fn rewind(&mut self) {
+        for working in self.plies[self.summed..self.signalled].iter().rev() {
+            self.signals.restore(&working.overwritten);
+        }
+        self.signalled = self.summed;
+    }
+
     #[inline(always)]
     fn catch_up(&mut self, kernels: &impl Kernels, board: &Board) {
+        self.rewind();
         let table = self.tables.value.rows();
         if self.plies.len() <= board.ply() {
             self.plies.resize(board.ply() + 1, self.plies[0]);
         }
         for step in &board.steps()[self.summed - 1..] {
-            let [parent, Working { pooled, known, .. }, ..] = &mut self.plies[self.summed - 1..] else {
+            let [parent, Working { pooled, known, overwritten, .. }, ..] = &mut self.plies[self.summed - 1..]
+            else {
                 break;
             };
             (*pooled, *known) = (parent.pooled, Known::Sums);
             self.summed += 1;
             let region = |cell: &Cell| region_of(&self.regions, cell.point);
+            let (signals, mut count) = (&mut *self.signals, 0);
             if let Some(filled) = &step.filled {
-                kernels.add_point(&mut pooled[region(filled)], rows(table, filled), -1);
+                kernels.remove_point(&mut pooled[region(filled)], rows(table, filled));
+                *signals.overwrite(filled.point, overwritten, count) = Signals::zeroed();
+                count += 1;
             }
             for (before, swap) in step.changes() {
                 kernels.swap_row(
                     &mut pooled[region(before)],
+                    signals.overwrite(before.point, overwritten, count),
                     rows(table, before),
                     row(table, swap.removed),
                     row(table, swap.added),
                 );
+                count += 1;
             }
+            overwritten.count = count;
         }
+        self.signalled = self.summed;
     }
 
     /// Writes the policy score of each point of `batches` to `scores`, in units of [`BIT`].
@@ -194,7 +258,8 @@ impl Evaluator {
     ) {
         const SHIFT: u32 = ROW_ONE.ilog2() + LAYER_SHIFT as u32 - BIT.ilog2();
         self.look_out(board);
-        let (table, side, head) = (self.tables.policy.rows(), board.to_move() as usize, self.head(board));
+        self.rewind();
+        let (audience, head) = (Audience::new(board, &self.tables, &self.signals), self.head(board));
         let (working, offsets) = (&self.plies[board.ply()], &head.offsets[context(menace)]);
         with_kernels!(board.isa, kernels => {
             let steering = working.overview.steering(&kernels, &working.outlook, head, context(menace));
@@ -202,9 +267,8 @@ impl Evaluator {
                 let shapes = kernels.policy(
                     #[inline(always)]
                     |at| {
-                        let [a, b, c, d] = rows(table, board.cell(points[at]));
                         let shift = &steering.shifts[region_of(&self.regions, points[at])];
-                        [&a[side], &b[side], &c[side], &d[side], shift]
+                        (audience.listener(points[at]), shift)
                     },
                     &steering.weights,
                 );
@@ -234,7 +298,6 @@ impl Evaluator {
 mod tests {
     use super::*;
     use crate::engine::Isa;
-    use crate::renju::eval::weights::Weights;
     use crate::renju::random_game;
     use rand::Rng;
 
@@ -331,22 +394,39 @@ mod tests {
             Network::new(weights)
         });
         for (seed, network) in (0..48).zip([Network::embedded(), mild, wild].iter().cycle()) {
-            let (mut position, moves) = random_game(seed);
+            let (position, moves) = random_game(seed);
             let mut board = Board::new(&position, [Isa::detect(), Isa::V128][seed as usize % 2]);
             let mut evaluator = Evaluator::new(network, &board, 200);
-            for point in moves {
-                board.play(point);
-                position.play(point).unwrap();
+            let mut line = Vec::new();
+            let mut moves = moves.into_iter();
+            loop {
+                match random.random_range(0..10) {
+                    0 => {
+                        board.pass();
+                        line.push(None);
+                    }
+                    1 | 2 => {
+                        for _ in 0..random.random_range(1..3).min(line.len()) {
+                            board.undo();
+                            evaluator.retreat(&board);
+                            line.pop();
+                        }
+                    }
+                    _ => {
+                        let Some(point) = moves.next() else { break };
+                        board.play(point);
+                        line.push(Some(point));
+                    }
+                }
                 if random.random_ratio(1, 2) {
-                    let plain = Board::new(&position, Isa::PLAIN);
-                    let mut fresh = Evaluator::new(network, &plain, 200);
+                    let mut plain = Board::new(&position, Isa::PLAIN);
+                    line.iter().for_each(|turn| match *turn {
+                        Some(point) => plain.play(point),
+                        None => plain.pass(),
+                    });
+                    let mut fresh = Evaluator::counted(network, &plain, 200);
                     assert_eq!(evaluator.doubt(&board), fresh.doubt(&plain));
                     assert_eq!(outputs(&mut evaluator, &board), outputs(&mut fresh, &plain));
-                }
-                if random.random_ratio(1, 4) {
-                    board.undo();
-                    position.undo();
-                    evaluator.retreat(&board);
                 }
             }
         }

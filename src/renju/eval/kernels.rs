@@ -1,18 +1,43 @@
 //! The operations that each instruction set provides for the network.
 
-use super::weights::{OFFSETS, POLICY_CHANNELS, PolicyRow, ValueRow};
+use super::signals::Surroundings;
+use super::weights::{GateRow, OFFSETS, POLICY_CHANNELS, PolicyRow, Signals, ValueRow};
 use crate::renju::Point;
 
 /// The policy rates this many points at once.
 pub(crate) const BATCH: usize = 8;
 
+/// What a point's policy sum is made of. The rows and the gates are by direction.
+pub(super) struct Listener<'a> {
+    pub rows: [&'a PolicyRow; 4],
+    pub gates: [&'a GateRow; 4],
+    pub surroundings: Surroundings<'a>,
+}
+
 /// Sums of rows and of products wrap, so that any weights give the same result everywhere.
 pub(super) trait Kernels {
-    /// Adds the clipped sum of a point's `rows` to `pool`, or with `sign` -1 takes it out.
-    fn add_point(&self, pool: &mut ValueRow, rows: [&ValueRow; 4], sign: i16);
+    /// Adds the clipped sum of a point's `rows` to `pool`, and writes its `signals`.
+    fn add_point(&self, pool: &mut ValueRow, signals: &mut Signals, rows: [&ValueRow; 4]);
 
-    /// Updates `pool` for a point that swaps one of its `rows`.
-    fn swap_row(&self, pool: &mut ValueRow, rows: [&ValueRow; 4], removed: &ValueRow, added: &ValueRow);
+    /// Takes the clipped sum of a point's `rows` out of `pool`.
+    fn remove_point(&self, pool: &mut ValueRow, rows: [&ValueRow; 4]);
+
+    /// Updates `pool` and `signals` for a point that swaps one of its `rows`.
+    fn swap_row(
+        &self,
+        pool: &mut ValueRow,
+        signals: &mut Signals,
+        rows: [&ValueRow; 4],
+        removed: &ValueRow,
+        added: &ValueRow,
+    );
+
+    /// The saturating sum of the clipped policy sums of `points`.
+    fn front<'a>(
+        &self,
+        points: impl Iterator<Item = Point>,
+        listener: impl Fn(Point) -> Listener<'a>,
+    ) -> PolicyRow;
 
     /// A layer's outputs for the first `I` of `inputs`, held within `bounds`. `N` is a multiple of 16,
     /// and every two rows of `weights` are interleaved.
@@ -27,10 +52,10 @@ pub(super) trait Kernels {
     /// With twice `LAYER_SHIFT` fraction bits.
     fn dot<const N: usize>(&self, inputs: &[i16; N], weights: &[i16; N]) -> i32;
 
-    /// For each place in a batch, the clipped sum of its point's `rows`, weighted.
+    /// For each place in a batch, its point's policy sum plus a shift, clipped and weighted.
     fn policy<'a>(
         &self,
-        rows: impl Fn(usize) -> [&'a PolicyRow; 5],
+        listener: impl Fn(usize) -> (Listener<'a>, &'a PolicyRow),
         weights: &[i16; POLICY_CHANNELS],
     ) -> [i32; BATCH];
 

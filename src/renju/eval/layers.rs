@@ -25,7 +25,14 @@ pub(super) struct Steering {
 
 impl Overview {
     #[inline(always)]
-    pub fn fill(&mut self, kernels: &impl Kernels, pooled: &Pooled, facts: [i16; FACTS], head: &Head) {
+    pub fn fill(
+        &mut self,
+        kernels: &impl Kernels,
+        pooled: &Pooled,
+        front: &PolicyRow,
+        facts: [i16; FACTS],
+        head: &Head,
+    ) {
         let (mut kinds, mut whole) = ([[0; REGION_OUTPUTS]; KINDS], [0_i16; VALUE_CHANNELS]);
         for ((pool, kind), outputs) in pooled.iter().zip(REGION_KINDS).zip(&mut self.regions) {
             *outputs = kernels.layer(&pool.0, &head.region_weights[kind], &head.region_biases[kind], CLIPPED);
@@ -33,7 +40,8 @@ impl Overview {
             whole.iter_mut().zip(pool.0).for_each(|(sum, channel)| *sum = sum.saturating_add(channel >> 1));
         }
         self.inputs[..WHOLE].copy_from_slice(kinds.as_flattened());
-        self.inputs[WHOLE..JOINED].copy_from_slice(&whole);
+        self.inputs[WHOLE..FRONT].copy_from_slice(&whole);
+        self.inputs[FRONT..JOINED].copy_from_slice(&front.0);
         self.inputs[JOINED..].copy_from_slice(&facts);
     }
 

@@ -11,6 +11,7 @@ mod layers;
 pub(crate) mod network;
 pub(crate) mod old_formats;
 mod plain;
+mod signals;
 mod simd;
 mod tables;
 pub(crate) mod tensor;

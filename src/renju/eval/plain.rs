@@ -1,9 +1,9 @@
 //! The network's arithmetic in portable code. It defines what the vector kernels must compute.
 
 use super::features::offset;
-use super::kernels::{BATCH, Kernels};
+use super::kernels::{BATCH, Kernels, Listener};
 use super::weights::*;
-use crate::renju::Point;
+use crate::renju::{Direction, Point};
 
 pub(super) struct Plain;
 
@@ -18,18 +18,64 @@ fn dot(inputs: &[i16], weights: &[i16]) -> i32 {
         .fold(0, |sum, (&input, &weight)| sum.wrapping_add(i32::from(input) * i32::from(weight)))
 }
 
-impl Kernels for Plain {
-    fn add_point(&self, pool: &mut ValueRow, rows: [&ValueRow; 4], sign: i16) {
-        for (pooled, sum) in pool.0.iter_mut().zip(sum(rows.map(|row| &row.0))) {
-            *pooled += sign * sum.clamp(0, VALUE_CLIP);
+fn show(signals: &mut Signals, sums: &[i16; VALUE_CHANNELS]) {
+    for (signal, &sum) in bytemuck::bytes_of_mut(signals).iter_mut().zip(sums) {
+        *signal = (sum.clamp(0, VALUE_CLIP) >> SIGNAL_SHIFT).min(LARGEST_SIGNAL) as u8;
+    }
+}
+
+fn policy_sum(Listener { rows, gates, surroundings }: Listener) -> [i16; POLICY_CHANNELS] {
+    let mut gated = [0_i16; POLICY_CHANNELS];
+    for (direction, gates) in Direction::ALL.into_iter().zip(gates) {
+        let mut heard = [0; SIGNALS];
+        for signals in (1..=EARSHOT).flat_map(|steps| surroundings.at(direction, steps)) {
+            heard.iter_mut().zip(bytemuck::bytes_of(signals)).for_each(|(sum, &one)| *sum += i16::from(one));
+        }
+        for (at, &gate) in bytemuck::cast_slice::<_, i8>(&gates.0).iter().enumerate() {
+            gated[at / 2] = gated[at / 2].wrapping_add(i16::from(gate) * heard[at % SIGNALS]);
         }
     }
+    sum([&sum(rows.map(|row| &row.0)), &gated.map(|sum| sum >> GATE_SHIFT)])
+}
 
-    fn swap_row(&self, pool: &mut ValueRow, rows: [&ValueRow; 4], removed: &ValueRow, added: &ValueRow) {
-        for (at, before) in sum(rows.map(|row| &row.0)).into_iter().enumerate() {
-            let after = before.wrapping_sub(removed.0[at]).wrapping_add(added.0[at]);
-            pool.0[at] += after.clamp(0, VALUE_CLIP) - before.clamp(0, VALUE_CLIP);
+impl Kernels for Plain {
+    fn add_point(&self, pool: &mut ValueRow, signals: &mut Signals, rows: [&ValueRow; 4]) {
+        let sums = sum(rows.map(|row| &row.0));
+        pool.0.iter_mut().zip(sums).for_each(|(pooled, sum)| *pooled += sum.clamp(0, VALUE_CLIP));
+        show(signals, &sums);
+    }
+
+    fn remove_point(&self, pool: &mut ValueRow, rows: [&ValueRow; 4]) {
+        let sums = sum(rows.map(|row| &row.0));
+        pool.0.iter_mut().zip(sums).for_each(|(pooled, sum)| *pooled -= sum.clamp(0, VALUE_CLIP));
+    }
+
+    fn swap_row(
+        &self,
+        pool: &mut ValueRow,
+        signals: &mut Signals,
+        rows: [&ValueRow; 4],
+        removed: &ValueRow,
+        added: &ValueRow,
+    ) {
+        self.remove_point(pool, rows);
+        let [a, b, c, d] = rows;
+        let changed = std::array::from_fn(|at| a.0[at].wrapping_sub(removed.0[at]).wrapping_add(added.0[at]));
+        self.add_point(pool, signals, [&ValueRow(changed), b, c, d]);
+    }
+
+    fn front<'a>(
+        &self,
+        points: impl Iterator<Item = Point>,
+        listener: impl Fn(Point) -> Listener<'a>,
+    ) -> PolicyRow {
+        let mut front = [0_i16; POLICY_CHANNELS];
+        for point in points {
+            for (total, sum) in front.iter_mut().zip(policy_sum(listener(point))) {
+                *total = total.saturating_add(sum.clamp(0, POLICY_CLIP));
+            }
         }
+        PolicyRow(front)
     }
 
     fn layer<const I: usize, const N: usize>(
@@ -57,11 +103,12 @@ impl Kernels for Plain {
 
     fn policy<'a>(
         &self,
-        rows: impl Fn(usize) -> [&'a PolicyRow; 5],
+        listener: impl Fn(usize) -> (Listener<'a>, &'a PolicyRow),
         weights: &[i16; POLICY_CHANNELS],
     ) -> [i32; BATCH] {
         std::array::from_fn(|at| {
-            dot(&sum(rows(at).map(|row| &row.0)).map(|sum| sum.clamp(0, POLICY_CLIP)), weights)
+            let (listener, shift) = listener(at);
+            dot(&sum([&policy_sum(listener), &shift.0]).map(|sum| sum.clamp(0, POLICY_CLIP)), weights)
         })
     }
 

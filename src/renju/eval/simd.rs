@@ -27,6 +27,13 @@ pub(super) trait Simd: Copy {
     fn saturating_add(self, one: Self::I16, other: Self::I16) -> Self::I16;
     fn min(self, one: Self::I16, other: Self::I16) -> Self::I16;
     fn max(self, one: Self::I16, other: Self::I16) -> Self::I16;
+    /// Shifts each lane down, and keeps its sign.
+    fn shift_down<const BITS: i32>(self, vector: Self::I16) -> Self::I16;
+    fn and(self, one: Self::I16, other: Self::I16) -> Self::I16;
+    /// The lanes of both vectors in order, saturated to unsigned bytes.
+    fn pack_bytes(self, vectors: [Self::I16; 2]) -> Self::I16;
+    /// Multiplies the bytes, and adds the two products in each lane. Their sum must fit it.
+    fn madd_bytes(self, unsigned: Self::I16, signed: Self::I16) -> Self::I16;
     /// Multiplies the lanes, and adds each two neighbouring products to a lane of `sums`.
     fn madd(self, sums: Self::I32, one: Self::I16, other: Self::I16) -> Self::I32;
     /// The lanes of both vectors in order, shifted down by `LAYER_SHIFT` and saturated.

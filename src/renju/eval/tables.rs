@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::features::{family, row_set, stoneless_layouts};
 use super::tensor_list::tensors_of_one_head;
-use super::weights::{CHANNELS, Calibration, Head, PolicyRow, VALUE_CHANNELS, ValueRow, Weights};
+use super::weights::*;
 use crate::renju::Rule;
 use crate::renju::pattern::{MAX_PATTERNS, Patterns};
 
@@ -46,11 +46,17 @@ impl<T: Pod> RowTable<T> {
 #[repr(C, align(64))]
 pub(super) struct PairedHeads(pub [Head; 2]);
 
+/// By side to move, then by pair of shapes.
+#[derive(Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Gates(pub [[GateRow; SHAPES]; 2]);
+
 pub(super) struct Tables {
     pub value: RowTable<ValueRow>,
     /// By pattern, then by side to move.
     pub policy: RowTable<[PolicyRow; 2]>,
     pub heads: Box<PairedHeads>,
+    pub gates: Box<Gates>,
     pub calibration: Calibration,
 }
 
@@ -60,6 +66,7 @@ impl Tables {
             value: RowTable::zeroed(),
             policy: RowTable::zeroed(),
             heads: bytemuck::zeroed_box(),
+            gates: bytemuck::zeroed_box(),
             calibration: Calibration::default(),
         }
     }
@@ -79,6 +86,12 @@ impl Tables {
         }
         self.heads.0.copy_from_slice(&weights.heads[family]);
         self.heads.0.iter_mut().for_each(pair_inputs);
+        for (rows, head) in self.gates.0.iter_mut().zip(&weights.heads[family]) {
+            let bytes: &mut [i8] = bytemuck::cast_slice_mut(rows);
+            for (byte, &gate) in bytes.iter_mut().zip(head.gates.as_flattened().as_flattened()) {
+                *byte = gate.clamp(-LARGEST_GATE, LARGEST_GATE) as i8;
+            }
+        }
         self.calibration = weights.calibration[rule as usize];
     }
 }

@@ -48,7 +48,15 @@ pub fn row_tensors([value, policy]: [&'static str; 2], start: usize, rows: &[Dim
 pub fn head_tensors() -> Vec<Tensor> {
     const { assert!(offset_of!(Weights, heads) == 0) };
     let (heads, stride) = ([Fixed(FAMILIES), Fixed(2)], size_of::<Head>() / size_of::<i16>());
-    tensors_of_one_head().into_iter().map(|tensor| tensor.repeated(&heads, stride)).collect()
+    let of_all_heads = |tensor: Tensor| {
+        let mut tensor = tensor.repeated(&heads, stride);
+        if tensor.name == "gates" {
+            // As in the policy's rows, a file has the pair of shapes before the side to move.
+            tensor.axes.swap(1, 2);
+        }
+        tensor
+    };
+    tensors_of_one_head().into_iter().map(of_all_heads).collect()
 }
 
 /// The tensors of a [`Head`].
@@ -68,12 +76,14 @@ pub fn tensors_of_one_head() -> Vec<Tensor> {
 
         layer("hidden_kinds", hidden, &[kinds, Reads(Region), Feeds(Hidden)], LAYER).in_value().with_spread(0.15),
         layer("hidden_whole", hidden + WHOLE * HIDDEN, &[Reads(Value), Feeds(Hidden)], LAYER).in_value().with_spread(0.15),
+        layer("hidden_front", hidden + FRONT * HIDDEN, &[Reads(Policy), Feeds(Hidden)], LAYER).in_value(),
         layer("hidden_facts", place!(Head, hidden_facts), &[facts, Feeds(Hidden)], LAYER).in_value(),
         list("hidden_biases", place!(Head, hidden_biases), &[Feeds(Hidden)], LAYER).in_value(),
         list("output", place!(Head, output), &[Reads(Hidden)], LAYER).in_value(),
 
         layer("outlook_kinds", outlook, &[kinds, Reads(Region), Feeds(Outlook)], LAYER).with_spread(0.15),
         layer("outlook_whole", outlook + WHOLE * OUTLOOK_HIDDEN, &[Reads(Value), Feeds(Outlook)], LAYER).with_spread(0.15),
+        layer("outlook_front", outlook + FRONT * OUTLOOK_HIDDEN, &[Reads(Policy), Feeds(Outlook)], LAYER),
         layer("outlook_facts", outlook + JOINED * OUTLOOK_HIDDEN, &[facts, Feeds(Outlook)], LAYER),
         list("outlook_biases", place!(Head, outlook_biases), &[Feeds(Outlook)], LAYER),
         list("draw", place!(Head, draw), &[Reads(Outlook)], LAYER),
@@ -84,6 +94,7 @@ pub fn tensors_of_one_head() -> Vec<Tensor> {
         layer("region_steering", place!(Head, region_steering), &[Reads(Region), Feeds(Policy)], LAYER),
         list("policy", place!(Head, policy), &[contexts, Reads(Policy)], POLICY),
         list("offsets", place!(Head, offsets), &[contexts, Fixed(2), Fixed(OFFSETS)], OFFSET),
+        list("gates", place!(Head, gates), &[Fixed(SHAPES), Feeds(Policy), Fixed(2)], SIGNAL_ONE.into()),
     ]
 }
 

@@ -1,7 +1,7 @@
 //! The vector operations on 128 bits, for SSE2, NEON and WebAssembly alike.
 
 use bytemuck::cast;
-use wide::{i16x8, i32x4};
+use wide::{i16x8, i32x4, u8x16, u16x8};
 
 use super::kernels::BATCH;
 use super::simd::Simd;
@@ -57,6 +57,29 @@ impl Simd for V128 {
     #[inline(always)]
     fn max(self, one: i16x8, other: i16x8) -> i16x8 {
         one.max(other)
+    }
+
+    #[inline(always)]
+    fn shift_down<const BITS: i32>(self, vector: i16x8) -> i16x8 {
+        vector >> BITS
+    }
+
+    #[inline(always)]
+    fn and(self, one: i16x8, other: i16x8) -> i16x8 {
+        one & other
+    }
+
+    #[inline(always)]
+    fn pack_bytes(self, [low, high]: [i16x8; 2]) -> i16x8 {
+        cast(u8x16::narrow_i16x8(low, high))
+    }
+
+    #[inline(always)]
+    fn madd_bytes(self, unsigned: i16x8, signed: i16x8) -> i16x8 {
+        // SSE2 multiplies no bytes, so the low ones and the high ones are widened apart.
+        let (low, high): (i16x8, i16x8) =
+            (unsigned & i16x8::splat(0xFF), cast(cast::<_, u16x8>(unsigned) >> 8_i32));
+        low * ((signed << 8_i32) >> 8_i32) + high * (signed >> 8_i32)
     }
 
     #[inline(always)]

@@ -5,10 +5,10 @@
 
 use bytemuck::Zeroable;
 
-use super::kernels::{BATCH, Kernels};
+use super::kernels::{BATCH, Kernels, Listener};
 use super::simd::Simd;
 use super::weights::*;
-use crate::renju::Point;
+use crate::renju::{Direction, Point};
 
 /// The vectors of outputs in one pass over a layer's inputs. Each needs two accumulators, and
 /// eight of those leave enough registers for the rest.
@@ -21,15 +21,51 @@ fn sum<S: Simd>(simd: S, [a, b, c, d]: [&[i16]; 4], at: usize) -> S::I16 {
     simd.add(simd.add(simd.load(a, at), simd.load(b, at)), simd.add(simd.load(c, at), simd.load(d, at)))
 }
 
-/// The clipped sum of one point's rows, weighted. Its lanes are yet to be added up.
+/// Room for a policy row in the narrowest vectors. Wider ones leave the end unused.
+type PolicyVectors<S> = [<S as Simd>::I16; POLICY_CHANNELS / 8];
+
+/// If the vectors `2 * at` and the next of a point's value `sums` are signals, writes those.
 #[inline(always)]
-fn weigh<S: Simd>(simd: S, [a, b, c, d, shift]: [&PolicyRow; 5], weights: &[i16; POLICY_CHANNELS]) -> S::I32 {
-    let mut products = S::I32::zeroed();
-    for at in 0..POLICY_CHANNELS / S::LANES {
-        let sum = simd.add(sum(simd, [&a.0, &b.0, &c.0, &d.0], at), simd.load(&shift.0, at));
-        products = simd.madd(products, simd.clamp(sum, [0, POLICY_CLIP]), simd.load(weights, at));
+fn show<S: Simd>(simd: S, signals: &mut Signals, at: usize, sums: [S::I16; 2]) {
+    if at < signals.0.len() / S::LANES {
+        // Packing clips the sums. The mask removes the bits that the shift brings from the other byte.
+        let shifted = simd.shift_down::<SIGNAL_SHIFT>(simd.pack_bytes(sums));
+        simd.store(&mut signals.0, at, simd.and(shifted, simd.splat(LARGEST_SIGNAL * 0x0101)));
     }
-    products
+}
+
+/// Adds what a point hears on one line, through that line's gates, to `gated`.
+#[inline(always)]
+fn listen<S: Simd>(simd: S, listener: &Listener, direction: Direction, gated: &mut PolicyVectors<S>) {
+    let parts = SIGNALS / 2 / S::LANES;
+    for part in 0..parts {
+        // No byte overflows, so two can be added as one lane.
+        let mut heard = S::I16::zeroed();
+        for steps in 1..EARSHOT + 1 {
+            let [before, after] = listener.surroundings.at(direction, steps);
+            heard = simd.add(heard, simd.add(simd.load(&before.0, part), simd.load(&after.0, part)));
+        }
+        for round in 0..POLICY_CHANNELS / (SIGNALS / 2) {
+            let at = round * parts + part;
+            let gates = simd.load(&listener.gates[direction as usize].0, at);
+            gated[at] = simd.add(gated[at], simd.madd_bytes(heard, gates));
+        }
+    }
+}
+
+#[inline(always)]
+fn policy_sum<S: Simd>(simd: S, listener: &Listener) -> PolicyVectors<S> {
+    let mut sums = [S::I16::zeroed(); POLICY_CHANNELS / 8];
+    // Written out, so that every signal lies at a constant offset.
+    listen(simd, listener, Direction::Row, &mut sums);
+    listen(simd, listener, Direction::Column, &mut sums);
+    listen(simd, listener, Direction::Falling, &mut sums);
+    listen(simd, listener, Direction::Rising, &mut sums);
+    let [a, b, c, d] = listener.rows;
+    for (at, gated) in sums[..POLICY_CHANNELS / S::LANES].iter_mut().enumerate() {
+        *gated = simd.add(sum(simd, [&a.0, &b.0, &c.0, &d.0], at), simd.shift_down::<GATE_SHIFT>(*gated));
+    }
+    sums
 }
 
 /// Works out so many `VECTORS` of a layer's `outputs` from the `first` on, without the biases.
@@ -58,12 +94,25 @@ fn layer_pass<S: Simd, const VECTORS: usize, const I: usize, const N: usize>(
 
 impl<S: Simd> Kernels for S {
     #[inline(always)]
-    fn add_point(&self, pool: &mut ValueRow, [a, b, c, d]: [&ValueRow; 4], sign: i16) {
+    fn add_point(&self, pool: &mut ValueRow, signals: &mut Signals, [a, b, c, d]: [&ValueRow; 4]) {
+        let mut previous = S::I16::zeroed();
+        for at in 0..VALUE_CHANNELS / S::LANES {
+            let point = sum(*self, [&a.0, &b.0, &c.0, &d.0], at);
+            let pooled = self.add(self.load(&pool.0, at), self.clamp(point, [0, VALUE_CLIP]));
+            self.store(&mut pool.0, at, pooled);
+            if at % 2 == 1 {
+                show(*self, signals, at / 2, [previous, point]);
+            }
+            previous = point;
+        }
+    }
+
+    #[inline(always)]
+    fn remove_point(&self, pool: &mut ValueRow, [a, b, c, d]: [&ValueRow; 4]) {
         for at in 0..VALUE_CHANNELS / S::LANES {
             let point = self.clamp(sum(*self, [&a.0, &b.0, &c.0, &d.0], at), [0, VALUE_CLIP]);
-            let before = self.load(&pool.0, at);
-            let after = if sign > 0 { self.add(before, point) } else { self.sub(before, point) };
-            self.store(&mut pool.0, at, after);
+            let pooled = self.sub(self.load(&pool.0, at), point);
+            self.store(&mut pool.0, at, pooled);
         }
     }
 
@@ -71,17 +120,43 @@ impl<S: Simd> Kernels for S {
     fn swap_row(
         &self,
         pool: &mut ValueRow,
+        signals: &mut Signals,
         [a, b, c, d]: [&ValueRow; 4],
         removed: &ValueRow,
         added: &ValueRow,
     ) {
+        let mut previous = S::I16::zeroed();
         for at in 0..VALUE_CHANNELS / S::LANES {
             let before = sum(*self, [&a.0, &b.0, &c.0, &d.0], at);
             let after = self.add(before, self.sub(self.load(&added.0, at), self.load(&removed.0, at)));
             let change = self.sub(self.clamp(after, [0, VALUE_CLIP]), self.clamp(before, [0, VALUE_CLIP]));
             let pooled = self.add(self.load(&pool.0, at), change);
             self.store(&mut pool.0, at, pooled);
+            if at % 2 == 1 {
+                show(*self, signals, at / 2, [previous, after]);
+            }
+            previous = after;
         }
+    }
+
+    #[inline(always)]
+    fn front<'a>(
+        &self,
+        points: impl Iterator<Item = Point>,
+        listener: impl Fn(Point) -> Listener<'a>,
+    ) -> PolicyRow {
+        let mut totals = [S::I16::zeroed(); POLICY_CHANNELS / 8];
+        for point in points {
+            let sums = policy_sum(*self, &listener(point));
+            for at in 0..POLICY_CHANNELS / S::LANES {
+                totals[at] = self.saturating_add(totals[at], self.clamp(sums[at], [0, POLICY_CLIP]));
+            }
+        }
+        let mut front = PolicyRow::zeroed();
+        for (at, &total) in totals[..POLICY_CHANNELS / S::LANES].iter().enumerate() {
+            self.store(&mut front.0, at, total);
+        }
+        front
     }
 
     #[inline(always)]
@@ -121,20 +196,19 @@ impl<S: Simd> Kernels for S {
     #[inline(always)]
     fn policy<'a>(
         &self,
-        rows: impl Fn(usize) -> [&'a PolicyRow; 5],
+        listener: impl Fn(usize) -> (Listener<'a>, &'a PolicyRow),
         weights: &[i16; POLICY_CHANNELS],
     ) -> [i32; BATCH] {
-        // Written out: a loop would keep the products on the stack.
-        self.totals([
-            weigh(*self, rows(0), weights),
-            weigh(*self, rows(1), weights),
-            weigh(*self, rows(2), weights),
-            weigh(*self, rows(3), weights),
-            weigh(*self, rows(4), weights),
-            weigh(*self, rows(5), weights),
-            weigh(*self, rows(6), weights),
-            weigh(*self, rows(7), weights),
-        ])
+        let mut products = [S::I32::zeroed(); BATCH];
+        for (place, products) in products.iter_mut().enumerate() {
+            let (listener, shift) = listener(place);
+            let sums = policy_sum(*self, &listener);
+            for (at, &sum) in sums[..POLICY_CHANNELS / S::LANES].iter().enumerate() {
+                let clipped = self.clamp(self.add(sum, self.load(&shift.0, at)), [0, POLICY_CLIP]);
+                *products = self.madd(*products, clipped, self.load(weights, at));
+            }
+        }
+        self.totals(products)
     }
 
     #[inline(always)]

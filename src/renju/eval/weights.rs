@@ -4,6 +4,11 @@
 //! clipped sums are pooled over nine regions and pass through two small layers, beside some facts
 //! about the whole board. For the policy, each point's sum is shifted by the state of its region
 //! and of the board, clipped, and weighted.
+//!
+//! Points also hear each other. Each empty point shows its first value channels as signals. A point
+//! adds up the signals within four steps on each of its lines, and the gates of that line's pair of
+//! shapes turn them into a term of its policy sum. The clipped policy sums of the active points add
+//! up to the front, which the hidden layers read too.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -33,8 +38,10 @@ pub const REGION_KINDS: [usize; REGIONS] = [0, 1, 0, 1, 2, 1, 0, 1, 0];
 pub const KINDS: usize = 3;
 /// The hidden layers read each kind's summed outputs, and from here on the whole board's channels.
 pub const WHOLE: usize = KINDS * REGION_OUTPUTS;
-/// Where the facts start among those inputs.
-pub const JOINED: usize = WHOLE + VALUE_CHANNELS;
+/// Where the front starts among those inputs.
+pub const FRONT: usize = WHOLE + VALUE_CHANNELS;
+/// Where the facts start.
+pub const JOINED: usize = FRONT + POLICY_CHANNELS;
 /// The kinds of threat that each colour has, then steps that rise as the stones run out.
 pub const FACTS: usize = 32;
 pub const INPUTS: usize = JOINED + FACTS;
@@ -59,6 +66,20 @@ pub const LAYER_SHIFT: i32 = 10;
 pub const LAYER_ONE: i16 = 1 << LAYER_SHIFT;
 /// Four outputs can be added without overflow.
 pub const LAYER_CLIP: i16 = i16::MAX / 4;
+/// The value channels that a point shows. Policy channel `o` hears the pair with number `o % 16`.
+pub const SIGNALS: usize = 32;
+/// A point hears those up to so many steps away on its lines.
+pub const EARSHOT: usize = 4;
+/// 1.0 in a signal and in a gate.
+pub const SIGNAL_ONE: i16 = 32;
+/// The signals of one line fit a byte together.
+pub const LARGEST_SIGNAL: i16 = SIGNAL_ONE - 1;
+/// Two products of a gate and a line's signals fit 16 bits together.
+pub const LARGEST_GATE: i16 = 63;
+/// Turns a sum of value rows into a signal.
+pub const SIGNAL_SHIFT: i32 = (ROW_ONE / SIGNAL_ONE).ilog2() as i32;
+/// Turns a product of a gate and a signal into the units of a row.
+pub const GATE_SHIFT: i32 = (SIGNAL_ONE * SIGNAL_ONE / ROW_ONE).ilog2() as i32;
 /// The policy score that makes a move twice as likely.
 pub const BIT: i32 = 128;
 
@@ -91,6 +112,8 @@ macro_rules! head {
             pub policy: [[$number; POLICY_CHANNELS]; CONTEXTS],
             /// Policy terms for the distance from the last move, and from the one before.
             pub offsets: [[[$number; OFFSETS]; 2]; CONTEXTS],
+            /// By a line's pair of shapes: the weights of the two signals that each channel hears.
+            pub gates: [[[$number; 2]; POLICY_CHANNELS]; SHAPES],
         }
     };
 }
@@ -152,6 +175,16 @@ pub struct ValueRow(pub [i16; VALUE_CHANNELS]);
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub struct PolicyRow(pub [i16; POLICY_CHANNELS]);
+
+/// A point's signals, as two unsigned bytes in each number.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Signals(pub [i16; SIGNALS / 2]);
+
+/// The gates of one pair of shapes, as two signed bytes in each number.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct GateRow(pub [i16; POLICY_CHANNELS]);
 
 /// The clipped sums of the empty points, added up by region.
 pub type Pooled = [ValueRow; REGIONS];

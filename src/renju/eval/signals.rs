@@ -1,0 +1,77 @@
+//! The signals that the empty points show to the points on their lines.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::weights::{EARSHOT, Signals};
+use crate::renju::point::STRIDE;
+use crate::renju::shape::REACH;
+use crate::renju::{Direction, Point, Size};
+
+/// Two rows share the margin between them. An odd length spreads a line over the cache's sets.
+const ROW: usize = (Size::MAX + EARSHOT) | 1;
+/// The cells before the first point, and after the last.
+const MARGIN: usize = EARSHOT * (ROW + 1);
+const CELLS: usize = Size::MAX * ROW + 2 * MARGIN;
+
+/// The cells that have one point in their middle, and hold all that it hears.
+pub(super) struct Surroundings<'a>(&'a [Signals; 2 * MARGIN + 1]);
+
+impl<'a> Surroundings<'a> {
+    /// The signals at so many `steps` before the point and after it.
+    #[inline(always)]
+    pub fn at(&self, direction: Direction, steps: usize) -> [&'a Signals; 2] {
+        let (across, down) = direction.delta();
+        let gap = steps * (down * ROW as isize + across).unsigned_abs();
+        [&self.0[MARGIN - gap], &self.0[MARGIN + gap]]
+    }
+}
+
+/// A move changes its own point, and those that it reaches on four lines.
+const MAX_CHANGES: usize = 1 + 4 * 2 * REACH;
+
+/// The cells that one move overwrote, as they were.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Overwritten {
+    signals: [Signals; MAX_CHANGES],
+    places: [u16; MAX_CHANGES],
+    pub count: usize,
+}
+
+/// Stones and the margin show zeros.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct SignalBoard([Signals; CELLS]);
+
+/// Where the surroundings of `point` start.
+#[inline(always)]
+fn start(point: Point) -> usize {
+    point.index() - point.y() * (STRIDE - ROW)
+}
+
+impl SignalBoard {
+    #[inline(always)]
+    pub fn cell_mut(&mut self, point: Point) -> &mut Signals {
+        &mut self.0[start(point) + MARGIN]
+    }
+
+    /// The cell of `point`, after it was saved as number `at` of `log`.
+    #[inline(always)]
+    pub fn overwrite(&mut self, point: Point, log: &mut Overwritten, at: usize) -> &mut Signals {
+        let place = start(point) + MARGIN;
+        (log.signals[at], log.places[at]) = (self.0[place], place as u16);
+        &mut self.0[place]
+    }
+
+    #[inline(always)]
+    pub fn restore(&mut self, log: &Overwritten) {
+        for (signals, &place) in log.signals[..log.count].iter().zip(&log.places) {
+            self.0[usize::from(place)] = *signals;
+        }
+    }
+
+    #[inline(always)]
+    pub fn around(&self, point: Point) -> Surroundings<'_> {
+        let start = start(point);
+        Surroundings(self.0[start..start + 2 * MARGIN + 1].try_into().expect("the length is right"))
+    }
+}

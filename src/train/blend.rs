@@ -9,6 +9,8 @@ use crate::renju::eval::tensor_list::network_tensors;
 use crate::renju::eval::weights::Weights;
 
 /// `trained`, with each weight of its value moved back by `share` of the way to that of `start`.
+///
+/// The policy's rows and gates stay as trained, although the value reads them through the front.
 pub(crate) fn keep_value(trained: &Network, start: &Network, share: f32) -> Arc<Network> {
     // Made on the heap, since the weights would fill a stack.
     let mut blended: Box<Weights> = bytemuck::zeroed_box();
@@ -27,13 +29,20 @@ mod tests {
     use crate::engine::Isa;
     use crate::renju::board::Board;
     use crate::renju::eval::Evaluator;
+    use crate::renju::eval::weights::FRONT;
     use crate::renju::tactics::Menace;
     use crate::renju::{Position, Rule, Size};
     use crate::train::untrained_network;
 
     #[test]
     fn all_of_the_value_can_be_kept_and_none_of_the_policy_is() {
-        let (start, trained) = (Network::embedded(), untrained_network());
+        // Only a value that ignores the front can be kept exactly.
+        let mut weights: Box<Weights> = bytemuck::zeroed_box();
+        weights.numbers_mut().copy_from_slice(Network::embedded().weights().numbers());
+        for head in weights.heads.as_flattened_mut() {
+            head.hidden_weights[FRONT..].as_flattened_mut().fill(0);
+        }
+        let (start, trained) = (Network::new(weights), untrained_network());
         assert_eq!(keep_value(&trained, &start, 0.0).checksum(), trained.checksum());
         let (kept, half) = (keep_value(&trained, &start, 1.0), keep_value(&trained, &start, 0.5));
         let [one, other, between] =

@@ -1,8 +1,12 @@
 //! The loss of one sample, and its gradient.
 
+use bytemuck::Zeroable;
+
+use super::hearing::{Heard, Hearing, learn_gates};
 use super::numbers::*;
 use super::rows::PaddedRow;
-use super::samples::{Candidate, Lines, Sample, Samples};
+use super::samples::{Candidate, Lines, Listener, Sample, Samples};
+use crate::renju::Size;
 use crate::renju::eval::weights::{self, FloatHead as Head, *};
 
 const LAYER_ONE: f32 = weights::LAYER_ONE as f32;
@@ -10,7 +14,9 @@ const LAYER_ONE: f32 = weights::LAYER_ONE as f32;
 const POOL_SCALE: f32 = ROW_ONE as f32 / LAYER_ONE;
 const LAYER_CEILING: f32 = LAYER_CLIP as f32 / LAYER_ONE;
 const POLICY_CEILING: f32 = POLICY_CLIP as f32 / ROW_ONE as f32;
-/// Scales the gradients that the outlook sends into the layers that the value reads. More costs the value.
+const FRONT_CEILING: f32 = i16::MAX as f32 / LAYER_ONE;
+/// Scales the gradients that the outlook and the signals send into the value's rows and regions.
+/// More costs the value.
 const AUXILIARY_GRADIENT_SCALE: f32 = 0.25;
 const DRAW_WEIGHT: f32 = 0.3;
 const DOUBT_WEIGHT: f32 = 0.3;
@@ -69,8 +75,16 @@ pub(super) struct Pass {
     /// The other outputs add to the loss, but not to the gradients.
     pub value_only: bool,
     value_sums: Vec<[f32; VALUE_CHANNELS]>,
-    policy_sums: Vec<[f32; POLICY_CHANNELS]>,
+    hearing: Hearing,
+    /// Those of the active points, then those of the candidates. The rest is spare room.
+    policy_sums: Vec<PolicySum>,
     odds: Vec<f32>,
+}
+
+#[derive(Clone, Copy, Zeroable)]
+struct PolicySum {
+    sum: [f32; POLICY_CHANNELS],
+    heard: Heard,
 }
 
 /// What the hidden layers read of a sample.
@@ -114,6 +128,12 @@ fn scatter<const N: usize>(rows: &mut [PaddedRow], lines: &Lines, first: usize, 
     add(part_mut(&mut rows[usize::from(lines[3])].0, first), gradient);
 }
 
+/// Where the policy's channels for the side to move start in a row.
+#[inline(always)]
+fn policy_channels(sample: &Sample) -> usize {
+    VALUE_CHANNELS + sample.side * POLICY_CHANNELS
+}
+
 #[inline(always)]
 fn logistic(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
@@ -135,7 +155,8 @@ impl Pass {
             loss: Loss::default(),
             value_only: false,
             value_sums: Vec::new(),
-            policy_sums: Vec::new(),
+            hearing: Hearing::new(),
+            policy_sums: vec![PolicySum::zeroed(); 2 * Size::MAX * Size::MAX],
             odds: Vec::new(),
         }
     }
@@ -179,10 +200,12 @@ impl Pass {
         let (mut pooled, mut regions) = ([[0.0; VALUE_CHANNELS]; REGIONS], [[0.0; REGION_OUTPUTS]; REGIONS]);
         let mut inputs = [0.0; INPUTS];
         self.value_sums.clear();
+        self.hearing.clear();
         for (region, kind) in REGION_KINDS.into_iter().enumerate() {
             let mut pool = [0.0; VALUE_CHANNELS];
-            for lines in samples.points_of(sample, region) {
-                let sum = gather(rows, lines, 0);
+            for point in samples.points_of(sample, region) {
+                let sum = gather(rows, &point.lines, 0);
+                self.hearing.show(point.place, part(&sum, 0));
                 add(&mut pool, &clipped(&sum, 1.0));
                 self.value_sums.push(sum);
             }
@@ -192,9 +215,31 @@ impl Pass {
             add(part_mut(&mut inputs, kind * REGION_OUTPUTS), &regions[region]);
             add(part_mut(&mut inputs, WHOLE), &scaled(&pooled[region], 0.5));
         }
+        let mut front = [0.0; POLICY_CHANNELS];
+        for (at, listener) in samples.active[sample.active.clone()].iter().enumerate() {
+            add(&mut front, &clipped(self.policy_sum(rows, sample, head, listener, at), POLICY_CEILING));
+        }
+        *part_mut(&mut inputs, FRONT) = clipped(&scaled(&front, POOL_SCALE), FRONT_CEILING);
         *part_mut(&mut inputs, JOINED) = sample.facts.map(|fact| f32::from(fact) / LAYER_ONE);
         let sums = forward(&inputs, &head.outlook_weights, &head.outlook_biases);
         Overview { pooled, regions, inputs, outlook: clipped(&sums, LAYER_CEILING) }
+    }
+
+    /// Works out the policy sum of `listener`, and keeps it as number `at`.
+    #[inline(always)]
+    fn policy_sum(
+        &mut self,
+        rows: &[PaddedRow],
+        sample: &Sample,
+        head: &Head,
+        listener: &Listener,
+        at: usize,
+    ) -> &mut [f32; POLICY_CHANNELS] {
+        let kept = &mut self.policy_sums[at];
+        let mut sum = self.hearing.listen(listener, &head.gates, &mut kept.heard);
+        add(&mut sum, &gather(rows, &listener.lines, policy_channels(sample)));
+        kept.sum = sum;
+        &mut kept.sum
     }
 
     #[inline(always)]
@@ -238,7 +283,6 @@ impl Pass {
     ) {
         /// A move this unlikely has no gradient worth its time.
         const NEGLIGIBLE: f32 = 1e-4;
-        let first = VALUE_CHANNELS + sample.side * POLICY_CHANNELS;
         let shift = forward(&overview.outlook, &head.steering_shifts, &[0.0; POLICY_CHANNELS]);
         let weights = forward(&overview.outlook, &head.steering_weights, &head.policy[sample.context]);
         let mut shifts = [shift; REGIONS];
@@ -246,17 +290,15 @@ impl Pass {
             *shift = forward(region, &head.region_steering, shift);
         }
         let offsets = &head.offsets[sample.context];
-        self.policy_sums.clear();
         self.odds.clear();
         let mut highest = f32::MIN;
-        for candidate in candidates {
-            let mut sum = gather(rows, &candidate.lines, first);
-            add(&mut sum, &shifts[usize::from(candidate.region)]);
+        for (at, candidate) in (sample.active.len()..).zip(candidates) {
+            let sum = self.policy_sum(rows, sample, head, &candidate.listener, at);
+            add(sum, &shifts[usize::from(candidate.region)]);
             let nearness =
                 offsets[0][usize::from(candidate.offsets[0])] + offsets[1][usize::from(candidate.offsets[1])];
-            let score = dot(&clipped(&sum, POLICY_CEILING), &weights) + nearness;
+            let score = dot(&clipped(sum, POLICY_CEILING), &weights) + nearness;
             highest = if score > highest { score } else { highest };
-            self.policy_sums.push(sum);
             self.odds.push(score);
         }
         self.loss.hits += f64::from(self.odds[best] == highest);
@@ -266,7 +308,8 @@ impl Pass {
 
         let Some(slopes) = slopes else { return };
         let (mut by_weight, mut by_shift) = ([0.0; POLICY_CHANNELS], [[0.0; POLICY_CHANNELS]; REGIONS]);
-        for (at, (candidate, sum)) in candidates.iter().zip(&self.policy_sums).enumerate() {
+        let sums = &self.policy_sums[sample.active.len()..];
+        for (at, (candidate, PolicySum { sum, heard })) in candidates.iter().zip(sums).enumerate() {
             let error = weight * (self.odds[at] / total - f32::from(at == best));
             if error.abs() > NEGLIGIBLE {
                 add(&mut by_weight, &scaled(&clipped(sum, POLICY_CEILING), error));
@@ -274,7 +317,10 @@ impl Pass {
                     table[usize::from(offset)] += error;
                 }
                 let gradient = through_clip(&scaled(&weights, error), sum, POLICY_CEILING);
-                scatter(&mut self.row_gradients, &candidate.lines, first, &gradient);
+                let listener = &candidate.listener;
+                scatter(&mut self.row_gradients, &listener.lines, policy_channels(sample), &gradient);
+                learn_gates(listener, heard, &gradient, &mut slopes.head.gates);
+                self.hearing.pass_back(listener, &head.gates, &scaled(&gradient, AUXILIARY_GRADIENT_SCALE));
                 add(&mut by_shift[usize::from(candidate.region)], &gradient);
             }
         }
@@ -298,7 +344,7 @@ impl Pass {
         );
     }
 
-    /// Takes the gradients from the hidden layers back to the value's rows.
+    /// Takes the gradients from the hidden layers back to the rows.
     #[inline(always)]
     fn pass_back(
         &mut self,
@@ -312,7 +358,28 @@ impl Pass {
         let Slopes { head: own, mut regions, mut inputs, .. } = slopes;
         add(&mut own.outlook_biases, &gradient);
         let back = backward(&overview.inputs, &head.outlook_weights, &gradient, &mut own.outlook_weights);
+        let mut front: [f32; POLICY_CHANNELS] = *part(&inputs, FRONT);
+        add(&mut front, part(&back, FRONT));
         add(&mut inputs, &scaled(&back, AUXILIARY_GRADIENT_SCALE));
+        // Without the policy's loss, nothing would hold its rows and gates in place.
+        if !self.value_only {
+            let unclipped = |gradient| {
+                scaled(&through_clip(gradient, part(&overview.inputs, FRONT), FRONT_CEILING), POOL_SCALE)
+            };
+            let (for_policy, for_signals) = (unclipped(&front), unclipped(part(&inputs, FRONT)));
+            for (listener, PolicySum { sum, heard }) in
+                samples.active[sample.active.clone()].iter().zip(&self.policy_sums)
+            {
+                let gradient = through_clip(&for_policy, sum, POLICY_CEILING);
+                scatter(&mut self.row_gradients, &listener.lines, policy_channels(sample), &gradient);
+                learn_gates(listener, heard, &gradient, &mut own.gates);
+                self.hearing.pass_back(
+                    listener,
+                    &head.gates,
+                    &through_clip(&for_signals, sum, POLICY_CEILING),
+                );
+            }
+        }
         let (whole, mut sums) = (scaled(part(&inputs, WHOLE), 0.5), self.value_sums.iter());
         for (region, kind) in REGION_KINDS.into_iter().enumerate() {
             add(&mut regions[region], part(&inputs, kind * REGION_OUTPUTS));
@@ -322,8 +389,10 @@ impl Pass {
             let mut pool = backward(&overview.pooled[region], weights, &gradient, own_weights);
             add(&mut pool, &whole);
             let pool = scaled(&pool, POOL_SCALE);
-            for (lines, sum) in samples.points_of(sample, region).iter().zip(&mut sums) {
-                scatter(&mut self.row_gradients, lines, 0, &through_clip(&pool, sum, 1.0));
+            for (point, sum) in samples.points_of(sample, region).iter().zip(&mut sums) {
+                let mut gradient = pool;
+                add(part_mut(&mut gradient, 0), self.hearing.gradient(point.place));
+                scatter(&mut self.row_gradients, &point.lines, 0, &through_clip(&gradient, sum, 1.0));
             }
         }
     }
@@ -374,6 +443,13 @@ mod tests {
         let mut model = Model::import(&Network::embedded(), &catalogue, 1);
         let unused = model.numbers()[..Model::VIEWS].iter_mut().filter(|number| **number == 0.0);
         unused.for_each(|number| *number = random.random_range(-0.02..0.02));
+        for head in model.heads.as_flattened_mut() {
+            head.gates
+                .as_flattened_mut()
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|gate| *gate += random.random_range(-0.1..0.1));
+        }
         model.export(&catalogue, Calibrations::default())
     }
 
@@ -434,6 +510,21 @@ mod tests {
         assert!(lost == 0.0 && (won / held - 2.2).abs() < 0.05, "{lost}, {held} and {won}");
     }
 
+    #[test]
+    fn gates_and_front_weights_learn_from_zero() {
+        let (model, rows, _, samples) = lesson();
+        let (mut head, mut slopes, mut pass) = (model.heads[0][0], Head::zeroed(), Pass::new(rows.clone()));
+        head.gates = slopes.gates;
+        head.hidden_weights[FRONT..].fill([0.0; HIDDEN]);
+        head.outlook_weights[FRONT..JOINED].fill([0.0; OUTLOOK_HIDDEN]);
+        for sample in &samples.list {
+            pass.run(&rows, &samples, sample, &head, Some(&mut slopes));
+        }
+        let moves = |slopes: &[f32]| slopes.iter().any(|slope| slope.abs() > 0.01);
+        assert!(moves(slopes.gates.as_flattened().as_flattened()));
+        assert!(moves(&slopes.hidden_weights[FRONT]) && moves(&slopes.outlook_weights[FRONT]));
+    }
+
     /// The weights that one family and side learn, or their gradients.
     struct Learned {
         head: Head,
@@ -467,6 +558,7 @@ mod tests {
     /// The value's loss plus `share` of the others. These take a sample's value as given, from `logits`.
     fn total_loss(Learned { head, rows }: &Learned, samples: &Samples, logits: &[f32], share: f32) -> f64 {
         let mut pass = Pass::new(Vec::new());
+        pass.hearing.rounds_signals = false;
         let mut total = 0.0;
         for (sample, logit) in samples.list.iter().zip(logits) {
             pass.run(rows, samples, sample, head, None);
@@ -496,6 +588,7 @@ mod tests {
             sample.result_weight = 1.0;
         }
         let mut pass = Pass::new(Catalogue::new().blank_rows());
+        pass.hearing.rounds_signals = false;
         // Sums of rounded rows often lie right on a clip, where the loss has no slope.
         for number in rows.iter_mut().flat_map(|row| &mut row.0) {
             *number += 0.125 / f32::from(ROW_ONE);

@@ -6,6 +6,7 @@ pub(crate) mod corpus;
 pub(crate) mod data;
 pub(crate) mod export;
 pub(crate) mod gradient;
+mod hearing;
 pub(crate) mod misjudged;
 mod model;
 mod numbers;

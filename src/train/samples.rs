@@ -9,15 +9,33 @@ use crate::engine::{Isa, value};
 use crate::renju::Point;
 use crate::renju::board::Board;
 use crate::renju::eval::features::{FADE_STONES, context, facts, family, offset, region};
+use crate::renju::eval::signals::place;
 use crate::renju::eval::weights::{FACTS, REGIONS};
 use crate::renju::tactics::Verdict;
 
 /// The catalogue numbers of a point's four patterns.
 pub(super) type Lines = [u16; 4];
 
+/// An empty point that sees a stone.
+#[derive(Clone, Copy)]
+pub(super) struct Speaker {
+    pub lines: Lines,
+    /// Its cell among the signals.
+    pub place: u16,
+}
+
+/// A point whose policy sum is needed.
+#[derive(Clone, Copy)]
+pub(super) struct Listener {
+    pub lines: Lines,
+    pub shapes: [u8; 4],
+    /// Its cell among the signals.
+    pub place: u16,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
-    pub lines: Lines,
+    pub listener: Listener,
     /// From the last two moves, with mirror images merged.
     pub offsets: [u8; 2],
     pub region: u8,
@@ -39,6 +57,7 @@ pub(super) struct Sample {
     pub result_weight: f32,
     /// Where each region's points start in `Samples::points`, and where the last one's end.
     pub regions: [u32; REGIONS + 1],
+    pub active: Range<usize>,
     pub candidates: Range<usize>,
     /// The searched move's place among the candidates.
     pub best: Option<usize>,
@@ -48,7 +67,8 @@ pub(super) struct Sample {
 #[derive(Default)]
 pub(super) struct Samples {
     pub list: Vec<Sample>,
-    pub points: Vec<Lines>,
+    pub points: Vec<Speaker>,
+    pub active: Vec<Listener>,
     pub candidates: Vec<Candidate>,
 }
 
@@ -61,11 +81,12 @@ impl Samples {
     pub fn clear(&mut self) {
         self.list.clear();
         self.points.clear();
+        self.active.clear();
         self.candidates.clear();
     }
 
     #[inline(always)]
-    pub fn points_of(&self, sample: &Sample, region: usize) -> &[Lines] {
+    pub fn points_of(&self, sample: &Sample, region: usize) -> &[Speaker] {
         &self.points[sample.regions[region] as usize..sample.regions[region + 1] as usize]
     }
 
@@ -102,7 +123,7 @@ impl Samples {
     ) {
         let numbers = &catalogue.numbers[board.rule() as usize];
         let lines = |point: Point| board.cell(point).patterns.map(|id| numbers[usize::from(id)]);
-        let sees_a_stone = |lines: &Lines| {
+        let sees_a_stone = |Speaker { lines, .. }: &Speaker| {
             !lines.iter().fold(true, |all, &line| all & catalogue.stoneless[usize::from(line)])
         };
         let empty = board.empty_points();
@@ -112,15 +133,22 @@ impl Samples {
                 points
                     .iter()
                     .filter(|&&point| empty.contains(point))
-                    .map(|&point| lines(point))
+                    .map(|&point| Speaker { lines: lines(point), place: place(point) as u16 })
                     .filter(sees_a_stone),
             );
             *end = self.points.len() as u32;
         }
+        let listener = |point: Point| Listener {
+            lines: lines(point),
+            shapes: *board.cell(point).shapes(),
+            place: place(point) as u16,
+        };
+        let first_active = self.active.len();
+        self.active.extend(board.active_points().iter().map(listener));
         let (menace, first) = (board.menace(), self.candidates.len());
         let replies = board.replies(menace);
         self.candidates.extend(replies.iter().map(|point| Candidate {
-            lines: lines(point),
+            listener: listener(point),
             offsets: board.recent().map(|recent| merged_offset(offset(point, recent)) as u8),
             region: region(board.size(), point),
         }));
@@ -136,6 +164,7 @@ impl Samples {
             drawn: false,
             result_weight: 0.0,
             regions,
+            active: first_active..self.active.len(),
             candidates: first..self.candidates.len(),
             best: replies.iter().position(|point| point == turn.best),
         });

@@ -12,13 +12,14 @@ use super::checkpoint::Checkpoint;
 use super::corpus::Corpus;
 use super::data::Playout;
 use super::gradient::{Loss, Pass};
+use super::hearing::{GATE_CEILING, round_gates};
 use super::model::Model;
 use super::rows::{Catalogue, PaddedRow};
 use super::samples::Samples;
 use crate::engine::{Isa, random};
 use crate::renju::eval::Network;
 use crate::renju::eval::old_formats::calibration_of_version_2;
-use crate::renju::eval::weights::Calibrations;
+use crate::renju::eval::weights::{Calibrations, FRONT, JOINED};
 use crate::store;
 
 /// The positions of one step: so many for each thread, up to a limit.
@@ -151,9 +152,11 @@ impl Trainer {
 
     /// Adds up the loss of one of so many `batches` of the dealt positions, and if `learning` its gradients.
     fn run_batch(&mut self, batch: usize, batches: usize, learning: bool) {
-        let Self { catalogue, rows, state: Checkpoint { models, .. }, isa, .. } = self;
+        let Self { catalogue, rows, state: Checkpoint { models, has_gates, .. }, isa, .. } = self;
         let model = &models[0];
         catalogue.compose(&model.parts, rows, *isa);
+        let mut heads = model.heads.as_flattened().to_vec();
+        heads.par_iter_mut().for_each(|head| round_gates(&mut head.gates));
         self.workers.par_iter_mut().for_each(|Worker { samples, pass, gradients }| {
             let [first, end] = [batch, batch + 1].map(|batch| samples.list.len() * batch / batches);
             // Positions that share a head and its rows find them in the cache.
@@ -163,11 +166,18 @@ impl Trainer {
                 || {
                     for sample in &samples.list[first..end] {
                         let slopes = learning.then_some(&mut gradients.heads[sample.family][sample.side]);
-                        pass.run(rows, samples, sample, &model.heads[sample.family][sample.side], slopes);
+                        pass.run(rows, samples, sample, &heads[2 * sample.family + sample.side], slopes);
                     }
                     catalogue.distribute(rows, &mut pass.row_gradients, &mut gradients.parts);
                 },
             );
+            if !*has_gates {
+                for head in gradients.heads.as_flattened_mut() {
+                    head.gates.as_flattened_mut().as_flattened_mut().fill(0.0);
+                    head.hidden_weights[FRONT..].as_flattened_mut().fill(0.0);
+                    head.outlook_weights[FRONT..JOINED].as_flattened_mut().fill(0.0);
+                }
+            }
         });
     }
 
@@ -181,6 +191,11 @@ impl Trainer {
         self.step_range(Model::OWN..Model::VIEWS, layout_rate, OWN_DECAY);
         self.step_range(Model::VIEWS..Model::SHAPES, layout_rate, SHARED_DECAY);
         self.step_range(Model::SHAPES..Model::LENGTH, rate, SHARED_DECAY);
+        for head in self.state.models[0].heads.as_flattened_mut() {
+            for gate in head.gates.as_flattened_mut().as_flattened_mut() {
+                *gate = gate.clamp(-GATE_CEILING, GATE_CEILING);
+            }
+        }
     }
 
     fn step_range(&mut self, range: std::ops::Range<usize>, rate: f32, decay: f32) {

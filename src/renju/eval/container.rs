@@ -65,17 +65,21 @@ fn check_shape(tensor: &Tensor, shape: &[usize]) -> Result<(), Fault> {
 }
 
 /// Puts the tensors of `bytes` in their places among `numbers`, which start as zeros. So a missing
-/// tensor is all zeros, and a narrow one is padded with them.
-pub fn read<T: Pod>(mut bytes: &[u8], tensors: &[Tensor], numbers: &mut [T]) -> Result<(), Fault> {
+/// tensor is all zeros, and a narrow one is padded with them. Returns the names of those found.
+pub fn read<T: Pod>(
+    mut bytes: &[u8],
+    tensors: &[Tensor],
+    numbers: &mut [T],
+) -> Result<Vec<&'static str>, Fault> {
     let mut seen = Vec::new();
     while !bytes.is_empty() {
         let name = take_counted(&mut bytes, 1)?;
         let tensor = tensors.iter().find(|tensor| tensor.name.as_bytes() == name);
         let tensor = tensor.ok_or_else(|| Fault::Unknown(name.escape_ascii().to_string()))?;
-        if seen.contains(&name) {
+        if seen.contains(&tensor.name) {
             return Err(Fault::Repeated(tensor.name));
         }
-        seen.push(name);
+        seen.push(tensor.name);
         let dimensions = take_counted(&mut bytes, 2)?.as_chunks().0;
         let shape: Vec<usize> = dimensions.iter().map(|&pair| u16::from_le_bytes(pair).into()).collect();
         check_shape(tensor, &shape)?;
@@ -83,7 +87,7 @@ pub fn read<T: Pod>(mut bytes: &[u8], tensors: &[Tensor], numbers: &mut [T]) -> 
             read_numbers(take(&mut bytes, run.len() * size_of::<T>())?, &mut numbers[run]);
         }
     }
-    Ok(())
+    Ok(seen)
 }
 
 /// Appends the `tensors` of `numbers` to `bytes`.

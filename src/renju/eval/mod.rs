@@ -11,7 +11,7 @@ mod layers;
 pub(crate) mod network;
 pub(crate) mod old_formats;
 mod plain;
-mod signals;
+pub(crate) mod signals;
 mod simd;
 mod tables;
 pub(crate) mod tensor;

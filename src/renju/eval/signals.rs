@@ -11,7 +11,20 @@ use crate::renju::{Direction, Point, Size};
 const ROW: usize = (Size::MAX + EARSHOT) | 1;
 /// The cells before the first point, and after the last.
 const MARGIN: usize = EARSHOT * (ROW + 1);
-const CELLS: usize = Size::MAX * ROW + 2 * MARGIN;
+pub const CELLS: usize = Size::MAX * ROW + 2 * MARGIN;
+
+/// The cell of `point`.
+#[inline(always)]
+pub fn place(point: Point) -> usize {
+    MARGIN + point.index() - point.y() * (STRIDE - ROW)
+}
+
+/// The cells from one point of a line to the next.
+#[inline(always)]
+pub fn gap(direction: Direction) -> usize {
+    let (across, down) = direction.delta();
+    (down * ROW as isize + across).unsigned_abs()
+}
 
 /// The cells that have one point in their middle, and hold all that it hears.
 pub(super) struct Surroundings<'a>(&'a [Signals; 2 * MARGIN + 1]);
@@ -20,8 +33,7 @@ impl<'a> Surroundings<'a> {
     /// The signals at so many `steps` before the point and after it.
     #[inline(always)]
     pub fn at(&self, direction: Direction, steps: usize) -> [&'a Signals; 2] {
-        let (across, down) = direction.delta();
-        let gap = steps * (down * ROW as isize + across).unsigned_abs();
+        let gap = steps * gap(direction);
         [&self.0[MARGIN - gap], &self.0[MARGIN + gap]]
     }
 }
@@ -42,22 +54,16 @@ pub(super) struct Overwritten {
 #[repr(C)]
 pub(super) struct SignalBoard([Signals; CELLS]);
 
-/// Where the surroundings of `point` start.
-#[inline(always)]
-fn start(point: Point) -> usize {
-    point.index() - point.y() * (STRIDE - ROW)
-}
-
 impl SignalBoard {
     #[inline(always)]
     pub fn cell_mut(&mut self, point: Point) -> &mut Signals {
-        &mut self.0[start(point) + MARGIN]
+        &mut self.0[place(point)]
     }
 
     /// The cell of `point`, after it was saved as number `at` of `log`.
     #[inline(always)]
     pub fn overwrite(&mut self, point: Point, log: &mut Overwritten, at: usize) -> &mut Signals {
-        let place = start(point) + MARGIN;
+        let place = place(point);
         (log.signals[at], log.places[at]) = (self.0[place], place as u16);
         &mut self.0[place]
     }
@@ -71,7 +77,7 @@ impl SignalBoard {
 
     #[inline(always)]
     pub fn around(&self, point: Point) -> Surroundings<'_> {
-        let start = start(point);
+        let start = place(point) - MARGIN;
         Surroundings(self.0[start..start + 2 * MARGIN + 1].try_into().expect("the length is right"))
     }
 }

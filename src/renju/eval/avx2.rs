@@ -1,6 +1,6 @@
 //! The vector operations on AVX2.
 //!
-//! They take and give only values, so their one condition is that the processor has AVX2.
+//! They take and give only values and references, so their one condition is that the processor has AVX2.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
@@ -128,6 +128,12 @@ impl Simd for Avx2 {
     fn totals(self, sums: [__m256i; BATCH]) -> [i32; BATCH] {
         // SAFETY: `self` exists only where AVX2 does.
         unsafe { totals(sums) }
+    }
+
+    #[inline(always)]
+    fn load_early(self, numbers: &[i16]) {
+        // SAFETY: `self` exists only where AVX2 does, and a prefetch never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(numbers.as_ptr().cast()) }
     }
 
     #[inline(always)]

@@ -211,8 +211,21 @@ impl Evaluator {
         self.signalled = self.summed;
     }
 
+    /// The rows of new patterns are seldom in the cache. Asked for together, they arrive together.
+    #[inline(always)]
+    fn prefetch_new_rows(&self, kernels: &impl Kernels, board: &Board) {
+        let (value, policy) = (self.tables.value.rows(), self.tables.policy.rows());
+        for step in &board.steps()[self.summed - 1..] {
+            for (_, swap) in step.changes() {
+                kernels.prefetch(&row(value, swap.added).0);
+                kernels.prefetch(&row(policy, swap.added)[board.to_move() as usize].0);
+            }
+        }
+    }
+
     #[inline(always)]
     fn catch_up(&mut self, kernels: &impl Kernels, board: &Board) {
+        self.prefetch_new_rows(kernels, board);
         self.rewind();
         let table = self.tables.value.rows();
         if self.plies.len() <= board.ply() {

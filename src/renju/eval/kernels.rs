@@ -16,6 +16,9 @@ pub(super) struct Listener<'a> {
 
 /// Sums of rows and of products wrap, so that any weights give the same result everywhere.
 pub(super) trait Kernels {
+    /// Starts loading `row` into the cache. It changes no result.
+    fn prefetch<const N: usize>(&self, _row: &[i16; N]) {}
+
     /// Adds the clipped sum of a point's `rows` to `pool`, and writes its `signals`.
     fn add_point(&self, pool: &mut ValueRow, signals: &mut Signals, rows: [&ValueRow; 4]);
 

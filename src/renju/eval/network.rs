@@ -206,6 +206,14 @@ mod tests {
     }
 
     #[test]
+    fn gates_are_stored_by_pair_of_shapes_and_then_by_side() {
+        let network = Network::from_bytes(&file(&[("gates", &[3, 256, 2, 2, 2])])).unwrap();
+        let [black, white] = &network.weights().heads[0];
+        assert_eq!(white.gates[0][..3], [[5, 6], [7, 8], [0, 0]]);
+        assert_eq!(black.gates[1][0], [9, 10]);
+    }
+
+    #[test]
     fn a_tensor_that_does_not_fit_is_named() {
         let error = |tensors: &[(&str, &[usize])]| error(&file(tensors));
         assert!(error(&[("out\nput", &[1])]).contains("`out\\nput`, which this program does not know"));

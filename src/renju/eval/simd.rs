@@ -43,6 +43,10 @@ pub(super) trait Simd: Copy {
     /// The sum of each vector's lanes.
     fn totals(self, sums: [Self::I32; BATCH]) -> [i32; BATCH];
 
+    /// Starts loading the cache line in which `numbers` start, if the instruction set can.
+    #[inline(always)]
+    fn load_early(self, _numbers: &[i16]) {}
+
     /// As [`Kernels::nearness`]. Without a shuffle by a table, these stay single look-ups.
     #[inline(always)]
     fn look_up_offsets(

@@ -10,7 +10,7 @@ use super::weights::*;
 use crate::renju::Rule;
 use crate::renju::pattern::{MAX_PATTERNS, Patterns};
 
-const CACHE_LINE: usize = 64;
+pub(super) const CACHE_LINE: usize = 64;
 
 /// A row for each pattern id, from the start of a cache line.
 ///

@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 
 use super::kernels::{BATCH, Kernels, Listener};
 use super::simd::Simd;
+use super::tables::CACHE_LINE;
 use super::weights::*;
 use crate::renju::{Direction, Point};
 
@@ -93,6 +94,13 @@ fn layer_pass<S: Simd, const VECTORS: usize, const I: usize, const N: usize>(
 }
 
 impl<S: Simd> Kernels for S {
+    #[inline(always)]
+    fn prefetch<const N: usize>(&self, row: &[i16; N]) {
+        for line in row.chunks(CACHE_LINE / size_of::<i16>()) {
+            self.load_early(line);
+        }
+    }
+
     #[inline(always)]
     fn add_point(&self, pool: &mut ValueRow, signals: &mut Signals, [a, b, c, d]: [&ValueRow; 4]) {
         let mut previous = S::I16::zeroed();

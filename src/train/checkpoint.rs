@@ -20,7 +20,7 @@ pub(super) struct Checkpoint {
     pub steps: u64,
     /// A run that was begun without gates and a front goes on without them.
     pub has_gates: bool,
-    /// The model, then Adam's mean and variance of its gradients.
+    /// The model, then the running mean of its gradients, and Adam's running variance.
     pub models: Box<[Model; 3]>,
 }
 

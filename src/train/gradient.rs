@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::hearing::{Heard, Hearing, learn_gates};
+use super::muon::InputSums;
 use super::numbers::*;
 use super::rows::PaddedRow;
 use super::samples::{Candidate, Lines, Listener, Sample, Samples};
@@ -15,11 +16,10 @@ const POOL_SCALE: f32 = ROW_ONE as f32 / LAYER_ONE;
 const LAYER_CEILING: f32 = LAYER_CLIP as f32 / LAYER_ONE;
 const POLICY_CEILING: f32 = POLICY_CLIP as f32 / ROW_ONE as f32;
 const FRONT_CEILING: f32 = i16::MAX as f32 / LAYER_ONE;
-/// Scales the gradients that the outlook and the signals send into the value's rows and regions.
-/// More costs the value.
-const AUXILIARY_GRADIENT_SCALE: f32 = 0.25;
-const DRAW_WEIGHT: f32 = 0.3;
-const DOUBT_WEIGHT: f32 = 0.3;
+/// The weight of the policy's loss beside the value's. They share rows, and more would cost the value.
+const POLICY_WEIGHT: f32 = 0.25;
+const DRAW_WEIGHT: f32 = 0.075;
+const DOUBT_WEIGHT: f32 = 0.075;
 /// In log-odds. A proof would otherwise count as an endless correction.
 const LARGEST_CORRECTION: f32 = 3.0;
 /// In log-odds: how far below and above a node's value a search commonly sets the score to beat.
@@ -71,6 +71,7 @@ impl std::ops::Add for Loss {
 /// Works through samples, adding up their loss and gradients.
 pub(super) struct Pass {
     pub row_gradients: Vec<PaddedRow>,
+    pub input_sums: [[InputSums; 2]; FAMILIES],
     pub loss: Loss,
     /// The other outputs add to the loss, but not to the gradients.
     pub value_only: bool,
@@ -79,6 +80,7 @@ pub(super) struct Pass {
     /// Those of the active points, then those of the candidates. The rest is spare room.
     policy_sums: Vec<PolicySum>,
     odds: Vec<f32>,
+    errors: Vec<f32>,
 }
 
 #[derive(Clone, Copy, Zeroable)]
@@ -92,7 +94,7 @@ struct Overview {
     pooled: [[f32; VALUE_CHANNELS]; REGIONS],
     regions: [[f32; REGION_OUTPUTS]; REGIONS],
     inputs: [f32; INPUTS],
-    /// The second hidden layer.
+    hidden: [f32; HIDDEN],
     outlook: [f32; OUTLOOK_HIDDEN],
 }
 
@@ -148,16 +150,38 @@ fn move_weight(gain: f32) -> f32 {
     1.0 - gain.clamp(LOWEST_BAR, HIGHEST_BAR) / LOWEST_BAR
 }
 
+/// The slope of the policy's loss at each move's score. Unlikely moves are not worth their time, so a few,
+/// drawn by their chances, stand for them all. The slopes must add up to 0, or all scores would drift.
+#[inline(always)]
+fn thinned_errors(odds: &[f32], total: f32, best: usize, errors: &mut Vec<f32>) {
+    const UNLIKELY: f32 = 1e-3;
+    // The low digits of the total serve as a random number.
+    let mut passed = (total * 4096.0).fract() * UNLIKELY;
+    errors.clear();
+    for odds in odds {
+        let mut chance = odds / total;
+        if chance < UNLIKELY {
+            passed += chance;
+            chance = if passed < UNLIKELY { 0.0 } else { UNLIKELY };
+            passed -= chance;
+        }
+        errors.push(chance);
+    }
+    errors[best] -= errors.iter().sum::<f32>();
+}
+
 impl Pass {
     pub fn new(row_gradients: Vec<PaddedRow>) -> Self {
         Self {
             row_gradients,
+            input_sums: Zeroable::zeroed(),
             loss: Loss::default(),
             value_only: false,
             value_sums: Vec::new(),
             hearing: Hearing::new(),
             policy_sums: vec![PolicySum::zeroed(); 2 * Size::MAX * Size::MAX],
             odds: Vec::new(),
+            errors: Vec::new(),
         }
     }
 
@@ -182,7 +206,8 @@ impl Pass {
         let logit = self.value(sample, head, &overview, slopes.as_mut());
         if let Some(best) = sample.best {
             let candidates = &samples.candidates[sample.candidates.clone()];
-            let choice = Choice { candidates, best, weight: move_weight(sample.searched - logit) };
+            let choice =
+                Choice { candidates, best, weight: POLICY_WEIGHT * move_weight(sample.searched - logit) };
             let slopes = slopes.as_mut().filter(|_| !self.value_only);
             self.policy(rows, choice, sample, head, &overview, slopes);
         }
@@ -191,6 +216,13 @@ impl Pass {
                 learn_prospects(sample, head, &overview, logit, &mut slopes);
             }
             self.pass_back(samples, sample, head, &overview, slopes);
+            let sums = &mut self.input_sums[sample.family][sample.side];
+            sums.samples += 1.0;
+            for (pool, kind) in overview.pooled.iter().zip(REGION_KINDS) {
+                add(&mut sums.pooled[kind], pool);
+            }
+            add(&mut sums.inputs, &overview.inputs);
+            add(&mut sums.hidden, &overview.hidden);
         }
         logit
     }
@@ -221,8 +253,9 @@ impl Pass {
         }
         *part_mut(&mut inputs, FRONT) = clipped(&scaled(&front, POOL_SCALE), FRONT_CEILING);
         *part_mut(&mut inputs, JOINED) = sample.facts.map(|fact| f32::from(fact) / LAYER_ONE);
-        let sums = forward(&inputs, &head.outlook_weights, &head.outlook_biases);
-        Overview { pooled, regions, inputs, outlook: clipped(&sums, LAYER_CEILING) }
+        let hidden = clipped(&forward(&inputs, &head.hidden_weights, &head.hidden_biases), LAYER_CEILING);
+        let outlook = clipped(&forward(&inputs, &head.outlook_weights, &head.outlook_biases), LAYER_CEILING);
+        Overview { pooled, regions, inputs, hidden, outlook }
     }
 
     /// Works out the policy sum of `listener`, and keeps it as number `at`.
@@ -250,10 +283,9 @@ impl Pass {
         overview: &Overview,
         slopes: Option<&mut Slopes>,
     ) -> f32 {
-        let (joined, facts) = (part(&overview.inputs, 0), part(&overview.inputs, JOINED));
-        let biases = forward(facts, &head.hidden_facts, &head.hidden_biases);
-        let hidden = clipped(&forward(joined, &head.hidden_weights, &biases), LAYER_CEILING);
-        let logit = dot(&hidden, &head.output) * sample.fade;
+        let hidden = &overview.hidden;
+        let second = clipped(&forward(hidden, &head.second_weights, &head.second_biases), LAYER_CEILING);
+        let logit = (dot(hidden, &head.output) + dot(&second, &head.second_output)) * sample.fade;
         let Some(target) = sample.target else { return logit };
         let chance = logistic(logit);
         let divergence = |target: f32, chance: f32| target * (target.max(1e-6) / chance.max(1e-6)).ln();
@@ -262,12 +294,16 @@ impl Pass {
 
         let Some(slopes) = slopes else { return logit };
         let error = (chance - target) * sample.fade;
-        add(&mut slopes.head.output, &scaled(&hidden, error));
-        let gradient = through_clip(&scaled(&head.output, error), &hidden, LAYER_CEILING);
-        add(&mut slopes.head.hidden_biases, &gradient);
-        backward(facts, &head.hidden_facts, &gradient, &mut slopes.head.hidden_facts);
-        *part_mut(&mut slopes.inputs, 0) =
-            backward(joined, &head.hidden_weights, &gradient, &mut slopes.head.hidden_weights);
+        let own = &mut *slopes.head;
+        add(&mut own.output, &scaled(hidden, error));
+        add(&mut own.second_output, &scaled(&second, error));
+        let gradient = through_clip(&scaled(&head.second_output, error), &second, LAYER_CEILING);
+        add(&mut own.second_biases, &gradient);
+        let mut back = backward(hidden, &head.second_weights, &gradient, &mut own.second_weights);
+        add(&mut back, &scaled(&head.output, error));
+        let gradient = through_clip(&back, hidden, LAYER_CEILING);
+        add(&mut own.hidden_biases, &gradient);
+        slopes.inputs = backward(&overview.inputs, &head.hidden_weights, &gradient, &mut own.hidden_weights);
         logit
     }
 
@@ -281,8 +317,6 @@ impl Pass {
         overview: &Overview,
         slopes: Option<&mut Slopes>,
     ) {
-        /// A move this unlikely has no gradient worth its time.
-        const NEGLIGIBLE: f32 = 1e-4;
         let shift = forward(&overview.outlook, &head.steering_shifts, &[0.0; POLICY_CHANNELS]);
         let weights = forward(&overview.outlook, &head.steering_weights, &head.policy[sample.context]);
         let mut shifts = [shift; REGIONS];
@@ -309,9 +343,10 @@ impl Pass {
         let Some(slopes) = slopes else { return };
         let (mut by_weight, mut by_shift) = ([0.0; POLICY_CHANNELS], [[0.0; POLICY_CHANNELS]; REGIONS]);
         let sums = &self.policy_sums[sample.active.len()..];
-        for (at, (candidate, PolicySum { sum, heard })) in candidates.iter().zip(sums).enumerate() {
-            let error = weight * (self.odds[at] / total - f32::from(at == best));
-            if error.abs() > NEGLIGIBLE {
+        thinned_errors(&self.odds, total, best, &mut self.errors);
+        for ((candidate, PolicySum { sum, heard }), error) in candidates.iter().zip(sums).zip(&self.errors) {
+            let error = weight * error;
+            if error != 0.0 {
                 add(&mut by_weight, &scaled(&clipped(sum, POLICY_CEILING), error));
                 for (table, offset) in slopes.head.offsets[sample.context].iter_mut().zip(candidate.offsets) {
                     table[usize::from(offset)] += error;
@@ -320,7 +355,7 @@ impl Pass {
                 let listener = &candidate.listener;
                 scatter(&mut self.row_gradients, &listener.lines, policy_channels(sample), &gradient);
                 learn_gates(listener, heard, &gradient, &mut slopes.head.gates);
-                self.hearing.pass_back(listener, &head.gates, &scaled(&gradient, AUXILIARY_GRADIENT_SCALE));
+                self.hearing.pass_back(listener, &head.gates, &gradient);
                 add(&mut by_shift[usize::from(candidate.region)], &gradient);
             }
         }
@@ -334,7 +369,7 @@ impl Pass {
                 gradient,
                 &mut own.region_steering,
             );
-            slopes.regions[region] = scaled(&back, AUXILIARY_GRADIENT_SCALE);
+            slopes.regions[region] = back;
         }
         let outlook = &overview.outlook;
         slopes.outlook = backward(outlook, &head.steering_shifts, &by_common_shift, &mut own.steering_shifts);
@@ -358,26 +393,18 @@ impl Pass {
         let Slopes { head: own, mut regions, mut inputs, .. } = slopes;
         add(&mut own.outlook_biases, &gradient);
         let back = backward(&overview.inputs, &head.outlook_weights, &gradient, &mut own.outlook_weights);
-        let mut front: [f32; POLICY_CHANNELS] = *part(&inputs, FRONT);
-        add(&mut front, part(&back, FRONT));
-        add(&mut inputs, &scaled(&back, AUXILIARY_GRADIENT_SCALE));
+        add(&mut inputs, &back);
         // Without the policy's loss, nothing would hold its rows and gates in place.
         if !self.value_only {
-            let unclipped = |gradient| {
-                scaled(&through_clip(gradient, part(&overview.inputs, FRONT), FRONT_CEILING), POOL_SCALE)
-            };
-            let (for_policy, for_signals) = (unclipped(&front), unclipped(part(&inputs, FRONT)));
+            let front = through_clip(part(&inputs, FRONT), part(&overview.inputs, FRONT), FRONT_CEILING);
+            let front = scaled(&front, POOL_SCALE);
             for (listener, PolicySum { sum, heard }) in
                 samples.active[sample.active.clone()].iter().zip(&self.policy_sums)
             {
-                let gradient = through_clip(&for_policy, sum, POLICY_CEILING);
+                let gradient = through_clip(&front, sum, POLICY_CEILING);
                 scatter(&mut self.row_gradients, &listener.lines, policy_channels(sample), &gradient);
                 learn_gates(listener, heard, &gradient, &mut own.gates);
-                self.hearing.pass_back(
-                    listener,
-                    &head.gates,
-                    &through_clip(&for_signals, sum, POLICY_CEILING),
-                );
+                self.hearing.pass_back(listener, &head.gates, &gradient);
             }
         }
         let (whole, mut sums) = (scaled(part(&inputs, WHOLE), 0.5), self.value_sums.iter());
@@ -511,11 +538,20 @@ mod tests {
     }
 
     #[test]
+    fn a_few_unlikely_moves_stand_for_all_and_the_errors_add_up_to_nothing() {
+        let (odds, mut errors) = ([[0.7, 0.2].as_slice(), &[0.0005; 200]].concat(), Vec::new());
+        thinned_errors(&odds, 1.0, 1, &mut errors);
+        assert_eq!(errors[0], 0.7);
+        assert!((errors[1] + 0.8).abs() < 0.002 && errors.iter().sum::<f32>().abs() < 1e-5);
+        assert!((99..=101).contains(&errors[2..].iter().filter(|&&error| error != 0.0).count()));
+    }
+
+    #[test]
     fn gates_and_front_weights_learn_from_zero() {
         let (model, rows, _, samples) = lesson();
         let (mut head, mut slopes, mut pass) = (model.heads[0][0], Head::zeroed(), Pass::new(rows.clone()));
         head.gates = slopes.gates;
-        head.hidden_weights[FRONT..].fill([0.0; HIDDEN]);
+        head.hidden_weights[FRONT..JOINED].fill([0.0; HIDDEN]);
         head.outlook_weights[FRONT..JOINED].fill([0.0; OUTLOOK_HIDDEN]);
         for sample in &samples.list {
             pass.run(&rows, &samples, sample, &head, Some(&mut slopes));
@@ -531,32 +567,26 @@ mod tests {
         rows: Vec<PaddedRow>,
     }
 
-    /// Every group of weights, each with the share of the outlook's losses that reaches it.
-    fn groups(learned: &mut Learned) -> Vec<(&'static str, f32, Vec<&mut f32>)> {
+    /// Every group of weights.
+    fn groups(learned: &mut Learned) -> Vec<(&'static str, Vec<&mut f32>)> {
         let (mut value_rows, mut policy_rows) = (Vec::new(), Vec::new());
         for row in &mut learned.rows {
             let (value, policy) = row.0.split_at_mut(VALUE_CHANNELS);
             value_rows.extend(value);
             policy_rows.extend(policy);
         }
-        let mut groups =
-            vec![("value rows", AUXILIARY_GRADIENT_SCALE, value_rows), ("policy rows", 1.0, policy_rows)];
+        let mut groups = vec![("value rows", value_rows), ("policy rows", policy_rows)];
         let numbers = bytemuck::cast_slice_mut::<_, f32>(std::slice::from_mut(&mut learned.head));
         let mut numbers: Vec<Option<&mut f32>> = numbers.iter_mut().map(Some).collect();
         for tensor in tensors_of_one_head() {
-            let is_shared = ["region_weights", "region_biases"].contains(&tensor.name);
             let weights = tensor.places().into_iter().map(|place| numbers[place].take().unwrap());
-            groups.push((
-                tensor.name,
-                if is_shared { AUXILIARY_GRADIENT_SCALE } else { 1.0 },
-                weights.collect(),
-            ));
+            groups.push((tensor.name, weights.collect()));
         }
         groups
     }
 
-    /// The value's loss plus `share` of the others. These take a sample's value as given, from `logits`.
-    fn total_loss(Learned { head, rows }: &Learned, samples: &Samples, logits: &[f32], share: f32) -> f64 {
+    /// The value's loss plus the others, which take a sample's value as given, from `logits`.
+    fn total_loss(Learned { head, rows }: &Learned, samples: &Samples, logits: &[f32]) -> f64 {
         let mut pass = Pass::new(Vec::new());
         pass.hearing.rounds_signals = false;
         let mut total = 0.0;
@@ -564,7 +594,7 @@ mod tests {
             pass.run(rows, samples, sample, head, None);
             let loss = std::mem::take(&mut pass.loss);
             let gain = sample.searched - logit;
-            let mut others = f64::from(move_weight(gain)) * loss.policy;
+            let mut others = f64::from(POLICY_WEIGHT * move_weight(gain)) * loss.policy;
 
             let hidden = pass.survey(rows, samples, sample, head).outlook;
             let draw = logistic(dot(&hidden, &head.draw)) * 2.0 * logistic(-sample.searched.abs());
@@ -574,7 +604,7 @@ mod tests {
                 let error = dot(&hidden, &head.doubt) - gain.abs().min(LARGEST_CORRECTION);
                 others += f64::from(DOUBT_WEIGHT * error * error / 2.0);
             }
-            total += loss.value + f64::from(share) * others;
+            total += loss.value + others;
         }
         total
     }
@@ -600,19 +630,19 @@ mod tests {
 
         let mut gradients = Learned { head, rows: pass.row_gradients };
         let mut unchecked = size_of::<Head>() / size_of::<f32>() + gradients.rows.len() * CHANNELS;
-        for (group, (name, share, slopes)) in groups(&mut gradients).into_iter().enumerate() {
+        for (group, (name, slopes)) in groups(&mut gradients).into_iter().enumerate() {
             unchecked -= slopes.len();
             let at = (0..slopes.len()).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
             let slope = *slopes[at];
-            let weight = *groups(&mut learned)[group].2[at];
+            let weight = *groups(&mut learned)[group].1[at];
             let mut loss_at = |weight: f32| {
-                *groups(&mut learned)[group].2[at] = weight;
-                total_loss(&learned, &samples, &logits, share)
+                *groups(&mut learned)[group].1[at] = weight;
+                total_loss(&learned, &samples, &logits)
             };
             // A long step can cross a clip, and a short one can drown in rounding.
             let measured = [1e-3, 1e-4, 3e-5]
                 .map(|step: f32| (loss_at(weight + step) - loss_at(weight - step)) as f32 / (2.0 * step));
-            *groups(&mut learned)[group].2[at] = weight;
+            *groups(&mut learned)[group].1[at] = weight;
             let agrees = |measured: f32| (measured / slope - 1.0).abs() < 0.02;
             assert!(measured.into_iter().any(agrees), "{name}: {measured:?} and {slope}");
         }

@@ -9,6 +9,7 @@ pub(crate) mod gradient;
 mod hearing;
 pub(crate) mod misjudged;
 mod model;
+mod muon;
 mod numbers;
 mod old_checkpoints;
 mod rows;

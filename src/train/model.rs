@@ -26,7 +26,8 @@ pub(super) struct Model {
 }
 
 /// Each comes after those that it reads.
-const WIDTHS: [Width; 5] = [Width::Value, Width::Region, Width::Hidden, Width::Outlook, Width::Policy];
+const WIDTHS: [Width; 6] =
+    [Width::Value, Width::Region, Width::Hidden, Width::Second, Width::Outlook, Width::Policy];
 
 /// A network that knows only that longer lines are more urgent: where learning begins.
 pub(crate) fn untrained_network() -> Arc<Network> {

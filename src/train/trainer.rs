@@ -1,9 +1,11 @@
-//! Fits the network to games with Adam, in rounds that can be saved and resumed.
+//! Fits the network to games with Muon and Adam, in rounds that can be saved and resumed.
 
+use std::mem::offset_of;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
+use bytemuck::{Pod, Zeroable};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
@@ -14,12 +16,13 @@ use super::data::Playout;
 use super::gradient::{Loss, Pass};
 use super::hearing::{GATE_CEILING, round_gates};
 use super::model::Model;
+use super::muon::{self, InputSums};
 use super::rows::{Catalogue, PaddedRow};
 use super::samples::Samples;
 use crate::engine::{Isa, random};
 use crate::renju::eval::Network;
 use crate::renju::eval::old_formats::calibration_of_version_2;
-use crate::renju::eval::weights::{Calibrations, FRONT, JOINED};
+use crate::renju::eval::weights::{Calibrations, FRONT, FloatHead, JOINED};
 use crate::store;
 
 /// The positions of one step: so many for each thread, up to a limit.
@@ -36,6 +39,9 @@ const OWN_DECAY: f32 = 0.3;
 const SHARED_DECAY: f32 = 0.02;
 /// Every position teaches a head, so its gradient is the least noisy.
 const HEAD_RATE_MULTIPLIER: f32 = 2.0;
+const MUON_RATE_MULTIPLIER: f32 = 3.0;
+/// Few positions teach a layout's own part, so its gradient is the noisiest.
+const OWN_RATE_MULTIPLIER: f32 = 0.33;
 pub(crate) const USUAL_HINDSIGHT: f32 = 0.85;
 
 pub(crate) struct Settings {
@@ -61,6 +67,12 @@ impl Settings {
             "Settings {{ epochs: {epochs}, rate: {rate:?}, seed: {seed}, shapes_only: {shapes_only} }}{later}"
         )
     }
+}
+
+/// Adds the numbers of `part` to those of `sum`, and clears them.
+fn move_into<T: Pod>(sum: &mut [T], part: &mut [T]) {
+    let [sum, part] = [sum, part].map(bytemuck::cast_slice_mut::<T, f32>);
+    sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += std::mem::take(part));
 }
 
 /// One thread's share of a round.
@@ -102,7 +114,10 @@ impl Trainer {
             workers: std::iter::repeat_with(worker).take(rayon::current_num_threads()).collect(),
             rows: catalogue.blank_rows(),
             state: Checkpoint::start(corpus.fingerprint, &model),
-            calibration: start.map_or_else(calibration_of_version_2, |network| network.weights().calibration),
+            calibration: start
+                .map(|network| network.weights().calibration)
+                .filter(|calibration| *calibration != Calibrations::default())
+                .unwrap_or_else(calibration_of_version_2),
             isa: Isa::detect(),
             settings,
             catalogue,
@@ -174,7 +189,7 @@ impl Trainer {
             if !*has_gates {
                 for head in gradients.heads.as_flattened_mut() {
                     head.gates.as_flattened_mut().as_flattened_mut().fill(0.0);
-                    head.hidden_weights[FRONT..].as_flattened_mut().fill(0.0);
+                    head.hidden_weights[FRONT..JOINED].as_flattened_mut().fill(0.0);
                     head.outlook_weights[FRONT..JOINED].as_flattened_mut().fill(0.0);
                 }
             }
@@ -187,8 +202,13 @@ impl Trainer {
         let warm_up = (self.state.steps as f32 / 30.0).min(1.0);
         let rate = self.settings.rate * warm_up * (1.0 - 0.99 * progress);
         let layout_rate = if self.settings.shapes_only { 0.0 } else { rate };
-        self.step_range(0..Model::OWN, rate * HEAD_RATE_MULTIPLIER, SHARED_DECAY);
-        self.step_range(Model::OWN..Model::VIEWS, layout_rate, OWN_DECAY);
+        self.step_layers(rate * MUON_RATE_MULTIPLIER);
+        let (length, first) = (size_of::<FloatHead>(), offset_of!(FloatHead, region_biases));
+        for head in 0..self.state.models[0].heads.as_flattened().len() {
+            let [first, end] = [first, length].map(|bytes| (head * length + bytes) / size_of::<f32>());
+            self.step_range(first..end, rate * HEAD_RATE_MULTIPLIER, SHARED_DECAY);
+        }
+        self.step_range(Model::OWN..Model::VIEWS, layout_rate * OWN_RATE_MULTIPLIER, OWN_DECAY);
         self.step_range(Model::VIEWS..Model::SHAPES, layout_rate, SHARED_DECAY);
         self.step_range(Model::SHAPES..Model::LENGTH, rate, SHARED_DECAY);
         for head in self.state.models[0].heads.as_flattened_mut() {
@@ -198,6 +218,27 @@ impl Trainer {
         }
     }
 
+    /// Muon's step. It leaves the heads' other gradients with the first worker.
+    fn step_layers(&mut self, rate: f32) {
+        let [first, others @ ..] = &mut self.workers[..] else { return };
+        for other in others {
+            move_into(&mut first.gradients.heads, &mut other.gradients.heads);
+            move_into(&mut first.pass.input_sums, &mut other.pass.input_sums);
+        }
+        let [model, momenta, _] = &mut *self.state.models;
+        let [heads, gradients, momenta] =
+            [model, &mut *first.gradients, momenta].map(|model| model.heads.as_flattened_mut());
+        let sums = first.pass.input_sums.as_flattened_mut();
+        (heads, gradients, momenta, sums).into_par_iter().for_each(|(head, gradients, momenta, sums)| {
+            self.isa.run(
+                #[inline(always)]
+                || muon::step([head, gradients, momenta], sums, rate),
+            );
+            *sums = InputSums::zeroed();
+        });
+    }
+
+    /// Adam's step.
     fn step_range(&mut self, range: std::ops::Range<usize>, rate: f32, decay: f32) {
         /// Averages that decay below this would become denormal, and very slow.
         const FLOOR: f32 = 1e-15;

@@ -192,7 +192,7 @@ impl Evaluator {
         });
     }
 
-    /// Works out the second hidden layer for `board`.
+    /// Works out the outlook for `board`.
     fn look_out(&mut self, board: &Board) {
         self.survey(board);
         let (working, head) = (&mut self.plies[board.ply()], &self.tables.heads.0[board.to_move() as usize]);

@@ -48,16 +48,20 @@ impl Overview {
     /// The log-odds of the expected result, with twice `LAYER_SHIFT` fraction bits.
     #[inline(always)]
     pub fn value(&self, kernels: &impl Kernels, head: &Head) -> i32 {
-        // As the biases of the longer layer, the facts' weights would be copied to the stack.
-        let mut hidden = kernels.layer(&self.inputs, &head.hidden_weights, &[0; HIDDEN], LINEAR);
-        let facts = kernels.layer(&self.inputs[JOINED..], &head.hidden_facts, &head.hidden_biases, LINEAR);
+        // The facts' part is rounded on its own, as the networks of version 2 need.
+        let (pools, facts) = head.hidden_weights.split_at(JOINED);
+        let pools: &[_; JOINED] = pools.try_into().expect("the inputs before the facts");
+        let facts: &[_; FACTS] = facts.try_into().expect("the facts come last");
+        let mut hidden = kernels.layer(&self.inputs, pools, &[0; HIDDEN], LINEAR);
+        let facts = kernels.layer(&self.inputs[JOINED..], facts, &head.hidden_biases, LINEAR);
         for (sum, fact) in hidden.iter_mut().zip(facts) {
             *sum = sum.saturating_add(fact).clamp(0, LAYER_CLIP);
         }
-        kernels.dot(&hidden, &head.output)
+        let second = kernels.layer(&hidden, &head.second_weights, &head.second_biases, CLIPPED);
+        kernels.dot(&hidden, &head.output).wrapping_add(kernels.dot(&second, &head.second_output))
     }
 
-    /// The second hidden layer.
+    /// The hidden layer of all outputs but the value.
     #[inline(always)]
     pub fn outlook(&self, kernels: &impl Kernels, head: &Head) -> [i16; OUTLOOK_HIDDEN] {
         kernels.layer(&self.inputs, &head.outlook_weights, &head.outlook_biases, CLIPPED)

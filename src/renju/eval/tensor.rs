@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::weights::{HIDDEN, OUTLOOK_HIDDEN, POLICY_CHANNELS, REGION_OUTPUTS, VALUE_CHANNELS};
+use super::weights::{
+    HIDDEN, OUTLOOK_HIDDEN, POLICY_CHANNELS, REGION_OUTPUTS, SECOND_HIDDEN, VALUE_CHANNELS,
+};
 
 /// A group of channels or units, of which a file may have fewer than the program.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,6 +13,7 @@ pub enum Width {
     Policy,
     Region,
     Hidden,
+    Second,
     Outlook,
 }
 
@@ -32,6 +35,7 @@ impl Dimension {
                 Width::Policy => POLICY_CHANNELS,
                 Width::Region => REGION_OUTPUTS,
                 Width::Hidden => HIDDEN,
+                Width::Second => SECOND_HIDDEN,
                 Width::Outlook => OUTLOOK_HIDDEN,
             },
         }

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 
 use super::tensor::Dimension::{self, Feeds, Fixed, Reads};
 use super::tensor::Tensor;
-use super::tensor::Width::{Hidden, Outlook, Policy, Region, Value};
+use super::tensor::Width::{Hidden, Outlook, Policy, Region, Second, Value};
 use super::weights::*;
 use crate::renju::Rule;
 use crate::renju::pattern::LAYOUTS;
@@ -77,9 +77,12 @@ pub fn tensors_of_one_head() -> Vec<Tensor> {
         layer("hidden_kinds", hidden, &[kinds, Reads(Region), Feeds(Hidden)], LAYER).in_value().with_spread(0.15),
         layer("hidden_whole", hidden + WHOLE * HIDDEN, &[Reads(Value), Feeds(Hidden)], LAYER).in_value().with_spread(0.15),
         layer("hidden_front", hidden + FRONT * HIDDEN, &[Reads(Policy), Feeds(Hidden)], LAYER).in_value(),
-        layer("hidden_facts", place!(Head, hidden_facts), &[facts, Feeds(Hidden)], LAYER).in_value(),
+        layer("hidden_facts", hidden + JOINED * HIDDEN, &[facts, Feeds(Hidden)], LAYER).in_value(),
         list("hidden_biases", place!(Head, hidden_biases), &[Feeds(Hidden)], LAYER).in_value(),
         list("output", place!(Head, output), &[Reads(Hidden)], LAYER).in_value(),
+        layer("second_weights", place!(Head, second_weights), &[Reads(Hidden), Feeds(Second)], LAYER).in_value().with_spread(0.2),
+        list("second_biases", place!(Head, second_biases), &[Feeds(Second)], LAYER).in_value(),
+        list("second_output", place!(Head, second_output), &[Reads(Second)], LAYER).in_value(),
 
         layer("outlook_kinds", outlook, &[kinds, Reads(Region), Feeds(Outlook)], LAYER).with_spread(0.15),
         layer("outlook_whole", outlook + WHOLE * OUTLOOK_HIDDEN, &[Reads(Value), Feeds(Outlook)], LAYER).with_spread(0.15),

@@ -1,7 +1,7 @@
 //! The shape of the network, and its weights in memory.
 //!
 //! Each empty point sums a row for the pattern on each of its four lines. For the value, the
-//! clipped sums are pooled over nine regions and pass through two small layers, beside some facts
+//! clipped sums are pooled over nine regions and pass through three small layers, beside some facts
 //! about the whole board. For the policy, each point's sum is shifted by the state of its region
 //! and of the board, clipped, and weighted.
 //!
@@ -15,13 +15,15 @@ use bytemuck::{Pod, Zeroable};
 use crate::renju::Rule;
 use crate::renju::pattern::LAYOUTS;
 
-// The five widths. Nothing else has to change with them, and a narrower network still loads.
+// The six widths. Nothing else has to change with them, and a narrower network still loads.
 pub const VALUE_CHANNELS: usize = width(64, 32);
 pub const POLICY_CHANNELS: usize = width(32, 16);
 pub const REGION_OUTPUTS: usize = width(16, 16);
 /// The units of the value's hidden layer.
 pub const HIDDEN: usize = width(64, 32);
-/// The units of the outlook: a second hidden layer, for the draw, the doubt and the policy.
+/// The units of the layer that follows it. The value reads both.
+pub const SECOND_HIDDEN: usize = width(32, 0);
+/// The units of the outlook: another hidden layer, for the draw, the doubt and the policy.
 pub const OUTLOOK_HIDDEN: usize = width(32, 32);
 
 /// A width must fill whole vectors, and hold the networks of version 2.
@@ -92,13 +94,15 @@ macro_rules! head {
         #[repr(C, align(16))]
         pub struct $name {
             pub region_weights: [[[$number; REGION_OUTPUTS]; VALUE_CHANNELS]; KINDS],
+            pub hidden_weights: [[$number; HIDDEN]; INPUTS],
+            pub second_weights: [[$number; SECOND_HIDDEN]; HIDDEN],
+            pub outlook_weights: [[$number; OUTLOOK_HIDDEN]; INPUTS],
+            /// From here on the trainer uses another optimiser.
             pub region_biases: [[$number; REGION_OUTPUTS]; KINDS],
-            pub hidden_weights: [[$number; HIDDEN]; JOINED],
-            /// The facts' part of the hidden layer, which is rounded on its own.
-            pub hidden_facts: [[$number; HIDDEN]; FACTS],
             pub hidden_biases: [$number; HIDDEN],
             pub output: [$number; HIDDEN],
-            pub outlook_weights: [[$number; OUTLOOK_HIDDEN]; INPUTS],
+            pub second_biases: [$number; SECOND_HIDDEN],
+            pub second_output: [$number; SECOND_HIDDEN],
             pub outlook_biases: [$number; OUTLOOK_HIDDEN],
             pub draw: [$number; OUTLOOK_HIDDEN],
             /// How far a search is likely to move the value.

@@ -32,6 +32,7 @@ mod round_trips;
 mod rules;
 #[cfg(unix)]
 mod safety;
+mod samples;
 mod search;
 mod serve;
 mod service;

@@ -38,7 +38,7 @@ inline int min(int one, int other) { return one < other ? one : other; }
 const int POINTS = SIDE * SIDE, ARMS = 364, REGIONS = 9, HEADER_BYTES = 26 + 2;
 const int EMPTY = 3, REPLY = 4, ACTIVE = 16;
 // The first SIGNALS value channels are what a point shows to the others on its lines, in SIGNAL_STEPS steps.
-const int SIGNALS = 32, SIGNAL_STEPS = 32, SIGHT = 4;
+const int SIGNALS = 32, SIGNAL_STEPS = 32, EARSHOT = 4;
 const int POLICY_CHANNELS = 32, POLICY_CLIP = 4, GATES = 2 * POLICY_CHANNELS;
 const int CHANNELS = VALUE_CHANNELS + 2 * POLICY_CHANNELS;
 // Shared memory adds whole numbers much faster than real ones.
@@ -149,7 +149,7 @@ FUNCTION int first_word(int first) { return first % 16 / 2; }
 // Four signals, added up over the points that `point` sees on one line.
 FUNCTION Four heard(const Shared &shared, int point, int line, int word) {
     uint32_t bytes = 0;
-    for (int steps = -SIGHT; steps <= SIGHT; steps++) {
+    for (int steps = -EARSHOT; steps <= EARSHOT; steps++) {
         int other = neighbour(point, line, steps);
         if (steps != 0 && other >= 0) bytes += shared.signals[other][word];
     }
@@ -230,7 +230,7 @@ FUNCTION void points_backward(const Job &job, long sample) {
                     back[lane] = (int)rintf(gates[lane] * gradient[2 * pair + lane / 2] * FIXED_ONE);
                 }
                 if (!signals.is_zero()) signals.add_to(gates_gradient + row);
-                for (int steps = -SIGHT; steps <= SIGHT; steps++) {
+                for (int steps = -EARSHOT; steps <= EARSHOT; steps++) {
                     int other = neighbour(point, line, steps);
                     for (int lane = 0; lane < 4 && steps != 0 && other >= 0; lane++) atomicAdd(&shared.gradients[other][4 * word + lane], back[lane]);
                 }

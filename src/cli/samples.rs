@@ -10,10 +10,10 @@ use super::options::{NetOption, count};
 use super::output::{Usage, stream_bytes};
 use super::train::share;
 use crate::engine::random;
-use crate::renju::{Rule, Size};
+use crate::renju::Size;
 use crate::train::corpus::Corpus;
-use crate::train::export;
 use crate::train::trainer::USUAL_HINDSIGHT;
+use crate::train::{export, walks};
 
 /// Write the positions of self-play games to stdout as binary records, for a trainer of your own
 #[derive(Args)]
@@ -56,18 +56,14 @@ impl Samples {
                 corpus.round(round, &mut random(self.seed, 0))?
             };
             games.retain(|game| game.size == self.size);
-            // One rule at a time, since a network keeps the tables of few rules.
-            for rule in Rule::ALL {
-                let games = games.par_iter().enumerate().filter(|(_, game)| game.rule == rule);
-                let records = games.map(|(at, game)| {
-                    let random = &mut random(!self.seed, (round as u64) << 32 | at as u64);
-                    match self.walks {
-                        Some(count) => export::walked(game, count, &network, random),
-                        None => export::searched(game, self.hindsight, &network, random),
-                    }
-                });
-                stream_bytes(&records.collect::<Vec<_>>().concat())?;
-            }
+            let records = games.par_iter().enumerate().map(|(at, game)| {
+                let random = &mut random(!self.seed, (round as u64) << 32 | at as u64);
+                match self.walks {
+                    Some(count) => walks::walked(game, count, &network, random),
+                    None => export::searched(game, self.hindsight, &network, random),
+                }
+            });
+            stream_bytes(&records.collect::<Vec<_>>().concat())?;
         }
         Ok(())
     }

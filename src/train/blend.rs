@@ -29,7 +29,7 @@ mod tests {
     use crate::engine::Isa;
     use crate::renju::board::Board;
     use crate::renju::eval::Evaluator;
-    use crate::renju::eval::weights::{FRONT, JOINED};
+    use crate::renju::eval::weights::{FACTS_START, FRONT};
     use crate::renju::tactics::Menace;
     use crate::renju::{Position, Rule, Size};
     use crate::train::untrained_network;
@@ -40,7 +40,7 @@ mod tests {
         let mut weights: Box<Weights> = bytemuck::zeroed_box();
         weights.numbers_mut().copy_from_slice(Network::embedded().weights().numbers());
         for head in weights.heads.as_flattened_mut() {
-            head.hidden_weights[FRONT..JOINED].as_flattened_mut().fill(0);
+            head.hidden_weights[FRONT..FACTS_START].as_flattened_mut().fill(0);
         }
         let (start, trained) = (Network::new(weights), untrained_network());
         assert_eq!(keep_value(&trained, &start, 0.0).checksum(), trained.checksum());

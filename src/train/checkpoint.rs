@@ -18,8 +18,6 @@ pub(super) struct Checkpoint {
     pub fingerprint: u64,
     pub round: u64,
     pub steps: u64,
-    /// A run that was begun without gates and a front goes on without them.
-    pub has_gates: bool,
     /// The model, then the running mean of its gradients, and Adam's running variance.
     pub models: Box<[Model; 3]>,
 }
@@ -36,15 +34,13 @@ impl Checkpoint {
         let mut models: Box<[Model; 3]> = bytemuck::zeroed_box();
         // As a slice, since a model would fill a stack.
         models[..1].copy_from_slice(std::slice::from_ref(model));
-        Self { fingerprint, round: 0, steps: 0, has_gates: true, models }
+        Self { fingerprint, round: 0, steps: 0, models }
     }
 
     pub fn encode(&self) -> Vec<u8> {
         let mut bytes = [MAGIC, &[VERSION]].concat();
         bytes.extend([self.fingerprint, self.round, self.steps].into_iter().flat_map(u64::to_le_bytes));
-        let mut tensors = tensors();
-        tensors.retain(|tensor| self.has_gates || tensor.name != "gates");
-        container::write::<f32>(&tensors, bytemuck::cast_slice(&self.models[..]), &mut bytes);
+        container::write::<f32>(&tensors(), bytemuck::cast_slice(&self.models[..]), &mut bytes);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -59,9 +55,8 @@ impl Checkpoint {
         let (counts, numbers) = body.split_first_chunk::<24>().context(DAMAGED)?;
         let [fingerprint, round, steps] = [0, 1, 2].map(|at| u64::from_le_bytes(counts.as_chunks().0[at]));
         let mut models: Box<[Model; 3]> = bytemuck::zeroed_box();
-        let mut found = Vec::new();
         if version == VERSION {
-            found = container::read::<f32>(numbers, &tensors(), bytemuck::cast_slice_mut(&mut models[..]))?;
+            container::read::<f32>(numbers, &tensors(), bytemuck::cast_slice_mut(&mut models[..]))?;
         } else if let Some(format) = OldFormat::of(version) {
             ensure!(read_models(format, numbers, &mut models[..]), DAMAGED);
         } else {
@@ -71,7 +66,7 @@ impl Checkpoint {
             // It has no outlook at all.
             models[0].initialise_unused(&[Width::Outlook], &mut random(fingerprint, 0));
         }
-        Ok(Self { fingerprint, round, steps, has_gates: found.contains(&"gates"), models })
+        Ok(Self { fingerprint, round, steps, models })
     }
 }
 
@@ -87,7 +82,6 @@ mod tests {
         let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
         let state = Checkpoint::decode(&Checkpoint::decode(&bytes).unwrap().encode()).unwrap();
-        assert!(!state.has_gates);
         let stored = bytes[MAGIC.len() + 25..bytes.len() - 4].as_chunks().0;
         for (stored, model) in stored.chunks(stored.len() / 3).zip(&state.models[..]) {
             let mut wanted: Vec<f32> = stored.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
@@ -116,7 +110,7 @@ mod tests {
         let mut model = Model::untrained(1);
         model.heads[2][1].gates[200][5] = [0.25, -0.5];
         let state = Checkpoint::decode(&Checkpoint::start(1, &model).encode()).unwrap();
-        assert!(state.has_gates && state.models[0].heads[2][1].gates == model.heads[2][1].gates);
+        assert!(state.models[0].heads[2][1].gates == model.heads[2][1].gates);
     }
 
     #[test]

@@ -3,16 +3,13 @@
 use rand::Rng;
 
 use super::data::{Finish, Playout};
-use super::side_lines::{OPEN_SCORE, likely_move};
 use super::targets::{is_won_by_fours, targets};
-use crate::engine::{Isa, Random, Score, value};
+use crate::engine::{Isa, Random};
 use crate::renju::board::Board;
 use crate::renju::eval::features::context;
 use crate::renju::eval::{BIT, Evaluator, Network};
 use crate::renju::pattern::{Patterns, Window, arms, cell};
 use crate::renju::shape::REACH;
-use crate::renju::solve::has_plain_vcf;
-use crate::renju::tactics::Verdict;
 use crate::renju::threat::Threats;
 use crate::renju::{Color, Point, Rule};
 
@@ -28,21 +25,15 @@ const ACTIVE: u8 = 1 << 4;
 /// A move that the network thinks half as likely as its first choice is this far behind it.
 const STEPS_PER_BIT: i32 = 8;
 
-const WALK_PLIES: usize = 10;
-/// A search goes no further from a position whose value lies beyond this.
-const HOPELESS: i32 = 700;
-/// A walk keeps one in so many of the positions that fours win, which teach only the policy.
-const WINS_KEPT: u32 = 4;
-
 /// What a search and the rest of its game said about a position.
-struct Lesson {
-    best: Option<Point>,
+pub(super) struct Lesson {
+    pub best: Option<Point>,
     /// The best answer to that move.
-    answer: Option<Point>,
-    score: i16,
-    target: Option<f32>,
-    result_weight: f32,
-    drawn: bool,
+    pub answer: Option<Point>,
+    pub score: i16,
+    pub target: Option<f32>,
+    pub result_weight: f32,
+    pub drawn: bool,
 }
 
 /// What precedes the records: both colours' shapes for each rule and each pair of arms.
@@ -58,7 +49,7 @@ pub(crate) fn header() -> Vec<u8> {
     bytes
 }
 
-fn write(records: &mut Vec<u8>, board: &Board, evaluator: &mut Evaluator, lesson: &Lesson) {
+pub(super) fn write(records: &mut Vec<u8>, board: &Board, evaluator: &mut Evaluator, lesson: &Lesson) {
     let (size, menace) = (board.size(), board.menace());
     let place = |point: Option<Point>| point.map_or(NONE, |at| (at.y() * size.width() + at.x()) as i16);
     let fields = [
@@ -105,17 +96,10 @@ fn write(records: &mut Vec<u8>, board: &Board, evaluator: &mut Evaluator, lesson
 /// The records of the positions of `game` that a search would evaluate.
 pub(crate) fn searched(game: &Playout, hindsight: f32, network: &Network, random: &mut Random) -> Vec<u8> {
     let mut board = game.first_board(random.random(), Isa::detect());
-    let mut quiet = Vec::new();
-    for turn in &game.turns {
-        quiet.push(board.verdict() == Verdict::Open);
-        board.play(turn.played);
-    }
-    game.turns.iter().for_each(|_| board.undo());
-
     let mut evaluator = Evaluator::new(network, &board, game.rule.stone_limit(game.size));
     let mut records = Vec::new();
-    for (at, (turn, target)) in game.turns.iter().zip(targets(game, &quiet, hindsight)).enumerate() {
-        if quiet[at] {
+    for (at, (turn, target)) in game.turns.iter().zip(targets(game, hindsight, board.isa)).enumerate() {
+        if let Some(target) = target {
             let next = game.turns.get(at + 1).filter(|_| turn.played == turn.best);
             let lesson = Lesson {
                 best: Some(turn.best),
@@ -130,76 +114,4 @@ pub(crate) fn searched(game: &Playout, hindsight: f32, network: &Network, random
         board.play(turn.played);
     }
     records
-}
-
-/// The records of about `count` walks, which leave `game` at its undecided turns.
-pub(crate) fn walked(game: &Playout, count: u32, network: &Network, random: &mut Random) -> Vec<u8> {
-    let mut board = game.first_board(random.random(), Isa::detect());
-    let mut evaluator = Evaluator::new(network, &board, game.rule.stone_limit(game.size));
-    let is_open = |score: i16| (-OPEN_SCORE..OPEN_SCORE).contains(&score);
-    let forks: Vec<usize> = (0..game.turns.len()).filter(|&at| is_open(game.turns[at].score)).collect();
-    let mut walks = vec![0; game.turns.len()];
-    for _ in 0..count {
-        // A game with few such turns gets fewer walks, which would otherwise repeat each other.
-        if let Some(&at) = forks.get(random.random_range(0..forks.len().max(WALK_PLIES))) {
-            walks[at] += 1;
-        }
-    }
-    let mut records = Vec::new();
-    for (turn, walks) in game.turns.iter().zip(walks) {
-        for _ in 0..walks {
-            walk(&mut records, &mut board, &mut evaluator, random);
-        }
-        board.play(turn.played);
-    }
-    records
-}
-
-/// Follows the policy as a search's tree does: one side tries its likely moves, and the other its best.
-fn walk(records: &mut Vec<u8>, board: &mut Board, evaluator: &mut Evaluator, random: &mut Random) {
-    let (start, stone_limit) = (board.ply(), board.rule().stone_limit(board.size()));
-    let explorer = Color::BOTH[random.random_range(0..2)];
-    while board.ply() < start + WALK_PLIES && board.stones() < stone_limit {
-        let point = match board.verdict() {
-            Verdict::Win { .. } | Verdict::Loss { .. } => break,
-            Verdict::Forced(block) => block,
-            Verdict::Open => {
-                if board.ply() > start && !write_unsearched(records, board, evaluator, random) {
-                    break;
-                }
-                let temperature = if board.to_move() == explorer { 2.0 } else { 0.75 };
-                let Some(point) = likely_move(board, evaluator, None, temperature, random) else { break };
-                point
-            }
-        };
-        board.play(point);
-    }
-    while board.ply() > start {
-        board.undo();
-    }
-    evaluator.retreat(board);
-}
-
-/// Writes `board` with the network's value as its score, and tells whether a search would go on.
-fn write_unsearched(
-    records: &mut Vec<u8>,
-    board: &mut Board,
-    evaluator: &mut Evaluator,
-    random: &mut Random,
-) -> bool {
-    let is_won = has_plain_vcf(board);
-    let score = if is_won { value::PROVEN } else { evaluator.value(board) };
-    if !is_won || random.random_ratio(1, WINS_KEPT) {
-        let target = (!is_won).then(|| Score(score).win_chance());
-        let lesson = Lesson {
-            best: None,
-            answer: None,
-            score: score as i16,
-            target,
-            result_weight: 0.0,
-            drawn: false,
-        };
-        write(records, board, evaluator, &lesson);
-    }
-    score.abs() < HOPELESS
 }

@@ -252,7 +252,7 @@ impl Pass {
             add(&mut front, &clipped(self.policy_sum(rows, sample, head, listener, at), POLICY_CEILING));
         }
         *part_mut(&mut inputs, FRONT) = clipped(&scaled(&front, POOL_SCALE), FRONT_CEILING);
-        *part_mut(&mut inputs, JOINED) = sample.facts.map(|fact| f32::from(fact) / LAYER_ONE);
+        *part_mut(&mut inputs, FACTS_START) = sample.facts.map(|fact| f32::from(fact) / LAYER_ONE);
         let hidden = clipped(&forward(&inputs, &head.hidden_weights, &head.hidden_biases), LAYER_CEILING);
         let outlook = clipped(&forward(&inputs, &head.outlook_weights, &head.outlook_biases), LAYER_CEILING);
         Overview { pooled, regions, inputs, hidden, outlook }
@@ -460,15 +460,15 @@ mod tests {
     use crate::renju::tactics::Verdict;
     use crate::renju::{Engine, Position};
     use crate::train::data::Playout;
-    use crate::train::model::Model;
+    use crate::train::model::{Model, WIDTHS};
     use crate::train::rows::Catalogue;
     use crate::train::selfplay::Settings;
 
     /// The shipped network, changed a little so that every unit counts and the sets of rows differ.
     fn network() -> std::sync::Arc<Network> {
         let (catalogue, mut random) = (Catalogue::new(), crate::engine::random(1, 0));
-        let mut model = Model::import(&Network::embedded(), &catalogue, 1);
-        let unused = model.numbers()[..Model::VIEWS].iter_mut().filter(|number| **number == 0.0);
+        let mut model = Model::import(&Network::embedded(), &catalogue, &WIDTHS, 1);
+        let unused = model.numbers()[..Model::VIEWS_START].iter_mut().filter(|number| **number == 0.0);
         unused.for_each(|number| *number = random.random_range(-0.02..0.02));
         for head in model.heads.as_flattened_mut() {
             head.gates
@@ -483,7 +483,7 @@ mod tests {
     /// That network in floating point, with some games and their samples.
     fn lesson() -> (Box<Model>, Vec<PaddedRow>, Vec<Playout>, Samples) {
         let (catalogue, mut samples) = (Catalogue::new(), Samples::default());
-        let (model, mut rows) = (Model::import(&network(), &catalogue, 1), catalogue.blank_rows());
+        let (model, mut rows) = (Model::import(&network(), &catalogue, &WIDTHS, 1), catalogue.blank_rows());
         catalogue.compose(&model.parts, &mut rows, Isa::detect());
         let settings =
             Settings { seed: 1, nodes: 100, board: None, stones: None, misjudged: Vec::new(), stems: None };
@@ -551,8 +551,8 @@ mod tests {
         let (model, rows, _, samples) = lesson();
         let (mut head, mut slopes, mut pass) = (model.heads[0][0], Head::zeroed(), Pass::new(rows.clone()));
         head.gates = slopes.gates;
-        head.hidden_weights[FRONT..JOINED].fill([0.0; HIDDEN]);
-        head.outlook_weights[FRONT..JOINED].fill([0.0; OUTLOOK_HIDDEN]);
+        head.hidden_weights[FRONT..FACTS_START].fill([0.0; HIDDEN]);
+        head.outlook_weights[FRONT..FACTS_START].fill([0.0; OUTLOOK_HIDDEN]);
         for sample in &samples.list {
             pass.run(&rows, &samples, sample, &head, Some(&mut slopes));
         }

@@ -20,5 +20,6 @@ pub(crate) mod side_lines;
 mod targets;
 pub(crate) mod trainer;
 pub(crate) mod tuner;
+pub(crate) mod walks;
 
 pub(crate) use model::untrained_network;

@@ -26,8 +26,9 @@ pub(super) struct Model {
 }
 
 /// Each comes after those that it reads.
-const WIDTHS: [Width; 6] =
+pub(super) const WIDTHS: [Width; 6] =
     [Width::Value, Width::Region, Width::Hidden, Width::Second, Width::Outlook, Width::Policy];
+pub(super) const VALUE_WIDTHS: [Width; 4] = [Width::Value, Width::Region, Width::Hidden, Width::Second];
 
 /// A network that knows only that longer lines are more urgent: where learning begins.
 pub(crate) fn untrained_network() -> Arc<Network> {
@@ -37,9 +38,9 @@ pub(crate) fn untrained_network() -> Arc<Network> {
 impl Model {
     /// The count of its numbers, and where each kind of part starts among them.
     pub const LENGTH: usize = size_of::<Self>() / size_of::<f32>();
-    pub const OWN: usize = offset_of!(Self, parts.own) / size_of::<f32>();
-    pub const VIEWS: usize = offset_of!(Self, parts.views) / size_of::<f32>();
-    pub const SHAPES: usize = offset_of!(Self, parts.shapes) / size_of::<f32>();
+    pub const OWN_START: usize = offset_of!(Self, parts.own) / size_of::<f32>();
+    pub const VIEWS_START: usize = offset_of!(Self, parts.views) / size_of::<f32>();
+    pub const SHAPES_START: usize = offset_of!(Self, parts.shapes) / size_of::<f32>();
 
     pub fn numbers(&mut self) -> &mut [f32] {
         bytemuck::cast_slice_mut(std::slice::from_mut(self))
@@ -47,12 +48,19 @@ impl Model {
 
     /// The network's tensors, with the parts of the layouts' rows in place of their sums.
     pub fn tensors() -> Vec<Tensor> {
-        let shapes =
-            row_tensors(["value_shapes", "policy_shapes"], Self::SHAPES, &[Fixed(FAMILIES), Fixed(SHAPES)]);
+        let shapes = row_tensors(
+            ["value_shapes", "policy_shapes"],
+            Self::SHAPES_START,
+            &[Fixed(FAMILIES), Fixed(SHAPES)],
+        );
         [
             head_tensors(),
-            row_tensors(["value_own", "policy_own"], Self::OWN, &[Fixed(ROW_SETS), Fixed(LAYOUTS)]),
-            row_tensors(["value_views", "policy_views"], Self::VIEWS, &[Fixed(ROW_SETS), Fixed(VIEW_ROWS)]),
+            row_tensors(["value_own", "policy_own"], Self::OWN_START, &[Fixed(ROW_SETS), Fixed(LAYOUTS)]),
+            row_tensors(
+                ["value_views", "policy_views"],
+                Self::VIEWS_START,
+                &[Fixed(ROW_SETS), Fixed(VIEW_ROWS)],
+            ),
             shapes.into_iter().map(|tensor| tensor.with_spread(0.12)).collect(),
         ]
         .concat()
@@ -123,8 +131,8 @@ impl Model {
         Network::new(weights)
     }
 
-    /// A model with the outputs of `network`. `seed` decides how the units start that it lacks.
-    pub fn import(network: &Network, catalogue: &Catalogue, seed: u64) -> Box<Self> {
+    /// A model with the outputs of `network`. `seed` decides how the units of `widths` start that it lacks.
+    pub fn import(network: &Network, catalogue: &Catalogue, widths: &[Width], seed: u64) -> Box<Self> {
         let mut model = bytemuck::zeroed_box::<Self>();
         catalogue.import(network.weights(), &mut model.parts);
         let (real, stored) = (model.numbers(), network.weights().numbers());
@@ -133,7 +141,7 @@ impl Model {
                 real[place] = f32::from(stored[place]) / tensor.scale;
             }
         }
-        model.initialise_unused(&WIDTHS, &mut random(seed, 0));
+        model.initialise_unused(widths, &mut random(seed, 0));
         model
     }
 }
@@ -156,8 +164,17 @@ mod tests {
 
     #[test]
     fn an_import_changes_no_output() {
-        let (start, catalogue) = (Network::embedded(), Catalogue::new());
-        let again = Model::import(&start, &catalogue, 1).export(&catalogue, start.weights().calibration);
+        let (packed, mut narrow) =
+            (&include_bytes!("../../tests/product/stored/v2/small.net.gz")[..], Vec::new());
+        std::io::Read::read_to_end(&mut flate2::read::GzDecoder::new(packed), &mut narrow).unwrap();
+        check_import(Network::from_bytes(&narrow).unwrap());
+        check_import(Network::embedded());
+    }
+
+    fn check_import(start: Arc<Network>) {
+        let catalogue = Catalogue::new();
+        let again =
+            Model::import(&start, &catalogue, &WIDTHS, 1).export(&catalogue, start.weights().calibration);
         for seed in 0..20 {
             let (position, moves) = random_game(seed);
             let mut board = Board::new(&position, Isa::detect());

@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use super::data::{Finish, Playout, Turn};
 use super::rows::Catalogue;
-use super::targets::{is_won_by_fours, targets};
+use super::targets::{Target, is_won_by_fours, targets};
 use crate::engine::{Isa, value};
 use crate::renju::Point;
 use crate::renju::board::Board;
 use crate::renju::eval::features::{FADE_STONES, context, facts, family, offset, region};
 use crate::renju::eval::signals::place;
 use crate::renju::eval::weights::{FACTS, REGIONS};
-use crate::renju::tactics::Verdict;
 
 /// The catalogue numbers of a point's four patterns.
 pub(super) type Lines = [u16; 4];
@@ -95,22 +94,11 @@ impl Samples {
         let mut board = game.first_board(swap, isa);
         let mut by_region: [Vec<Point>; REGIONS] = Default::default();
         game.size.points().for_each(|point| by_region[usize::from(region(game.size, point))].push(point));
-        let first = self.list.len();
-        let mut quiet = Vec::new();
-        for turn in &game.turns {
-            let is_quiet = board.verdict() == Verdict::Open;
-            quiet.push(is_quiet);
-            if is_quiet {
-                self.add_position(&mut board, turn, &by_region, catalogue);
+        for (turn, target) in game.turns.iter().zip(targets(game, hindsight, isa)) {
+            if let Some(target) = target {
+                self.add_position(&mut board, turn, target, game.finish, &by_region, catalogue);
             }
             board.play(turn.played);
-        }
-
-        let targets = targets(game, &quiet, hindsight).into_iter().zip(quiet).filter(|&(_, quiet)| quiet);
-        for (sample, (target, _)) in self.list[first..].iter_mut().zip(targets) {
-            sample.target = sample.target.and(Some(target.value));
-            sample.drawn = game.finish == Finish::Drawn;
-            sample.result_weight = target.result_weight;
         }
     }
 
@@ -118,6 +106,8 @@ impl Samples {
         &mut self,
         board: &mut Board,
         turn: &Turn,
+        target: Target,
+        finish: Finish,
         by_region: &[Vec<Point>; REGIONS],
         catalogue: &Catalogue,
     ) {
@@ -159,10 +149,10 @@ impl Samples {
             context: context(menace),
             facts: facts(board, room),
             fade: room.min(FADE_STONES) as f32 / FADE_STONES as f32,
-            target: (!is_won_by_fours(board, turn)).then_some(0.5),
+            target: (!is_won_by_fours(board, turn)).then_some(target.value),
             searched: f32::from(turn.score) / value::SCALE,
-            drawn: false,
-            result_weight: 0.0,
+            drawn: finish == Finish::Drawn,
+            result_weight: target.result_weight,
             regions,
             active: first_active..self.active.len(),
             candidates: first..self.candidates.len(),

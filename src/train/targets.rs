@@ -2,9 +2,10 @@
 
 use super::data::{Finish, Playout, Turn};
 use super::sampling::games_represented;
-use crate::engine::{Score, value};
+use crate::engine::{Isa, Score, value};
 use crate::renju::board::Board;
 use crate::renju::solve::has_plain_vcf;
+use crate::renju::tactics::Verdict;
 
 #[derive(Clone, Copy)]
 pub(super) struct Target {
@@ -19,13 +20,18 @@ pub(super) fn is_won_by_fours(board: &mut Board, turn: &Turn) -> bool {
     i32::from(turn.score) >= value::PROVEN && has_plain_vcf(board)
 }
 
-/// One for each turn of `game`. `quiet` tells the turns that had a choice. The share `hindsight` of
-/// each value comes from the next one.
-pub(super) fn targets(game: &Playout, quiet: &[bool], hindsight: f32) -> Vec<Target> {
+/// One for each turn of `game`, or `None` where the threats on the board decide. The share
+/// `hindsight` of each value comes from the next one.
+pub(super) fn targets(game: &Playout, hindsight: f32, isa: Isa) -> Vec<Option<Target>> {
+    let (mut board, mut quiet) = (game.first_board(false, isa), Vec::new());
+    for turn in &game.turns {
+        quiet.push(board.verdict() == Verdict::Open);
+        board.play(turn.played);
+    }
     let mut later = (game.finish == Finish::Drawn).then_some(0.5);
     let mut result_weight = games_represented(game);
     let mut targets = Vec::with_capacity(quiet.len());
-    for (turn, &is_quiet) in game.turns.iter().zip(quiet).rev() {
+    for (turn, is_quiet) in game.turns.iter().zip(quiet).rev() {
         if turn.played != turn.best {
             result_weight = 0.0;
         }
@@ -38,7 +44,7 @@ pub(super) fn targets(game: &Playout, quiet: &[bool], hindsight: f32) -> Vec<Tar
             None => searched,
         };
         later = Some(value);
-        targets.push(Target { value, result_weight });
+        targets.push(is_quiet.then_some(Target { value, result_weight }));
     }
     targets.reverse();
     targets

@@ -15,14 +15,14 @@ use super::corpus::Corpus;
 use super::data::Playout;
 use super::gradient::{Loss, Pass};
 use super::hearing::{GATE_CEILING, round_gates};
-use super::model::Model;
+use super::model::{Model, VALUE_WIDTHS, WIDTHS};
 use super::muon::{self, InputSums};
 use super::rows::{Catalogue, PaddedRow};
 use super::samples::Samples;
 use crate::engine::{Isa, random};
 use crate::renju::eval::Network;
 use crate::renju::eval::old_formats::calibration_of_version_2;
-use crate::renju::eval::weights::{Calibrations, FRONT, FloatHead, JOINED};
+use crate::renju::eval::weights::{Calibrations, FloatHead};
 use crate::store;
 
 /// The positions of one step: so many for each thread, up to a limit.
@@ -101,9 +101,10 @@ impl Trainer {
         let catalogue = Catalogue::new();
         let corpus =
             Corpus::open(files, fxhash::hash64(&(settings.signature(), start.map(Network::checksum))))?;
+        let widths: &[_] = if settings.value_only { &VALUE_WIDTHS } else { &WIDTHS };
         let model = start.map_or_else(
             || Model::untrained(settings.seed),
-            |network| Model::import(network, &catalogue, settings.seed),
+            |network| Model::import(network, &catalogue, widths, settings.seed),
         );
         let worker = || {
             let mut pass = Pass::new(catalogue.blank_rows());
@@ -167,7 +168,7 @@ impl Trainer {
 
     /// Adds up the loss of one of so many `batches` of the dealt positions, and if `learning` its gradients.
     fn run_batch(&mut self, batch: usize, batches: usize, learning: bool) {
-        let Self { catalogue, rows, state: Checkpoint { models, has_gates, .. }, isa, .. } = self;
+        let Self { catalogue, rows, state: Checkpoint { models, .. }, isa, .. } = self;
         let model = &models[0];
         catalogue.compose(&model.parts, rows, *isa);
         let mut heads = model.heads.as_flattened().to_vec();
@@ -186,13 +187,6 @@ impl Trainer {
                     catalogue.distribute(rows, &mut pass.row_gradients, &mut gradients.parts);
                 },
             );
-            if !*has_gates {
-                for head in gradients.heads.as_flattened_mut() {
-                    head.gates.as_flattened_mut().as_flattened_mut().fill(0.0);
-                    head.hidden_weights[FRONT..JOINED].as_flattened_mut().fill(0.0);
-                    head.outlook_weights[FRONT..JOINED].as_flattened_mut().fill(0.0);
-                }
-            }
         });
     }
 
@@ -208,9 +202,9 @@ impl Trainer {
             let [first, end] = [first, length].map(|bytes| (head * length + bytes) / size_of::<f32>());
             self.step_range(first..end, rate * HEAD_RATE_MULTIPLIER, SHARED_DECAY);
         }
-        self.step_range(Model::OWN..Model::VIEWS, layout_rate * OWN_RATE_MULTIPLIER, OWN_DECAY);
-        self.step_range(Model::VIEWS..Model::SHAPES, layout_rate, SHARED_DECAY);
-        self.step_range(Model::SHAPES..Model::LENGTH, rate, SHARED_DECAY);
+        self.step_range(Model::OWN_START..Model::VIEWS_START, layout_rate * OWN_RATE_MULTIPLIER, OWN_DECAY);
+        self.step_range(Model::VIEWS_START..Model::SHAPES_START, layout_rate, SHARED_DECAY);
+        self.step_range(Model::SHAPES_START..Model::LENGTH, rate, SHARED_DECAY);
         for head in self.state.models[0].heads.as_flattened_mut() {
             for gate in head.gates.as_flattened_mut().as_flattened_mut() {
                 *gate = gate.clamp(-GATE_CEILING, GATE_CEILING);
@@ -263,6 +257,8 @@ impl Trainer {
                 {
                     *mean += (1.0 - MOMENTUM) * (gradient - *mean);
                     *variance += (1.0 - VARIANCE_MEMORY) * (gradient * gradient - *variance);
+                    // A weight that has never had a gradient stays as it came, as the policy's must with `value_only`.
+                    let decay = if *variance > 2.0 * FLOOR * FLOOR { decay } else { 0.0 };
                     *number -= rate * (*mean / ((*variance * correction).sqrt() + DAMPING) + decay * *number);
                 }
             },

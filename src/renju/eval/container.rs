@@ -66,11 +66,7 @@ fn check_shape(tensor: &Tensor, shape: &[usize]) -> Result<(), Fault> {
 
 /// Puts the tensors of `bytes` in their places among `numbers`, which start as zeros. So a missing
 /// tensor is all zeros, and a narrow one is padded with them. Returns the names of those found.
-pub fn read<T: Pod>(
-    mut bytes: &[u8],
-    tensors: &[Tensor],
-    numbers: &mut [T],
-) -> Result<Vec<&'static str>, Fault> {
+pub fn read<T: Pod>(mut bytes: &[u8], tensors: &[Tensor], numbers: &mut [T]) -> Result<(), Fault> {
     let mut seen = Vec::new();
     while !bytes.is_empty() {
         let name = take_counted(&mut bytes, 1)?;
@@ -87,7 +83,7 @@ pub fn read<T: Pod>(
             read_numbers(take(&mut bytes, run.len() * size_of::<T>())?, &mut numbers[run]);
         }
     }
-    Ok(seen)
+    Ok(())
 }
 
 /// Appends the `tensors` of `numbers` to `bytes`.

@@ -41,19 +41,19 @@ impl Overview {
         }
         self.inputs[..WHOLE].copy_from_slice(kinds.as_flattened());
         self.inputs[WHOLE..FRONT].copy_from_slice(&whole);
-        self.inputs[FRONT..JOINED].copy_from_slice(&front.0);
-        self.inputs[JOINED..].copy_from_slice(&facts);
+        self.inputs[FRONT..FACTS_START].copy_from_slice(&front.0);
+        self.inputs[FACTS_START..].copy_from_slice(&facts);
     }
 
     /// The log-odds of the expected result, with twice `LAYER_SHIFT` fraction bits.
     #[inline(always)]
     pub fn value(&self, kernels: &impl Kernels, head: &Head) -> i32 {
         // The facts' part is rounded on its own, as the networks of version 2 need.
-        let (pools, facts) = head.hidden_weights.split_at(JOINED);
-        let pools: &[_; JOINED] = pools.try_into().expect("the inputs before the facts");
+        let (pools, facts) = head.hidden_weights.split_at(FACTS_START);
+        let pools: &[_; FACTS_START] = pools.try_into().expect("the inputs before the facts");
         let facts: &[_; FACTS] = facts.try_into().expect("the facts come last");
         let mut hidden = kernels.layer(&self.inputs, pools, &[0; HIDDEN], LINEAR);
-        let facts = kernels.layer(&self.inputs[JOINED..], facts, &head.hidden_biases, LINEAR);
+        let facts = kernels.layer(&self.inputs[FACTS_START..], facts, &head.hidden_biases, LINEAR);
         for (sum, fact) in hidden.iter_mut().zip(facts) {
             *sum = sum.saturating_add(fact).clamp(0, LAYER_CLIP);
         }

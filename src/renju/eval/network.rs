@@ -40,7 +40,7 @@ fn decode(bytes: &[u8]) -> Result<(Box<Weights>, u32), String> {
     }
     let mut weights: Box<Weights> = bytemuck::zeroed_box();
     match container::read(body, &network_tensors(), weights.numbers_mut()) {
-        Ok(_) if is_intact => Ok((weights, checksum)),
+        Ok(()) if is_intact => Ok((weights, checksum)),
         // A cut file has lost its checksum too. In any other damaged file, the fault would mislead.
         Err(fault) if is_intact || matches!(fault, Fault::Cut) => Err(fault.to_string()),
         _ => Err(WRONG_CHECKSUM.into()),

@@ -39,13 +39,13 @@ impl<'a> Surroundings<'a> {
 }
 
 /// A move changes its own point, and those that it reaches on four lines.
-const MAX_CHANGES: usize = 1 + 4 * 2 * REACH;
+const MOST_OVERWRITTEN: usize = 1 + 4 * 2 * REACH;
 
 /// The cells that one move overwrote, as they were.
 #[derive(Clone, Copy, Zeroable)]
 pub(super) struct Overwritten {
-    signals: [Signals; MAX_CHANGES],
-    places: [u16; MAX_CHANGES],
+    signals: [Signals; MOST_OVERWRITTEN],
+    places: [u16; MOST_OVERWRITTEN],
     pub count: usize,
 }
 

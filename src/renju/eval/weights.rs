@@ -43,10 +43,10 @@ pub const WHOLE: usize = KINDS * REGION_OUTPUTS;
 /// Where the front starts among those inputs.
 pub const FRONT: usize = WHOLE + VALUE_CHANNELS;
 /// Where the facts start.
-pub const JOINED: usize = FRONT + POLICY_CHANNELS;
+pub const FACTS_START: usize = FRONT + POLICY_CHANNELS;
 /// The kinds of threat that each colour has, then steps that rise as the stones run out.
 pub const FACTS: usize = 32;
-pub const INPUTS: usize = JOINED + FACTS;
+pub const INPUTS: usize = FACTS_START + FACTS;
 /// Renju, gomoku and caro.
 pub const FAMILIES: usize = 3;
 /// The layouts have one set of rows for renju, and one for all other rules.

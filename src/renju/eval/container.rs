@@ -65,7 +65,7 @@ fn check_shape(tensor: &Tensor, shape: &[usize]) -> Result<(), Fault> {
 }
 
 /// Puts the tensors of `bytes` in their places among `numbers`, which start as zeros. So a missing
-/// tensor is all zeros, and a narrow one is padded with them. Returns the names of those found.
+/// tensor is all zeros, and a narrow one is padded with them.
 pub fn read<T: Pod>(mut bytes: &[u8], tensors: &[Tensor], numbers: &mut [T]) -> Result<(), Fault> {
     let mut seen = Vec::new();
     while !bytes.is_empty() {

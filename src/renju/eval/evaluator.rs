@@ -387,18 +387,6 @@ mod tests {
     }
 
     #[test]
-    fn a_draw_grows_likelier_as_the_stones_run_out() {
-        use crate::renju::{Position, Rule, Size};
-
-        let moves = Size::STANDARD.parse_points("h8 h9 i9 g7 g9 i7").unwrap();
-        let board =
-            Board::new(&Position::from_moves(Rule::Renju, Size::STANDARD, &moves).unwrap(), Isa::detect());
-        let drawishness =
-            |limit| Evaluator::new(&Network::embedded(), &board, limit).drawishness(&board).unwrap();
-        assert!(drawishness(20) > drawishness(200) + 100);
-    }
-
-    #[test]
     fn incremental_vector_results_equal_a_plain_recount() {
         let mut random = crate::engine::random(3, 0);
         let [mild, wild] = [200, i16::MAX].map(|range| {

@@ -172,6 +172,7 @@ mod tests {
     #[test]
     fn a_file_round_trips_and_damage_is_named() {
         let bytes = Network::embedded().to_bytes();
+        assert!(bytes == include_bytes!("../../../nets/stoneline.net"));
         let again = Network::from_bytes(&bytes).unwrap();
         assert!(again.weights().numbers() == Network::embedded().weights().numbers());
         assert_eq!(again.checksum().to_le_bytes(), bytes[bytes.len() - 4..]);

@@ -27,8 +27,15 @@ pub(super) fn score(calibration: &Calibration, score: i32, board: &Board, room: 
     (blended + bonus).clamp((-value::MAX_EVAL).into(), value::MAX_EVAL.into()) as i32
 }
 
-pub(super) fn drawishness(calibration: &Calibration, drawishness: i32) -> i32 {
-    drawishness + i32::from(calibration.draws_lack)
+/// The log-odds of a draw as points, with `room` for so many more stones.
+pub(super) fn drawishness(calibration: &Calibration, drawishness: i32, room: usize) -> i32 {
+    // Self-play meets the limit only on crowded boards, so a network misjudges a low limit on an open one.
+    // The floor follows level games with a limit of 20, 30 and 40 stones, of which 100%, 98% and 88% were drawn.
+    const EVEN_ROOM: i32 = 48;
+    const POINTS_PER_STONE: i32 = 30;
+    let learned = drawishness + i32::from(calibration.draws_lack);
+    let shortage = EVEN_ROOM - room as i32;
+    if shortage > 0 { learned.max(shortage * POINTS_PER_STONE) } else { learned }
 }
 
 #[cfg(test)]

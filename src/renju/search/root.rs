@@ -181,6 +181,9 @@ impl Searcher<'_, '_> {
             moves: root.line.clone(),
         };
         let report = self.control.report(depth, moves.iter().map(line).collect());
-        Report { drawishness: drawishness.map(|raw| calibration::drawishness(constants, raw)), ..report }
+        Report {
+            drawishness: drawishness.map(|raw| calibration::drawishness(constants, raw, self.room())),
+            ..report
+        }
     }
 }

@@ -72,15 +72,14 @@ impl Checkpoint {
 
 #[cfg(test)]
 mod tests {
-    use std::io::Read;
 
     use super::*;
+    use crate::renju::eval::old_formats::unpacked;
     use crate::train::rows::COMMON;
 
     /// Reads a checkpoint and writes it anew. Then the first so many `families` must hold all its numbers.
     fn check_upgrade(packed: &[u8], families: usize, has_outlook: bool) -> Checkpoint {
-        let mut bytes = Vec::new();
-        flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
+        let bytes = unpacked(packed);
         let state = Checkpoint::decode(&Checkpoint::decode(&bytes).unwrap().encode()).unwrap();
         let stored = bytes[MAGIC.len() + 25..bytes.len() - 4].as_chunks().0;
         for (stored, model) in stored.chunks(stored.len() / 3).zip(&state.models[..]) {

@@ -51,6 +51,7 @@ pub(crate) fn header() -> Vec<u8> {
 
 pub(super) fn write(records: &mut Vec<u8>, board: &Board, evaluator: &mut Evaluator, lesson: &Lesson) {
     let (size, menace) = (board.size(), board.menace());
+    let replies = board.replies(menace);
     let place = |point: Option<Point>| point.map_or(NONE, |at| (at.y() * size.width() + at.x()) as i16);
     let fields = [
         board.rule() as i16,
@@ -79,13 +80,13 @@ pub(super) fn write(records: &mut Vec<u8>, board: &Board, evaluator: &mut Evalua
     }
     let suspects = board.points_with(Color::Black, Threats::FOUL | Threats::DOUBLE_THREE);
     let fouls = suspects.iter().filter(|&point| board.is_foul(point, Color::Black)).collect();
-    for (points, flag) in [(board.replies(menace), REPLY), (fouls, FOUL), (board.active_points(), ACTIVE)] {
+    for (points, flag) in [(replies, REPLY), (fouls, FOUL), (board.active_points(), ACTIVE)] {
         points.iter().for_each(|point| records[at(point)] |= flag);
     }
 
     let first = records.len();
     records.resize(first + size.area().next_multiple_of(2), u8::MAX);
-    let rated = evaluator.rated(board, menace, board.replies(menace).iter());
+    let rated = evaluator.rated(board, menace, replies.iter());
     let top = rated.iter().map(|&(_, score)| score).max().unwrap_or(0);
     for (point, score) in rated {
         let steps = (top - score) * STEPS_PER_BIT / BIT;

@@ -7,7 +7,6 @@ use anyhow::ensure;
 use super::data::{self, Playout};
 use super::targets::is_won_by_fours;
 use crate::engine::{Isa, Score};
-use crate::renju::board::Board;
 use crate::renju::eval::{Evaluator, Network};
 use crate::renju::tactics::Verdict;
 use crate::renju::{Point, Position, Rule, Size};
@@ -42,7 +41,7 @@ impl Misjudged {
 
     fn worst_of(game: &Playout, network: &Network) -> Option<Self> {
         let (rule, size) = (game.rule, game.size);
-        let mut board = Board::new(&Position::from_moves(rule, size, &game.opening).ok()?, Isa::detect());
+        let mut board = game.first_board(false, Isa::detect());
         let mut evaluator = Evaluator::new(network, &board, rule.stone_limit(size));
         let (mut worst, mut worst_ply) = (WRONG, None);
         for turn in game.turns.iter().take(MAX_STONES.saturating_sub(game.opening.len())) {
@@ -64,6 +63,7 @@ impl Misjudged {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::renju::board::Board;
     use crate::train::data::Turn;
 
     #[test]

@@ -152,6 +152,7 @@ mod tests {
     use crate::engine::Isa;
     use crate::renju::board::Board;
     use crate::renju::eval::Evaluator;
+    use crate::renju::eval::old_formats::unpacked;
     use crate::renju::random_game;
     use crate::renju::tactics::Menace;
 
@@ -164,9 +165,7 @@ mod tests {
 
     #[test]
     fn an_import_changes_no_output() {
-        let (packed, mut narrow) =
-            (&include_bytes!("../../tests/product/stored/v2/small.net.gz")[..], Vec::new());
-        std::io::Read::read_to_end(&mut flate2::read::GzDecoder::new(packed), &mut narrow).unwrap();
+        let narrow = unpacked(include_bytes!("../../tests/product/stored/v2/small.net.gz"));
         check_import(Network::from_bytes(&narrow).unwrap());
         check_import(Network::embedded());
     }

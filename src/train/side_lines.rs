@@ -21,7 +21,7 @@ const STRAYS: u32 = 35;
 /// A stray move is one of so many that the policy likes best.
 const CHOICES: usize = 10;
 /// Beyond this score, every move leads to the same result.
-pub(super) const OPEN_SCORE: i16 = 500;
+const OPEN_SCORE: i16 = 500;
 /// A stored opening holds at most 255 stones, and a renju game ends at 200.
 const MAX_STONES: usize = 190;
 /// Long level games would otherwise crowd out the rest.
@@ -29,6 +29,10 @@ const PLACES_PER_GAME: usize = 30;
 /// Games beyond so many are not looked at.
 const MOST_GAMES: usize = 100_000;
 const TABLE_BYTES: usize = 128 << 10;
+
+pub(super) fn is_undecided(turn: &Turn) -> bool {
+    (-OPEN_SCORE..OPEN_SCORE).contains(&turn.score)
+}
 
 /// A game, and the turns at which a side line may leave it.
 #[derive(Hash)]
@@ -39,11 +43,10 @@ struct Stem {
 
 impl Stem {
     fn of(game: Playout) -> Option<Self> {
-        let mut board =
-            Board::new(&Position::from_moves(game.rule, game.size, &game.opening).ok()?, Isa::detect());
+        let mut board = game.first_board(false, Isa::detect());
         let mut forks = Vec::new();
         for turn in game.turns.iter().take(MAX_STONES.saturating_sub(game.opening.len())) {
-            if (-OPEN_SCORE..OPEN_SCORE).contains(&turn.score) && board.verdict() == Verdict::Open {
+            if is_undecided(turn) && board.verdict() == Verdict::Open {
                 forks.push(board.ply() as u8);
             }
             board.play(turn.played);

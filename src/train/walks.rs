@@ -5,7 +5,7 @@ use rand::Rng;
 
 use super::data::Playout;
 use super::export::{Lesson, write};
-use super::side_lines::{OPEN_SCORE, likely_move};
+use super::side_lines::{is_undecided, likely_move};
 use crate::engine::{Isa, Random, Score, value};
 use crate::renju::Color;
 use crate::renju::board::Board;
@@ -23,8 +23,7 @@ const WINS_KEPT: u32 = 4;
 pub(crate) fn walked(game: &Playout, count: u32, network: &Network, random: &mut Random) -> Vec<u8> {
     let mut board = game.first_board(random.random(), Isa::detect());
     let mut evaluator = Evaluator::new(network, &board, game.rule.stone_limit(game.size));
-    let is_open = |score: i16| (-OPEN_SCORE..OPEN_SCORE).contains(&score);
-    let forks: Vec<usize> = (0..game.turns.len()).filter(|&at| is_open(game.turns[at].score)).collect();
+    let forks: Vec<usize> = (0..game.turns.len()).filter(|&at| is_undecided(&game.turns[at])).collect();
     let mut walks = vec![0; game.turns.len()];
     for _ in 0..count {
         // A game with few such turns gets fewer walks, which would otherwise repeat each other.

@@ -311,6 +311,7 @@ impl Evaluator {
 mod tests {
     use super::*;
     use crate::engine::Isa;
+    use crate::renju::eval::old_formats::unpacked;
     use crate::renju::random_game;
     use rand::Rng;
 
@@ -326,11 +327,8 @@ mod tests {
     #[test]
     fn a_network_of_version_1_gives_its_released_outputs() {
         use crate::renju::{Position, Rule, Size};
-        use std::io::Read;
 
-        let packed = &include_bytes!("../../../tests/product/stored/v1/small.net.gz")[..];
-        let mut bytes = Vec::new();
-        flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
+        let bytes = unpacked(include_bytes!("../../../tests/product/stored/v1/small.net.gz"));
         let network = Network::from_bytes(&bytes).unwrap();
         let value_and_policy = |(rule, side, moves): (Rule, usize, &str)| {
             let size = Size::square(side).unwrap();

@@ -140,17 +140,11 @@ impl Network {
 
 #[cfg(all(test, feature = "cli"))]
 mod tests {
-    use std::io::Read;
 
     use super::*;
     use crate::renju::eval::old_formats::calibration_of_version_2;
+    use crate::renju::eval::old_formats::unpacked;
     use crate::renju::eval::weights::{Calibrations, HIDDEN, POLICY_CHANNELS, VALUE_CHANNELS, WHOLE};
-
-    fn unpacked(packed: &[u8]) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
-        bytes
-    }
 
     fn error(bytes: &[u8]) -> String {
         Network::from_bytes(bytes).err().unwrap().to_string()

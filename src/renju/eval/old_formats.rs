@@ -143,3 +143,11 @@ fn unpair<T: Copy>(paired: &[T], outputs: usize) -> Vec<T> {
     let rows = paired.chunks(2 * outputs).flat_map(|pair| [pair, &pair[1..]]);
     rows.flat_map(|row| row.iter().step_by(2)).copied().collect()
 }
+
+/// The bytes of a stored file that the tests keep under gzip.
+#[cfg(all(test, feature = "cli"))]
+pub fn unpacked(packed: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    std::io::Read::read_to_end(&mut flate2::read::GzDecoder::new(packed), &mut bytes).unwrap();
+    bytes
+}

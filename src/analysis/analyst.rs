@@ -6,7 +6,6 @@ use super::book::{BookPosition, Lookup};
 use super::observer::Relay;
 use super::{Effort, Error, Observer};
 use crate::engine::{Limits, Report};
-use crate::game::opener::{Advice, Fourth};
 use crate::game::{Choices, Game, Move, Player};
 use crate::renju::Network;
 
@@ -103,12 +102,12 @@ impl Analyst {
 
     /// What the book knows of `game`'s position, if there is a book.
     pub(super) fn look_up(&self, game: &Game) -> Result<Option<BookPosition>, Error> {
-        self.book.as_ref().map(|book| book.look_up(game)).transpose().map_err(Error::Book)
+        self.book.as_ref().map(|book| book.look_up(game, None)).transpose().map_err(Error::Book)
     }
 
-    /// The table of `game`'s opening, as far as the book has one.
-    pub(super) fn book_table(&self, game: &Game) -> Result<Option<(Vec<Fourth>, Advice)>, Error> {
-        self.book.as_ref().map_or(Ok(None), |book| book.table(game)).map_err(Error::Book)
+    /// For a question that has no answer without one.
+    pub(super) fn book(&self) -> Result<&dyn Lookup, Error> {
+        self.book.as_deref().ok_or_else(|| Error::Book("there is no book".into()))
     }
 
     /// A search whose lines the observer does not see.

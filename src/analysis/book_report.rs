@@ -1,9 +1,18 @@
 //! What a book knows about a position, as a result gives it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::book::{AVOID, BEST, BookPosition, Facts, Proved, Value};
+use super::book::{Basis, BookPosition, Facts, Forced, GameCounts, Mark, Value};
 use crate::game::{Game, Move, Named};
+use crate::record::GameFilter;
+
+/// Asks what the book knows of a position.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct BookRequest {
+    /// Unless it is empty, only its games are counted, and only their moves are listed.
+    pub filter: GameFilter,
+}
 
 /// A position of the book, with the moves that it has there.
 #[derive(Clone, Debug, Serialize)]
@@ -41,8 +50,14 @@ pub struct BookEntry {
     pub chance: Option<f64>,
     /// The score, if its value is an estimate.
     pub score: Option<i32>,
-    /// `win`, `loss` or `draw`, if its value is certain.
+    /// `win`, `loss` or `draw`, if its value is a forced result.
+    pub result: Option<&'static str>,
+    /// What that result rests on.
+    pub basis: Option<Basis>,
+    /// The result, if that is a checked proof.
     pub proved: Option<&'static str>,
+    /// Another result that the book has for it, and that cannot be true as well.
+    pub conflict: Option<&'static str>,
     /// The plies to that result, if they are known.
     pub plies: Option<u16>,
     /// The value comes from the positions that follow.
@@ -60,18 +75,8 @@ pub struct BookEntry {
     /// The value itself.
     #[serde(skip)]
     pub(crate) value: Option<Value>,
-}
-
-/// Games by their results.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct GameCounts {
-    /// Won by black.
-    pub black: u32,
-    /// Drawn.
-    pub drawn: u32,
-    /// Won by white.
-    pub white: u32,
+    #[serde(skip)]
+    pub(crate) overruled: Option<Value>,
 }
 
 impl BookReport {
@@ -80,42 +85,52 @@ impl BookReport {
             played: game.named(known.mv),
             label: known.label.clone(),
             only_label: known.facts.is_none(),
-            entry: BookEntry::of(known.facts.clone().unwrap_or_default()),
+            entry: BookEntry::of(known.facts.clone().unwrap_or_default(), |value| value.turned(1)),
         });
         Self {
-            position: position.here.clone().map(BookEntry::of),
+            position: position.here.clone().map(|facts| BookEntry::of(facts, |value| value)),
             moves: moves.collect(),
             choice: position.best_move(game).map(|known| game.named(known.mv)),
         }
     }
 }
 
+fn name(result: Forced) -> &'static str {
+    match result {
+        Forced::Win(_) => "win",
+        Forced::Loss(_) => "loss",
+        Forced::Draw => "draw",
+    }
+}
+
 impl BookEntry {
-    fn of(facts: Facts) -> Self {
-        let (proved, plies) = match facts.value.and_then(Value::proved) {
-            Some(Proved::Win(plies)) => (Some("win"), plies),
-            Some(Proved::Loss(plies)) => (Some("loss"), plies),
-            Some(Proved::Draw) => (Some("draw"), None),
-            None => (None, None),
-        };
+    /// Its values are those of `facts`, as `turn` gives them.
+    fn of(facts: Facts, turn: fn(Value) -> Value) -> Self {
+        let value = facts.value.map(turn);
+        let overruled = facts.overruled.map(turn);
+        let forced = value.and_then(Value::forced);
+        let basis = value.and_then(Value::basis);
         let mark = facts.mark.map(|mark| match mark {
-            BEST => "best".into(),
-            AVOID => "avoid".into(),
-            other => char::from(other).to_string(),
+            Mark::Best => "best".into(),
+            Mark::Avoid => "avoid".into(),
+            Mark::Letter(letter) => char::from(letter).to_string(),
         });
-        let [black, drawn, white] = facts.games;
         Self {
-            chance: facts.value.map(|value| value.score().rounded_chance()),
-            score: facts.value.filter(|_| proved.is_none()).map(|value| value.score().points()),
-            proved,
-            plies,
+            chance: value.map(|value| value.score().rounded_chance()),
+            score: value.filter(|_| forced.is_none()).map(|value| value.score().points()),
+            result: forced.map(name),
+            basis,
+            proved: forced.filter(|_| basis == Some(Basis::Proved)).map(name),
+            conflict: overruled.and_then(Value::forced).map(name),
+            plies: forced.and_then(Forced::plies),
             backed_up: facts.is_backed_up,
             depth: facts.depth,
             nodes: facts.nodes,
             mark,
             comment: facts.comment,
-            games: GameCounts { black, drawn, white },
-            value: facts.value,
+            games: facts.games,
+            value,
+            overruled,
         }
     }
 }

@@ -52,9 +52,11 @@ pub struct Lines {
     /// DOSA's short wins.
     #[serde(flatten)]
     pub tactics: Option<Tactics>,
-    /// The search in the form that a book takes.
+    /// The search and the moves that it left out, in the form that a book takes.
     #[serde(skip)]
     pub(crate) report: Report<Move>,
+    #[serde(skip)]
+    pub(crate) excluded: Vec<Move>,
 }
 
 /// The verdict on one move.
@@ -93,7 +95,7 @@ impl Analyst {
         let asked = request.asked.as_deref().map(|name| game.parse_legal_move(name));
         let asked = asked.transpose().map_err(|error| error.in_field("move"))?;
 
-        let report = self.best_lines(game, exclude, limits, observer)?;
+        let report = self.best_lines(game, exclude.clone(), limits, observer)?;
         let asked =
             asked.map(|asked| self.search_asked(game, asked, &report, limits, observer)).transpose()?;
         Ok(Lines {
@@ -102,6 +104,7 @@ impl Analyst {
             forbidden_block: forbidden_block(game).map(|block| game.named(block)),
             tactics: self.tactics(game, observer),
             report,
+            excluded: exclude,
         })
     }
 

@@ -39,6 +39,7 @@ mod describe;
 mod effort;
 mod error;
 mod files;
+mod games;
 mod hint;
 mod lines;
 mod observer;
@@ -59,7 +60,8 @@ mod words;
 
 pub use analyst::Analyst;
 pub use balance::{Balance, BalanceRequest};
-pub use book_report::{BookEntry, BookMove, BookReport, GameCounts};
+pub use book::{Basis, GameCounts};
+pub use book_report::{BookEntry, BookMove, BookReport, BookRequest};
 pub use choice::{Choice, ChoiceRequest};
 pub use defences::{Defence, Defences, DefencesRequest, Status, Threats};
 pub use describe::{Description, Forbidden, NamedEnding, NamedStone, NextStep, OpeningState, Summary};
@@ -67,10 +69,13 @@ pub use effort::Effort;
 pub(crate) use error::guarded;
 pub use error::{Error, ErrorKind};
 pub use files::{ListedGame, ReadFile, ReadRequest, WriteRequest, WrittenFile};
+pub use games::{BookGame, Games, GamesRequest};
 pub use hint::{Hint, Reason};
 pub use lines::{Asked, Lines, LinesRequest};
 pub use observer::{Observer, Progress, Silent};
-pub use opening::{ColourAdvice, OpeningAdvice, OpeningRequest, Preparation, TableRow, ValuedOpening};
+pub use opening::{
+    ColourAdvice, OpeningAdvice, OpeningRequest, Preparation, TableCell, TableRow, ValuedOpening,
+};
 pub use puzzles::{
     Difficulty, Grade, Holding, JudgeRequest, MadePuzzle, Puzzle, PuzzleAnswer, PuzzleKind, PuzzleOutcome,
     PuzzleRequest, PuzzleRow, PuzzleSet, PuzzleTable, Ruling, RulingVerdict,

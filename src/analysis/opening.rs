@@ -7,15 +7,14 @@ use super::lines::MAX_LINES;
 use super::observer::Relay;
 use super::{Analyst, Error, Observer, Progress, ScoredLine};
 use crate::engine::{Limits, Score};
-use crate::game::opener::{Advice, Fourth, Thinker};
+use crate::game::opener::{Advice, Cell, Fourth, Table, Thinker};
 use crate::game::{Action, Choices, Game, Move, Named, NamedOpening, OpeningRule};
 
 /// Asks what an opening is worth.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct OpeningRequest {
-    /// Only so many of the best fourth moves, each with more thought. Otherwise the table has every
-    /// fourth move within two points of a stone.
+    /// Only so many of the best fourth moves, each with as much thought as the best.
     pub fourths: Option<usize>,
 }
 
@@ -32,8 +31,12 @@ pub enum Preparation {
     Table {
         /// The fourth moves, the best first.
         table: Vec<TableRow>,
-        /// Best play.
+        /// Best play among them.
         advice: OpeningAdvice,
+        /// How many fourth moves the rule allows beside them. Mirror images count once.
+        left_out: usize,
+        /// Those of them that the table is meant to have, but that have not been searched yet.
+        unsearched: Vec<Named<Move>>,
     },
     /// Only the colours are left to choose.
     Colours {
@@ -63,7 +66,22 @@ pub struct TableRow {
     #[serde(rename = "move")]
     pub fourth: Named<Move>,
     /// The best first, and no two alike. With N to be offered, white keeps the Nth.
-    pub fifths: Vec<ScoredLine>,
+    pub fifths: Vec<TableCell>,
+    /// For the player who makes this fourth move, with every swap that may follow.
+    pub value: Score,
+}
+
+/// A fifth move, with the effort behind its score.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TableCell {
+    /// The move, and black's score after it.
+    #[serde(flatten)]
+    pub line: ScoredLine,
+    /// The depth of its deepest search.
+    pub depth: u32,
+    /// The nodes of all its searches.
+    pub nodes: u64,
 }
 
 /// Best play from an opening's table.
@@ -74,11 +92,17 @@ pub struct OpeningAdvice {
     pub fourth: Named<Move>,
     /// The number of fifth moves.
     pub number: usize,
+    /// The one of them that stays on the board.
+    pub fifth: Named<Move>,
     /// Whether the player who may swap now should; `None` if nobody may.
     pub swap: Option<bool>,
-    /// For black, with that many offered.
+    /// For black after that fifth move.
     #[serde(flatten)]
     pub score: Score,
+    /// For the player who acts next, with every swap that may follow.
+    pub value: Score,
+    /// Whether the score is forced or has held under more thought, if that is known.
+    pub steady: Option<bool>,
 }
 
 /// The choice of a colour.
@@ -93,18 +117,32 @@ pub struct ColourAdvice {
 }
 
 impl OpeningAdvice {
-    fn of(game: &Game, Advice { fourth, number, score, swap }: Advice) -> Self {
-        Self { fourth: game.named(fourth), number, swap, score }
+    fn of(game: &Game, Advice { fourth, number, fifth, score, swap, value, is_steady }: Advice) -> Self {
+        let [fourth, fifth] = [fourth, fifth].map(|mv| game.named(mv));
+        Self { fourth, number, fifth, swap, score, value, steady: is_steady }
     }
 }
 
 impl Preparation {
-    pub(super) fn of_table(game: &Game, table: &[Fourth], advice: Advice) -> Self {
-        let row = |row: &Fourth| TableRow {
-            fourth: game.named(row.mv),
-            fifths: row.fifths.iter().map(|line| ScoredLine::new(game, &line.moves, line.score)).collect(),
+    /// With `most` rows, if that is given. Nothing if no row has been searched.
+    pub(super) fn of_table(game: &Game, table: &Table, most: Option<usize>) -> Option<Self> {
+        let advice = OpeningAdvice::of(game, table.advice()?.0);
+        let mut ranked = table.ranked();
+        let unsearched = table.rows.iter().filter(|row| ranked.iter().all(|(shown, _)| shown.mv != row.mv));
+        let unsearched = unsearched.map(|row| game.named(row.mv)).collect();
+        ranked.truncate(most.unwrap_or(usize::MAX));
+        let cell = |Cell { line, depth, nodes, .. }: Cell| TableCell {
+            line: ScoredLine::new(game, &line.moves, line.score),
+            depth,
+            nodes,
         };
-        Self::Table { table: table.iter().map(row).collect(), advice: OpeningAdvice::of(game, advice) }
+        let row = |(row, value): (Fourth, Score)| TableRow {
+            fourth: game.named(row.mv),
+            fifths: row.fifths.into_iter().map(cell).collect(),
+            value,
+        };
+        let left_out = table.allowed - ranked.len();
+        Some(Self::Table { table: ranked.into_iter().map(row).collect(), advice, left_out, unsearched })
     }
 }
 
@@ -144,7 +182,7 @@ impl Analyst {
         limits: Limits,
         observer: &mut dyn Observer,
     ) -> Result<Preparation, Error> {
-        let fourths = ensure_within("fourths", request.fourths.unwrap_or(MAX_LINES), 1..=MAX_LINES)?;
+        let leaders = ensure_within("fourths", request.fourths.unwrap_or(1), 1..=MAX_LINES)?;
         let rule = game.setup().opening_rule.ok_or_else(|| Error::invalid("no opening rule is given"))?;
         if !game.is_preparable() {
             return Err(Error::no_answer("the opening rule has no decision left to make here"));
@@ -160,9 +198,10 @@ impl Analyst {
         }
         if made >= 3 {
             let relay = &mut Relay::quiet(observer);
-            let table = Thinker::new(&mut self.player, limits, relay).table(game, rule, fourths, 1.0);
-            let advice = Advice::of(&table, rule, game.declared(), made).ok_or(Error::Stopped)?;
-            return Ok(Preparation::of_table(game, &table, advice));
+            let table = Thinker::new(&mut self.player, limits, relay).table(game, leaders, 1.0);
+            return table
+                .and_then(|table| Preparation::of_table(game, &table, request.fourths))
+                .ok_or(Error::Stopped);
         }
         let possible = game.possible_openings();
         let share = 1.0 / possible.len() as f64;
@@ -171,11 +210,11 @@ impl Analyst {
             observer.progress(Progress::Steps { done: openings.len(), total: possible.len() });
             let relay = &mut Relay::quiet(observer);
             let mut thinker = Thinker::new(&mut self.player, limits, relay);
-            let advice = game.after(&moves[made..]).and_then(|game| thinker.advice(&game, rule, share));
+            let table = game.after(&moves[made..]).and_then(|game| thinker.table(&game, 1, share));
             if observer.should_stop() {
                 break;
             }
-            if let Some((advice, _)) = advice {
+            if let Some((advice, _)) = table.as_ref().and_then(Table::advice) {
                 let advice = OpeningAdvice::of(game, advice);
                 openings.push(ValuedOpening { opening, moves: game.all_named(&moves), advice });
             }

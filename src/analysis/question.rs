@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::error::guarded;
 use super::{
-    Analyst, Balance, BalanceRequest, BookReport, Choice, ChoiceRequest, Defences, DefencesRequest,
-    Description, Effort, Error, Hint, JudgeRequest, Lines, LinesRequest, MadePuzzle, Observer,
-    OpeningRequest, Preparation, PuzzleRequest, ReviewOptions, ReviewReport, Ruling, Solution, SolveRequest,
-    Subject, Summary, Walk, WalkRequest,
+    Analyst, Balance, BalanceRequest, BookReport, BookRequest, Choice, ChoiceRequest, Defences,
+    DefencesRequest, Description, Effort, Error, Games, GamesRequest, Hint, JudgeRequest, Lines,
+    LinesRequest, MadePuzzle, Observer, OpeningRequest, Preparation, PuzzleRequest, ReviewOptions,
+    ReviewReport, Ruling, Solution, SolveRequest, Subject, Summary, Walk, WalkRequest,
 };
 
 /// A question about a position. In JSON its name is the `op`.
@@ -18,7 +18,9 @@ pub enum Question {
     /// What is on the board, and what may be done next?
     Position,
     /// What does the book know?
-    Book,
+    Book(BookRequest),
+    /// Which of the book's games reached this position?
+    Games(GamesRequest),
     /// What are the best lines?
     Lines(LinesRequest),
     /// What does the engine do next?
@@ -47,7 +49,7 @@ pub enum Question {
 impl Question {
     /// Whether it takes thought. The others have no limits, and are answered at once.
     pub fn searches(&self) -> bool {
-        !matches!(self, Self::Position | Self::Book)
+        !matches!(self, Self::Position | Self::Book(_) | Self::Games(_))
     }
 }
 
@@ -60,6 +62,7 @@ pub enum Finding {
     /// There is nothing beyond the summary and the book: the game is over, or only the book was asked.
     Nothing {},
     Position(Description),
+    Games(Games),
     Lines(Lines),
     Move(Choice),
     Hint(Hint),
@@ -140,10 +143,12 @@ impl Analyst {
         let proof_limits = effort.proof_limits()?;
         Ok(match question {
             Question::Position => Finding::Position(Description::of(game)),
-            Question::Book => match self.book_table(game)? {
-                Some((table, advice)) => Finding::Opening(Preparation::of_table(game, &table, advice)),
-                None => Finding::Nothing {},
-            },
+            Question::Book(_) => {
+                let table = self.book()?.table(game).map_err(Error::Book)?;
+                let preparation = table.and_then(|table| Preparation::of_table(game, &table, None));
+                preparation.map_or(Finding::Nothing {}, Finding::Opening)
+            }
+            Question::Games(request) => Finding::Games(self.games(subject, request)?),
             Question::Lines(request) => Finding::Lines(self.lines(game, request, limits, observer)?),
             Question::Move(request) => Finding::Move(self.choose(game, request, limits, observer)?),
             Question::Hint => Finding::Hint(self.hint(game, limits, observer)?),
@@ -170,9 +175,13 @@ impl Analyst {
     fn book_report(&self, subject: &Subject, question: &Question) -> Result<Option<BookReport>, Error> {
         let game = &subject.game;
         let position = match question {
-            Question::Book => {
-                Some(self.look_up(game)?.ok_or_else(|| Error::Book("there is no book".into()))?)
+            Question::Book(BookRequest { filter }) if !filter.is_empty() => {
+                filter.ensure_viewpoint().map_err(Error::invalid)?;
+                let position = self.book()?.look_up(game, Some(filter)).map_err(Error::Book)?;
+                // The engine chooses among all moves, and not only among those of some games.
+                return Ok(Some(BookReport { choice: None, ..BookReport::of(game, &position) }));
             }
+            Question::Book(_) => self.look_up(game)?,
             Question::Lines(_) | Question::Balance(_) | Question::Opening(_) if game.renju().is_some() => {
                 self.look_up(game)?
             }

@@ -1,89 +1,168 @@
 //! Corrects and deletes entries.
 
-use anyhow::{Context, ensure};
+use anyhow::{bail, ensure};
 use fxhash::FxHashSet;
 
-use super::entry::{Bound, Estimate, MAX_COMMENT_BYTES, MAX_LABEL_BYTES};
+use super::claim::{Claim, Conflict, combine};
+use super::entry::{MAX_COMMENT_BYTES, MAX_LABEL_BYTES};
 use super::key::{Stones, place};
-use super::transaction::Writing;
-use crate::analysis::book::Value;
+use super::reading::VISITS;
+use super::values::Values;
+use super::writing::Writing;
+use crate::analysis::book::{Basis, Bound, Forced, Mark, Value};
 use crate::game::{Game, Spot};
 
+/// Values are for the side to move.
 pub(crate) enum Change {
-    /// For the side to move. It takes the place of every value that the position had.
-    Value(Option<Value>),
+    /// It takes the place of what was asserted or estimated before.
+    Assert(Forced),
+    Estimate(i16),
+    /// Removes all that the position's own searches and assertions have said.
+    RemoveValue,
+    /// Yixin-Board's fields, each of which leaves the others alone. The tag is the mark if there is one, and
+    /// else the forced result.
+    RemoveTag,
+    Score(i16),
     Depth(u8),
-    Mark(Option<u8>),
+    Mark(Option<Mark>),
     /// An empty text removes it.
     Comment(String),
     Label(Spot, String),
 }
 
-impl Writing<'_> {
-    pub fn change(&mut self, game: &Game, change: Change) -> anyhow::Result<()> {
-        let stones = self.link(game)?;
-        self.update(&stones, |key, entry| {
-            match change {
-                Change::Value(value) => {
-                    entry.proved = value.and_then(Value::proved);
-                    entry.rest = None;
-                    entry.estimate = match value {
-                        Some(Value::Estimate(points)) => {
-                            Some(Estimate { points, bound: Bound::Exact, depth: 0, nodes: 0 })
-                        }
-                        _ => None,
-                    };
-                }
-                Change::Depth(depth) => {
-                    let estimate = entry.estimate.as_mut().context("the position has no estimate")?;
-                    (estimate.depth, estimate.nodes) = (depth, 0);
-                }
-                Change::Mark(mark) => entry.mark = mark,
-                Change::Comment(text) => {
-                    entry.comment.clear();
-                    ensure!(
-                        entry.add_comment(text.trim()),
-                        "a comment may have at most {MAX_COMMENT_BYTES} bytes"
-                    );
-                }
-                Change::Label(spot, text) => {
-                    ensure!(stones.is_on_board(spot), "the label is off the board");
-                    let stored = key.stored(place(spot));
-                    entry.labels.retain(|label| label.0 != stored);
-                    ensure!(
-                        text.trim().is_empty() || entry.add_label(stored, text.trim()),
-                        "a position's labels may have at most {MAX_LABEL_BYTES} bytes"
-                    );
-                }
-            }
-            Ok(())
-        })??;
-        if self.find(&stones)?.1.is_some_and(|entry| entry.value().is_none()) {
-            self.reopen_listers(&stones, false)?;
-        }
-        self.back_up_from(&stones)
-    }
-
-    /// Their searches relied on a value that is gone. With `unlink`, the move goes too.
-    fn reopen_listers(&mut self, stones: &Stones, unlink: bool) -> anyhow::Result<()> {
-        for (parent, mv) in self.listers(stones)? {
-            self.update(&parent, |key, entry| {
-                entry.rest = None;
-                entry.moves.retain(|&stored| !unlink || !key.is_like(stored, mv));
-            })?;
-            self.back_up_from(&parent)?;
+impl Values {
+    /// Makes room for a person's new `value`. Fails if a search or a proof says otherwise.
+    fn give_way_to(&mut self, value: Value) -> anyhow::Result<()> {
+        let agrees = |held: Value| {
+            held.forced().zip(value.forced()).is_some_and(|(one, other)| one.agrees_with(other))
+        };
+        self.result.take_if(|own| own.value.basis() == Some(Basis::Asserted) && !agrees(own.value));
+        let firm = self.verdict().filter(|verdict| verdict.value.basis() > Some(Basis::Asserted));
+        if let Some(verdict) = firm.filter(|verdict| !agrees(verdict.value)) {
+            let place =
+                if verdict.is_backed_up { "the move that it is backed up from" } else { "that value" };
+            bail!(
+                "conflict: the side to move {}, which outranks an assertion; to overrule it, first remove {place}",
+                verdict.value.with_basis()
+            );
         }
         Ok(())
     }
 
+    /// A person's estimate outranks any that a search has given so far.
+    fn set_estimate(&mut self, claim: Claim) {
+        if self.backed.is_some_and(|backed| backed.forced().is_none()) {
+            self.rest = None;
+        }
+        self.estimate = Some(claim);
+    }
+
+    fn set_score(&mut self, points: i16) -> Option<Conflict> {
+        let claim = Claim::of_foreign_score(points, Bound::Exact, self.effort().0);
+        if claim.value.forced().is_none() {
+            self.set_estimate(claim);
+            return None;
+        }
+        // The score gives an asserted result its length.
+        self.result
+            .take_if(|own| own.value.basis() == Some(Basis::Asserted) && combine(*own, claim).1.is_none());
+        self.take(claim)
+    }
+
+    fn set_depth(&mut self, depth: u8) {
+        if self.result.is_none() {
+            self.estimate.get_or_insert(Claim::of(Value::Estimate(0)));
+        }
+        for claim in [&mut self.result, &mut self.estimate].into_iter().flatten() {
+            *claim = Claim { depth, nodes: 0, ..*claim };
+        }
+    }
+
+    fn change(&mut self, change: &Change) -> anyhow::Result<Option<Conflict>> {
+        match *change {
+            Change::Assert(forced) => {
+                let value = Value::Forced(forced, Basis::Asserted);
+                self.give_way_to(value)?;
+                return Ok(self.take(Claim::of(value)));
+            }
+            Change::Estimate(points) => {
+                self.give_way_to(Value::Estimate(points))?;
+                self.set_estimate(Claim::of(Value::Estimate(points)));
+            }
+            Change::RemoveValue => *self = Self::under(self.limit),
+            Change::RemoveTag => self.result = None,
+            Change::Score(points) => return Ok(self.set_score(points)),
+            Change::Depth(depth) => self.set_depth(depth),
+            Change::Mark(_) | Change::Comment(_) | Change::Label(..) => {}
+        }
+        Ok(None)
+    }
+}
+
+impl Writing {
+    pub fn change(&mut self, game: &Game, change: Change) -> anyhow::Result<()> {
+        let stones = self.link(game)?;
+        self.settle()?;
+        let is_marked = self.find(&stones)?.1.is_some_and(|entry| entry.mark.is_some());
+        match change {
+            Change::Mark(mark) => self.update(&stones, |_, entry| entry.mark = mark),
+            Change::RemoveTag if is_marked => self.update(&stones, |_, entry| entry.mark = None),
+            Change::Comment(text) => self.update(&stones, |_, entry| {
+                entry.comment.clear();
+                ensure!(
+                    entry.add_comment(text.trim()),
+                    "a comment may have at most {MAX_COMMENT_BYTES} bytes"
+                );
+                Ok(())
+            })?,
+            Change::Label(spot, text) => self.update(&stones, |key, entry| {
+                ensure!(stones.is_on_board(spot), "the label is off the board");
+                let stored = key.stored(place(spot));
+                entry.labels.retain(|label| key.least(label.0) != key.least(stored));
+                ensure!(
+                    text.trim().is_empty() || entry.add_label(stored, text.trim()),
+                    "a position's labels may have at most {MAX_LABEL_BYTES} bytes"
+                );
+                Ok(())
+            })?,
+            _ => {
+                let mut refusal = Ok(());
+                self.update_values(&stones, |values| {
+                    values.change(&change).unwrap_or_else(|error| {
+                        refusal = Err(error);
+                        None
+                    })
+                })?;
+                refusal
+            }
+        }
+    }
+
+    /// Removes a position's entry and its list of games.
+    fn remove(&mut self, key: &[u8]) -> anyhow::Result<()> {
+        let mut keys = vec![key.to_vec()];
+        self.rows.scan(&[key, &[VISITS]].concat(), |key, _| {
+            keys.push(key.to_vec());
+            Ok(())
+        })?;
+        self.sizes.positions -= 1;
+        keys.iter().try_for_each(|key| self.set_row(key, None))
+    }
+
     /// Deletes a position, and with `branch` all after it that no other position leads to. Returns how many went.
     pub fn delete(&mut self, stones: &Stones, branch: bool) -> anyhow::Result<u64> {
-        self.reopen_listers(stones, true)?;
+        for (parent, mv) in self.listers(stones)? {
+            let limits = self.update(&parent, |key, entry| {
+                entry.moves.retain(|&stored| !key.is_like(stored, mv));
+                Vec::from_iter(entry.values.iter().map(|values| values.limit))
+            })?;
+            self.stale.extend(limits.into_iter().map(|limit| (parent.key().bytes, limit)));
+        }
         let mut deleted = 0;
         let mut doomed = vec![stones.clone()];
         while let Some(stones) = doomed.pop() {
             let (key, Some(entry)) = self.find(&stones)? else { continue };
-            self.positions.remove(&key.bytes[..])?;
+            self.remove(&key.bytes)?;
             deleted += 1;
             for (_, next, _) in self.listed(&stones, &key, &entry)?.into_iter().filter(|_| branch) {
                 if self.listers(&next)?.is_empty() {
@@ -118,7 +197,7 @@ impl Writing<'_> {
             }
             for next in moves.into_iter().filter_map(|mv| stones.after(mv)) {
                 let (key, Some(entry)) = self.find(&next)? else { continue };
-                if is_doomed(entry.value().map(|value| value.turned(1))) {
+                if is_doomed(entry.value(next.limit).map(|value| value.turned(1))) {
                     deleted += self.delete(&next, true)?;
                 } else if deep && seen.insert(key.digest()) {
                     pending.push(next);

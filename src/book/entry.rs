@@ -1,142 +1,84 @@
 //! What is stored for one position. Points are in the orientation of its key.
 
 use serde::{Deserialize, Serialize};
-use serde_with::{FromInto, serde_as};
 
-use super::key::{Key, Place, place};
-use crate::analysis::book::{Facts, Proved, Value};
+use super::claim::Conflict;
+use super::fault::Fault;
+use super::key::{Key, Place, Stones, place, spot};
+use super::values::Values;
+use crate::analysis::book::{Facts, GameCounts, Mark, Value};
 use crate::game::Move;
 
 /// Of one position. With its labels, that still fits a record of Rapfi's.
 pub(super) const MAX_COMMENT_BYTES: usize = 50_000;
 pub(super) const MAX_LABEL_BYTES: usize = 10_000;
 
-/// A [`Proved`] in the file. In this type and the next two, the order of the variants is the format.
-#[derive(Serialize, Deserialize)]
-enum StoredResult {
-    Win(Option<u16>),
-    Loss(Option<u16>),
-    Draw,
-}
-
-/// A [`Value`] in the file.
-#[derive(Serialize, Deserialize)]
-enum StoredValue {
-    Estimate(i16),
-    Proved(StoredResult),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Bound {
-    Exact,
-    AtMost,
-    AtLeast,
-}
-
-impl From<Proved> for StoredResult {
-    fn from(result: Proved) -> Self {
-        match result {
-            Proved::Win(plies) => Self::Win(plies),
-            Proved::Loss(plies) => Self::Loss(plies),
-            Proved::Draw => Self::Draw,
-        }
-    }
-}
-
-impl From<StoredResult> for Proved {
-    fn from(stored: StoredResult) -> Self {
-        match stored {
-            StoredResult::Win(plies) => Self::Win(plies),
-            StoredResult::Loss(plies) => Self::Loss(plies),
-            StoredResult::Draw => Self::Draw,
-        }
-    }
-}
-
-impl From<Value> for StoredValue {
-    fn from(value: Value) -> Self {
-        match value {
-            Value::Estimate(points) => Self::Estimate(points),
-            Value::Proved(result) => Self::Proved(result.into()),
-        }
-    }
-}
-
-impl From<StoredValue> for Value {
-    fn from(stored: StoredValue) -> Self {
-        match stored {
-            StoredValue::Estimate(points) => Self::Estimate(points),
-            StoredValue::Proved(result) => Self::Proved(result.into()),
-        }
-    }
-}
-
-/// A search's score for the side to move, and the effort behind it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Estimate {
-    pub points: i16,
-    /// Only Rapfi's databases have inexact ones.
-    pub bound: Bound,
-    pub depth: u8,
-    /// 0 if unknown.
-    pub nodes: u64,
-}
-
-impl Estimate {
-    pub fn outranks(self, other: Option<Self>) -> bool {
-        other.is_none_or(|other| {
-            let by_nodes = self.nodes > 0 && other.nodes > 0;
-            let rank =
-                |one: Self| (one.bound == Bound::Exact, if by_nodes { one.nodes } else { one.depth.into() });
-            rank(self) > rank(other)
-        })
-    }
-}
-
 /// The order of the fields is the format.
-#[serde_as]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Entry {
     /// In the order in which they came; `None` is a pass. Of mirror images, only the first.
     pub moves: Vec<Option<Place>>,
-    #[serde_as(as = "Option<FromInto<StoredResult>>")]
-    pub proved: Option<Proved>,
-    pub estimate: Option<Estimate>,
-    /// After a search of this position: no move without a value is better than this.
-    #[serde_as(as = "Option<FromInto<StoredValue>>")]
-    pub rest: Option<Value>,
-    /// What follows from the values of its moves.
-    #[serde_as(as = "Option<FromInto<StoredValue>>")]
-    pub backed: Option<Value>,
-    pub mark: Option<u8>,
+    /// For each move limit under which it has any.
+    pub values: Vec<Values>,
+    pub mark: Option<Mark>,
     pub comment: String,
     pub labels: Vec<(Place, String)>,
-    pub games: [u32; 3],
+    pub games: GameCounts,
 }
 
 impl Entry {
-    pub fn value(&self) -> Option<Value> {
-        let exact = self.estimate.filter(|estimate| estimate.bound == Bound::Exact);
-        self.proved
-            .map(Value::Proved)
-            .or(self.backed)
-            .or(exact.map(|estimate| Value::Estimate(estimate.points)))
+    pub fn decode(stones: &Stones, bytes: &[u8]) -> Result<Self, Fault> {
+        let entry: Self = postcard::from_bytes(bytes)?;
+        entry.ensure_on_board(stones).map(|()| entry)
     }
 
-    pub fn facts(&self) -> Facts {
+    pub fn ensure_on_board(&self, stones: &Stones) -> Result<(), Fault> {
+        let mut places = self.moves.iter().flatten().chain(self.labels.iter().map(|label| &label.0));
+        if places.all(|&place| stones.is_on_board(spot(place))) { Ok(()) } else { Err(Fault::Damaged) }
+    }
+
+    pub fn values(&self, limit: u16) -> Option<&Values> {
+        self.values.iter().find(|values| values.limit == limit)
+    }
+
+    pub fn value(&self, limit: u16) -> Option<Value> {
+        self.values(limit)?.value()
+    }
+
+    pub fn change_values<R>(&mut self, limit: u16, change: impl FnOnce(&mut Values) -> R) -> R {
+        let at = self.values.iter().position(|values| values.limit == limit).unwrap_or_else(|| {
+            self.values.push(Values::under(limit));
+            self.values.len() - 1
+        });
+        let result = change(&mut self.values[at]);
+        self.values.retain(|values| *values != Values::under(values.limit));
+        result
+    }
+
+    pub fn facts(&self, limit: u16) -> Facts {
+        let values = self.values(limit);
+        let verdict = values.and_then(Values::verdict);
+        let (depth, nodes) = values.map_or((0, 0), Values::effort);
+        let estimate = values.and_then(|values| values.estimate);
         Facts {
-            value: self.value(),
-            is_backed_up: self.proved.is_none() && self.backed.is_some(),
-            depth: self.estimate.map_or(0, |estimate| estimate.depth),
-            nodes: self.estimate.map_or(0, |estimate| estimate.nodes),
+            value: verdict.map(|verdict| verdict.value),
+            is_backed_up: verdict.is_some_and(|verdict| verdict.is_backed_up),
+            overruled: verdict.and_then(|verdict| verdict.conflict).map(|conflict| conflict.overruled),
+            estimate: estimate.map(|claim| (claim.value.score(), claim.bound)),
+            depth,
+            nodes,
             mark: self.mark,
             comment: self.comment.clone(),
             games: self.games,
         }
     }
 
+    pub fn lists(&self, key: &Key, mv: Move) -> bool {
+        self.moves.iter().any(|&stored| key.is_like(stored, mv))
+    }
+
     pub fn add_move(&mut self, key: &Key, mv: Move) {
-        if !self.moves.iter().any(|&stored| key.is_like(stored, mv)) {
+        if !self.lists(key, mv) {
             self.moves.push(mv.spot().map(|spot| key.stored(place(spot))));
         }
     }
@@ -171,46 +113,71 @@ impl Entry {
         fits
     }
 
-    /// Takes what `other` knows of the same position, but not its games. Returns how many texts had no
-    /// room, and whether the two have opposite results, of which its own stays.
-    pub fn absorb(&mut self, key: &Key, other: Self) -> (usize, bool) {
+    /// Takes what `other` claims and says of the same position, but not its games or what it has backed up.
+    /// Each conflict comes with its limit. Returns how many texts had no room.
+    pub fn absorb(&mut self, key: &Key, other: Self, conflicts: &mut Vec<(u16, Conflict)>) -> usize {
         for stored in other.moves {
             self.add_move(key, key.shown_move(stored));
         }
-        if other.estimate.is_some_and(|estimate| estimate.outranks(self.estimate)) {
-            self.estimate = other.estimate;
-            self.rest = other.rest.or(self.rest);
+        for theirs in other.values {
+            self.change_values(theirs.limit, |own| {
+                for claim in [theirs.result, theirs.estimate].into_iter().flatten() {
+                    conflicts.extend(own.take(claim).map(|conflict| (theirs.limit, conflict)));
+                }
+                if let Some(rest) = theirs.rest {
+                    own.take_rest(rest);
+                }
+            });
         }
-        self.rest = self.rest.or(other.rest);
         self.mark = self.mark.or(other.mark);
-        let kind = |proved: Proved| std::mem::discriminant(&proved);
-        let is_conflict =
-            self.proved.zip(other.proved).is_some_and(|(own, theirs)| kind(own) != kind(theirs));
-        if !is_conflict {
-            let results = self.proved.into_iter().chain(other.proved);
-            self.proved = results.max_by_key(|&proved| Value::Proved(proved).score().points().abs());
-        }
         let lost = other.labels.iter().filter(|(stored, text)| !self.add_label(*stored, text)).count();
-        (lost + usize::from(!self.add_comment(&other.comment)), is_conflict)
+        lost + usize::from(!self.add_comment(&other.comment))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::analysis::book::{Basis, Bound, Forced};
+    use crate::book::claim::Claim;
+    use crate::book::values::Rest;
 
     #[test]
     fn every_kind_of_value_keeps_its_bytes() {
-        let results =
-            [(Proved::Win(Some(7)), &[0, 1, 7][..]), (Proved::Loss(None), &[1, 0]), (Proved::Draw, &[2])];
-        for (result, stored) in results {
-            let entry = Entry {
-                proved: Some(result),
-                rest: Some(Value::Estimate(-3)),
-                backed: Some(Value::Proved(result)),
-                ..Entry::default()
+        let kinds = [
+            (
+                Value::Forced(Forced::Win(Some(7)), Basis::Asserted),
+                Bound::Exact,
+                Mark::Best,
+                &[1, 0, 1, 7, 0][..],
+                &[0][..],
+            ),
+            (
+                Value::Forced(Forced::Loss(None), Basis::Found),
+                Bound::AtMost,
+                Mark::Avoid,
+                &[1, 1, 0, 1],
+                &[1],
+            ),
+            (
+                Value::Forced(Forced::Draw, Basis::Proved),
+                Bound::AtLeast,
+                Mark::Letter(b'a'),
+                &[1, 2, 2],
+                &[2, b'a'],
+            ),
+        ];
+        for ((value, bound, mark, stored, stored_mark), stored_bound) in kinds.into_iter().zip(0..) {
+            let estimate = Claim { value: Value::Estimate(-3), bound, depth: 4, nodes: 6 };
+            let values = Values {
+                rest: Some(Rest { claim: estimate, except: vec![[8, 9]] }),
+                winning: Some(value),
+                ..Values::under(100)
             };
-            let bytes = [&[0, 1], stored, &[0, 1, 0, 5, 1, 1], stored, &[0; 6]].concat();
+            let games = GameCounts { black: 1, drawn: 2, white: 3 };
+            let entry = Entry { values: vec![values], mark: Some(mark), games, ..Entry::default() };
+            let start = [0, 1, 100, 0, 0, 1, 0, 5, stored_bound, 4, 6, 1, 8, 9, 1];
+            let bytes = [&start, stored, &[0, 0, 1], stored_mark, &[0, 0, 1, 2, 3]].concat();
             assert_eq!(postcard::to_allocvec(&entry).unwrap(), bytes);
             assert_eq!(postcard::from_bytes::<Entry>(&bytes).unwrap(), entry);
         }

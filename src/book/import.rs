@@ -1,15 +1,21 @@
-//! Imports a file of any kind.
+//! Imports files of any kind.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 
-use super::file::{Book, Writer, starts_with};
-use super::merge::Imported;
+use super::batch::Batch;
+use super::file::{Book, Writer};
+use super::imported::Imported;
 use super::rapfi;
+use super::writing::Writing;
 use crate::record::{Encoding, GameRecord};
-use crate::store::BOOK_MAGIC;
+use crate::store::{is_book, start_of};
+
+/// Files of records are saved together until they have taken so long, since each save waits for the disk.
+const SAVE_AFTER: Duration = Duration::from_millis(300);
 
 /// An open file of records, from which its caller may choose.
 pub(crate) trait Records {
@@ -17,53 +23,111 @@ pub(crate) trait Records {
     fn games(&self) -> impl Iterator<Item = anyhow::Result<GameRecord>>;
 }
 
+/// The front end of an import.
+pub(crate) trait Importer {
+    /// That of the texts in Rapfi's databases, if the user has named one.
+    fn encoding(&self) -> Option<Encoding>;
+
+    fn open(&self, path: &Path) -> anyhow::Result<impl Records>;
+
+    /// A broken game is left out, and the rest of its file is kept.
+    fn broken(&self, error: anyhow::Error);
+
+    /// A file is on the disk, or else nothing of it is in the book.
+    fn done(&self, path: &Path, outcome: anyhow::Result<Imported>) -> anyhow::Result<()>;
+}
+
+enum Kind {
+    Itself,
+    Book,
+    Rapfi,
+    Records,
+}
+
 impl Writer {
-    /// Adds another book, a database of Rapfi's whose texts may be in `encoding`, or else the records that
-    /// `open` finds. A broken game goes to `on_broken`, and the rest are kept. After any other fault the book
-    /// is as it was.
-    pub fn import<R: Records>(
-        &self,
-        path: &Path,
-        encoding: Option<Encoding>,
-        open: impl FnOnce() -> anyhow::Result<R>,
-        mut on_broken: impl FnMut(anyhow::Error),
-    ) -> anyhow::Result<Imported> {
-        // A pipe cannot be looked into and then read.
-        let starts = |magic: &[u8]| path.is_file() && starts_with(path, magic).unwrap_or(false);
-        let is_db = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("db"));
-        let (before, _) = self.book.read(|transaction| transaction.sizes())?;
-        let mut imported = Imported::default();
-        let added = if starts(BOOK_MAGIC) {
-            self.add_book(path, &mut imported)
-        } else if is_db || starts(rapfi::LZ4_MAGIC) {
-            self.write(|transaction| transaction.add_rapfi(path, encoding, &mut imported))
-        } else {
-            let records = open()?;
-            self.write(|transaction| {
-                for game in records.games() {
-                    match game {
-                        Ok(record) => {
-                            transaction.add_record(&record, &mut imported)?;
-                            imported.records += 1;
+    /// Adds books, databases of Rapfi's and records. A file that fails spares the others.
+    pub fn import(&self, paths: &[PathBuf], importer: &impl Importer) -> anyhow::Result<()> {
+        let mut files = paths.iter().map(|path| (path, self.kind_of(path))).peekable();
+        while let Some((path, kind)) = files.next() {
+            let added = match kind {
+                Kind::Itself => Err(anyhow::anyhow!("it is the book itself")),
+                Kind::Book => Book::open(path).and_then(|other| {
+                    self.write(|book| other.begin().and_then(|theirs| book.merge(&theirs)))
+                }),
+                Kind::Rapfi => self.write(|book| book.add_rapfi(path, importer.encoding())),
+                Kind::Records => {
+                    let start = Instant::now();
+                    let outcomes = self.write(|book| {
+                        let mut outcomes = vec![(path, book.add_records(path, importer)?)];
+                        while let Some((path, _)) = files.next_if(|(_, kind)| {
+                            matches!(kind, Kind::Records) && start.elapsed() < SAVE_AFTER
+                        }) {
+                            outcomes.push((path, book.add_records(path, importer)?));
                         }
-                        Err(error) => {
-                            on_broken(error);
-                            imported.broken += 1;
-                        }
+                        Ok(outcomes)
+                    });
+                    for (path, outcome) in
+                        outcomes.with_context(|| format!("cannot import {}", path.display()))?
+                    {
+                        importer.done(path, outcome)?;
                     }
+                    continue;
                 }
-                Ok(())
-            })
-        };
-        added.with_context(|| format!("cannot import {}", path.display()))?;
-        (imported.positions, _) = self.book.read(|transaction| transaction.sizes())?;
-        imported.new_positions = imported.positions - before;
-        Ok(imported)
+            };
+            importer.done(path, added.with_context(|| format!("cannot import {}", path.display())))?;
+        }
+        Ok(())
     }
 
-    fn add_book(&self, path: &Path, imported: &mut Imported) -> anyhow::Result<()> {
-        ensure!(fs::canonicalize(path)? != fs::canonicalize(self.book.path())?, "it is the book itself");
-        let other = Book::open(path)?;
-        self.write(|transaction| other.read(|theirs| transaction.merge(theirs, imported)))
+    fn kind_of(&self, path: &Path) -> Kind {
+        let real = |path: &Path| fs::canonicalize(path).ok();
+        if real(path).is_some_and(|path| Some(path) == real(self.book.path())) {
+            return Kind::Itself;
+        }
+        // A pipe cannot be looked into and then read.
+        let start =
+            Some(path).filter(|path| path.is_file()).and_then(|path| start_of(path).ok()).unwrap_or_default();
+        let is_db = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("db"));
+        match start {
+            start if is_book(&start) => Kind::Book,
+            start if is_db || start.starts_with(rapfi::LZ4_MAGIC) => Kind::Rapfi,
+            _ => Kind::Records,
+        }
+    }
+}
+
+impl Writing {
+    /// The inner error is the file's, and has changed nothing. The outer one is the book's.
+    fn add_records(
+        &mut self,
+        path: &Path,
+        importer: &impl Importer,
+    ) -> anyhow::Result<anyhow::Result<Imported>> {
+        let records = match importer.open(path) {
+            Ok(records) => records,
+            Err(error) => return Ok(Err(error)),
+        };
+        let mut batch = Batch::new(self);
+        for game in records.games() {
+            let fitting = game.and_then(|record| {
+                ensure!(
+                    !record.setup.is_dosa(),
+                    "{}: a book holds renju and gomoku, and no DOSA",
+                    path.display()
+                );
+                Ok(record)
+            });
+            match fitting {
+                Ok(record) => {
+                    batch.add_record(&record)?;
+                    batch.imported.records += 1;
+                }
+                Err(error) => {
+                    importer.broken(error);
+                    batch.imported.broken += 1;
+                }
+            }
+        }
+        batch.finish().map(Ok)
     }
 }

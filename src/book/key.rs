@@ -1,10 +1,13 @@
 //! A position as the book knows it: the same for every order of moves and every mirror image.
 
+use std::fmt;
+
 use anyhow::Context;
 use smallvec::SmallVec;
 
-use crate::game::{BySide, Game, Move, Side, Spot};
-use crate::renju::{Rule, Size};
+use super::fault::Fault;
+use crate::game::{BySide, Game, Move, Setup, Side, Spot};
+use crate::renju::{Position, Rule, Size};
 
 /// The rule, the board, the number of stones, the side to move and the number of black stones.
 const HEADER_BYTES: usize = 8;
@@ -23,11 +26,13 @@ pub(super) fn spot([x, y]: Place) -> Spot {
     Spot { x: x.into(), y: y.into() }
 }
 
-/// A position without its history, and far cheaper than a `Game`. It knows nothing of fives and fouls.
+/// A position without its history, and far cheaper than a `Game`. It knows nothing of fives.
 #[derive(Clone, Debug)]
 pub(crate) struct Stones {
     pub(super) rule: Rule,
     pub(super) size: Size,
+    /// The number of stones at which the game is drawn. It chooses among an entry's values, and is not in the key.
+    pub(super) limit: u16,
     pub(super) to_move: Side,
     pub(super) places: BySide<Places>,
 }
@@ -59,6 +64,16 @@ impl Key {
         transposed(flipped(place, self.size, self.symmetries[0]), self.symmetries[0])
     }
 
+    /// Of a `stored` point and its mirror images, the first by row and then by column, as Rapfi orders them.
+    pub fn least(&self, stored: Place) -> Place {
+        self.images(self.shown(stored)).min_by_key(|&[x, y]| [y, x]).unwrap_or(stored)
+    }
+
+    /// The same for a move on the board, unless it is a pass.
+    pub fn least_of(&self, mv: Move) -> Option<Place> {
+        Some(self.least(self.stored(place(mv.spot()?))))
+    }
+
     pub fn shown(&self, stored: Place) -> Place {
         flipped(transposed(stored, self.symmetries[0]), self.size, self.symmetries[0])
     }
@@ -83,7 +98,13 @@ impl Key {
 
 impl Stones {
     pub(super) fn empty(rule: Rule, size: Size) -> Self {
-        Self { rule, size, to_move: Side::First, places: BySide::default() }
+        Self {
+            rule,
+            size,
+            limit: rule.stone_limit(size) as u16,
+            to_move: Side::First,
+            places: BySide::default(),
+        }
     }
 
     pub fn of(game: &Game) -> anyhow::Result<Self> {
@@ -93,11 +114,46 @@ impl Stones {
         for crate::game::Stone { spot, side, .. } in game.stones() {
             stones.places[side].push(place(spot));
         }
+        let has_dead_stones = game.renju().is_some_and(|position| position.stones().len() > stones.count());
+        anyhow::ensure!(!has_dead_stones, "a book holds no position with dead stones");
+        // As in a search, a game that goes on beyond its limit has none.
+        let limit = game.setup().planned_limit();
+        let is_limited = limit > 0 && (stones.count() < limit || game.ending().is_some());
+        stones.limit = if is_limited { limit.min(size.area()) } else { size.area() } as u16;
         Ok(stones)
+    }
+
+    /// The move limit of tournaments, under which other programs' values are taken to hold.
+    pub(super) fn usual_limit(&self) -> u16 {
+        self.rule.stone_limit(self.size) as u16
+    }
+
+    pub(super) fn under(&self, limit: u16) -> Self {
+        Self { limit, ..self.clone() }
+    }
+
+    /// Another order of moves may reach the position after a foul, but its value is not the foul's.
+    pub(super) fn is_foul(&self, mv: Move) -> bool {
+        if self.rule != Rule::Renju || self.to_move != Side::First {
+            return false;
+        }
+        let [black, white] = self.places.0.each_ref().map(|places| {
+            places.iter().filter_map(|&[x, y]| self.size.point(x.into(), y.into())).collect::<Vec<_>>()
+        });
+        let position = Position::from_stones(self.rule, self.size, &black, &white, self.to_move.into());
+        position
+            .ok()
+            .zip(mv.point(self.size).ok())
+            .is_some_and(|(position, point)| position.foul(point).is_some())
     }
 
     pub(super) fn count(&self) -> usize {
         self.places.0.iter().map(SmallVec::len).sum()
+    }
+
+    pub(super) fn has_same_stones(&self, other: &Self) -> bool {
+        let is_within = |side: Side| self.places[side].iter().all(|place| other.places[side].contains(place));
+        self.count() == other.count() && Side::BOTH.into_iter().all(is_within)
     }
 
     pub(super) fn is_on_board(&self, Spot { x, y }: Spot) -> bool {
@@ -150,14 +206,20 @@ impl Stones {
         let black = self.places[Side::First].len();
         let mut least = SmallVec::<[u16; 64]>::new();
         let mut symmetries = SmallVec::new();
-        for symmetry in 0..self.size.symmetries() as u8 {
-            let turned = |&place: &Place| {
-                u16::from_be_bytes(transposed(flipped(place, self.size, symmetry), symmetry))
-            };
-            let mut image: SmallVec<[u16; 64]> = self.places.0.iter().flatten().map(turned).collect();
+        let turned = |place: Place, symmetry: u8| {
+            u16::from_be_bytes(transposed(flipped(place, self.size, symmetry), symmetry))
+        };
+        // The first black stone rules out most images before they are sorted.
+        let first =
+            |symmetry: u8| self.places[Side::First].iter().map(|&place| turned(place, symmetry)).min();
+        let firsts: SmallVec<[Option<u16>; 8]> = (0..self.size.symmetries() as u8).map(first).collect();
+        let least_first = firsts.iter().min();
+        for (symmetry, _) in (0..).zip(&firsts).filter(|&(_, first)| Some(first) == least_first) {
+            let places = self.places.0.iter().flatten();
+            let mut image: SmallVec<[u16; 64]> = places.map(|&place| turned(place, symmetry)).collect();
             image[..black].sort_unstable();
             image[black..].sort_unstable();
-            if symmetry == 0 || image < least {
+            if symmetries.is_empty() || image < least {
                 least = image;
                 symmetries.clear();
                 symmetries.push(symmetry);
@@ -176,8 +238,15 @@ impl Stones {
         Key { bytes, size: self.size, symmetries }
     }
 
-    /// The position of a key, in the orientation of its entry.
-    pub(super) fn from_key(bytes: &[u8]) -> anyhow::Result<Self> {
+    /// The length of the position's key that `bytes` start with.
+    pub(super) fn key_length(bytes: &[u8]) -> Option<usize> {
+        let &[_, width, height, high, low, ..] = bytes.first_chunk::<HEADER_BYTES>()?;
+        let point_bytes = if Self::is_small(Size::new(width.into(), height.into()).ok()?) { 1 } else { 2 };
+        Some(HEADER_BYTES + point_bytes * usize::from(u16::from_be_bytes([high, low])))
+    }
+
+    /// The position of a key, in the orientation of its entry and under the usual limit.
+    pub(super) fn from_key(bytes: &[u8]) -> Result<Self, Fault> {
         let read = || {
             let (&[rule, width, height, _, _, to_move, high, low], points) =
                 bytes.split_first_chunk::<HEADER_BYTES>()?;
@@ -189,14 +258,47 @@ impl Stones {
             let (black, white) = all.split_at_checked(u16::from_be_bytes([high, low]).into())?;
             let to_move = *Side::BOTH.get(usize::from(to_move))?;
             let stones = Self {
-                rule: Rule::from_code(rule)?,
-                size,
                 to_move,
                 places: BySide([black.into(), white.into()]),
+                ..Self::empty(Rule::from_code(rule)?, size)
             };
             all.iter().all(|&place| stones.is_on_board(spot(place))).then_some(stones)
         };
-        read().context("a position in it is damaged")
+        read().ok_or(Fault::Damaged)
+    }
+}
+
+/// In the words that commands take as a position, with the options that it needs.
+impl fmt::Display for Stones {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let setup = Setup::renju(self.rule, self.size);
+        let [black, white] =
+            self.places.0.each_ref().map(|places| places.iter().map(|&place| setup.named(spot(place))));
+        let mut words = Vec::new();
+        if black.len() == white.len() + self.to_move as usize {
+            let mut white = white;
+            for stone in black {
+                words
+                    .extend([Some(stone), white.next()].into_iter().flatten().map(|stone| stone.to_string()));
+            }
+        } else {
+            words.extend(
+                black
+                    .map(|stone| format!("black:{stone}"))
+                    .chain(white.map(|stone| format!("white:{stone}"))),
+            );
+            words.push(format!("turn:{}", setup.named(self.to_move)));
+        }
+        if words.is_empty() {
+            words.push("the empty board".into());
+        }
+        if (self.rule, self.size) != (Rule::Renju, Size::STANDARD) {
+            words.push(format!("--rule {} --size {}", self.rule, self.size));
+        }
+        if self.limit != self.usual_limit() {
+            words.push(format!("--max-plies {}", self.limit));
+        }
+        formatter.write_str(&words.join(" "))
     }
 }
 

@@ -3,50 +3,51 @@
 use std::cmp::Reverse;
 
 use super::key::Stones;
-use super::transaction::Reading;
+use super::reading::Reading;
 use crate::engine::Line;
-use crate::game::opener::{Advice, Fourth};
-use crate::game::{Game, Move, OpeningRule};
+use crate::game::Game;
+use crate::game::opener::{Cell, Fourth, Table};
 
 impl Reading {
-    /// The last move of `game`, which has four stones, with its valued fifth moves.
-    pub(super) fn fourth(&self, game: &Game) -> anyhow::Result<Fourth> {
+    /// Gives `row`, whose position is that of `game`, its fifth moves that have values.
+    fn fill(&self, game: &Game, row: &mut Fourth) -> anyhow::Result<()> {
         let stones = Stones::of(game)?;
-        let (key, entry) = self.find(&stones)?;
-        let listed = self.listed(&stones, &key, &entry.unwrap_or_default())?.into_iter();
-        let line = |(mv, _, next): (Move, Stones, super::entry::Entry)| {
-            Some(Line { score: next.value()?.turned(1).score(), moves: vec![mv] })
-        };
-        let mut fifths: Vec<Line<Move>> = listed.filter_map(line).collect();
-        fifths.sort_by_key(|line| Reverse(line.score));
-        let mut taken = Vec::new();
-        fifths.retain(|line| {
-            let spot = line.moves[0].spot().filter(|spot| !taken.contains(spot));
-            taken.extend(spot.map(|spot| game.twins(spot)).unwrap_or_default());
-            spot.is_some()
-        });
-        Ok(Fourth { mv: game.moves()[3], fifths })
+        let (key, Some(entry)) = self.find(&stones)? else { return Ok(()) };
+        for (mv, _, next) in self.listed(&stones, &key, &entry)? {
+            let Some(values) = next.values(stones.limit) else { continue };
+            let Some(value) = values.value() else { continue };
+            let line = Line { score: value.turned(1).score(), moves: vec![mv] };
+            let depth = u32::from(values.effort().0) + 1;
+            row.fifths.push(Cell { line, depth, nodes: values.nodes(), previous: None });
+        }
+        row.sort(game);
+        if let Some(rest) = entry.values(stones.limit).and_then(|values| values.rest.as_ref()) {
+            row.rest = Some((rest.claim.value.score(), rest.claim.nodes));
+        }
+        Ok(())
     }
 
-    /// The opening's table, as far as the book has all the fifth moves of a row.
-    pub fn table(&self, game: &Game) -> anyhow::Result<Option<(Vec<Fourth>, Advice)>> {
-        let made = game.moves().len();
-        let is_tabled =
-            |rule: &OpeningRule| rule.has_offers() && game.is_preparable() && (3..=4).contains(&made);
-        let Some(rule) = game.setup().opening_rule.filter(is_tabled) else { return Ok(None) };
-        let stones = Stones::of(game)?;
-        let (key, entry) = self.find(&stones)?;
-        let turns = entry.iter().flat_map(|entry| &entry.moves).map(|&stored| key.shown_move(stored));
-        let games =
-            if made == 4 { vec![game.clone()] } else { turns.filter_map(|mv| game.after(&[mv])).collect() };
-        let mut table = Vec::new();
-        for game in games.iter().filter(|game| game.ensure_in_zones().is_ok()) {
-            table.push(self.fourth(game)?);
+    /// Nothing unless `game` has three or four stones under a rule with offers.
+    pub fn table(&self, game: &Game) -> anyhow::Result<Option<Table>> {
+        let Some(mut table) = Table::of(game) else { return Ok(None) };
+        if game.moves().len() == 3 {
+            // The book's own moves join the table, wherever they lie, and are searched first.
+            let known = self.look_up(&Stones::of(game)?)?.moves;
+            for known in known.iter().filter(|known| known.facts.is_some() && !known.is_twin) {
+                let is_allowed = game.after(&[known.mv]).is_some_and(|next| next.ensure_in_zones().is_ok());
+                if is_allowed && known.mv.spot().is_some() {
+                    table.rows.retain(|row| !game.are_alike(row.mv, known.mv));
+                    table.rows.push(Fourth::unsearched(known.mv));
+                }
+            }
+            let place = |row: &Fourth| known.iter().position(|known| known.mv == row.mv).map(Reverse);
+            table.rows.sort_by_key(|row| Reverse(place(row)));
         }
-        let wanted = *rule.numbers(game.declared()).end();
-        table.retain(|row| row.fifths.len() >= wanted);
-        table.iter_mut().for_each(|row| row.fifths.truncate(wanted));
-        table.sort_by_key(|row| row.cost(rule, game.declared()));
-        Ok(Advice::of(&table, rule, game.declared(), made).map(|advice| (table, advice)))
+        for row in &mut table.rows {
+            if let Some(game) = game.with_fourth(row.mv) {
+                self.fill(&game, row)?;
+            }
+        }
+        Ok(Some(table))
     }
 }

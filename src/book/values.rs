@@ -1,129 +1,143 @@
-//! Keeps searches, and backs values up to the positions that lead to them.
+//! All that is known of one position's value under one move limit.
 
-use super::entry::{Bound, Entry, Estimate};
-use super::key::Stones;
-use super::transaction::Writing;
-use crate::analysis::book::{Proved, Value};
-use crate::engine::Report;
-use crate::game::{Game, Move, Side};
+use serde::{Deserialize, Serialize};
 
-/// The rest of the moves, when a search has found none that is worth a look.
-pub(super) const NO_MORE: Value = Value::Proved(Proved::Loss(Some(0)));
+use super::claim::{Claim, Conflict, combine};
+use super::key::Place;
+use crate::analysis::book::{Basis, Bound, Forced, Value};
 
-impl Entry {
-    fn note_search(&mut self, value: Value, depth: u32, nodes: u64) -> bool {
-        let estimate = Estimate {
-            points: value.score().points() as i16,
-            bound: Bound::Exact,
-            depth: depth as u8,
-            nodes,
-        };
-        let is_better = estimate.outranks(self.estimate);
-        self.proved = self.proved.or(value.proved());
-        if is_better && value.proved().is_none() {
-            self.estimate = Some(estimate);
-        }
-        is_better
-    }
+/// What a search says of the moves that it has not named.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Rest {
+    /// None of them is better than this.
+    pub claim: Claim,
+    /// The moves that it has named or was told to leave out, each as its least mirror image. The position
+    /// has a value from this search only while all of them have values.
+    pub except: Vec<Place>,
 }
 
-/// A win needs one winning move. Any other value needs a search that has seen the rest.
-fn backed(rest: Option<Value>, values: impl Iterator<Item = Value>) -> Option<Value> {
-    let values: Vec<Value> = values.chain(rest).collect();
-    let best = values.iter().copied().max_by_key(|value| value.score())?;
-    match best {
-        Value::Proved(Proved::Win(_)) => Some(best),
-        Value::Proved(Proved::Draw) if values.iter().any(|value| value.proved().is_none()) => {
-            rest.map(|_| Value::Estimate(0))
-        }
-        _ => rest.map(|_| best),
-    }
+/// The order of the fields is the format.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Values {
+    /// The number of stones at which the game is drawn.
+    pub limit: u16,
+    /// The forced result and the estimate of the position itself.
+    pub result: Option<Claim>,
+    pub estimate: Option<Claim>,
+    pub rest: Option<Rest>,
+    /// What follows from its firmest winning move.
+    pub winning: Option<Value>,
+    /// What follows from all of its moves, if a search has covered them and none wins.
+    pub backed: Option<Value>,
+    /// The nodes behind the values of its moves.
+    pub nodes_below: u64,
 }
 
-/// Which first moves a search has considered.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Searched {
-    AllMoves,
-    /// Those that the book had no value for.
-    NewMoves,
+/// A position's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Verdict {
+    pub value: Value,
+    pub is_backed_up: bool,
+    /// A result that is still in the book, though it cannot be true as well.
+    pub conflict: Option<Conflict>,
 }
 
-impl Writing<'_> {
-    /// Lists the moves of `game`, so that an export reaches its position.
-    pub fn link(&mut self, game: &Game) -> anyhow::Result<Stones> {
-        let end = Stones::of(game)?;
-        let moves = game.renju().map(|_| game.position().history()).unwrap_or_default();
-        let is_in_turn = game.stones().iter().enumerate().all(|(at, stone)| stone.side == Side::after(at));
-        let mut stones = Stones::empty(end.rule, end.size);
-        for mv in moves.into_iter().filter(|_| is_in_turn) {
-            self.update(&stones, |key, entry| entry.add_move(key, mv))?;
-            stones = stones.after(mv).unwrap_or(stones);
-            self.update(&stones, |_, _| ())?;
+impl Values {
+    pub fn under(limit: u16) -> Self {
+        Self { limit, result: None, estimate: None, rest: None, winning: None, backed: None, nodes_below: 0 }
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        let estimate = self.estimate.filter(|estimate| estimate.bound == Bound::Exact);
+        let from_moves = [self.backed, self.winning].map(|value| value.map(Claim::backed_up));
+        let mut claims = [self.result, estimate].into_iter().chain(from_moves).flatten();
+        let mut held = claims.next()?;
+        let mut conflict = None;
+        for claim in claims {
+            let (kept, found) = combine(held, claim);
+            held = kept;
+            conflict = found.or(conflict);
         }
-        self.update(&end, |_, _| ())?;
-        Ok(end)
+        Some(Verdict { value: held.value, is_backed_up: from_moves.contains(&Some(held)), conflict })
     }
 
-    /// Keeps the lines of a search for the `wanted` best moves. With `is_widening`, it left out the
-    /// moves that have a value; else it left out none.
-    pub fn remember(
-        &mut self,
-        game: &Game,
-        report: &Report<Move>,
-        wanted: usize,
-        searched: Searched,
-    ) -> anyhow::Result<()> {
-        let is_widening = searched == Searched::NewMoves;
-        let stones = self.link(game)?;
-        let Some(last) = report.lines.last().filter(|_| report.depth > 0) else { return Ok(()) };
-        let mut children = Vec::new();
-        for line in &report.lines {
-            let Some(next) = stones.after(line.moves[0]) else { continue };
-            let nodes = (report.nodes / report.lines.len() as u64).max(1);
-            self.update(&next, |_, entry| {
-                entry.note_search(Value::of(line.score).turned(-1), report.depth - 1, nodes)
-            })?;
-            children.push(next);
-        }
-        self.update(&stones, |key, entry| {
-            report.lines.iter().for_each(|line| entry.add_move(key, line.moves[0]));
-            // Its proof stays with the move, where a correction can reach it.
-            let own = Some(Value::of(report.lines[0].score))
-                .filter(|value| !is_widening && value.proved().is_none());
-            let is_better = own.is_none_or(|value| entry.note_search(value, report.depth, report.nodes));
-            if is_better || entry.rest.is_none() {
-                // That the last line wins says nothing of the others.
-                let bound = Some(last.score).filter(|score| score.win_in().is_none()).map(Value::of);
-                entry.rest = if report.lines.len() < wanted { Some(NO_MORE) } else { bound };
-            }
-        })?;
-        children.iter().try_for_each(|child| self.back_up_from(child))?;
-        self.back_up_from(&stones)
+    pub fn value(&self) -> Option<Value> {
+        Some(self.verdict()?.value)
     }
 
-    /// Works out a position's value from its moves, and tells whether that changed it.
-    pub(super) fn refresh(&mut self, stones: &Stones) -> anyhow::Result<bool> {
-        let (key, Some(entry)) = self.find(stones)? else { return Ok(false) };
-        // Nobody is forced to pass, and two passes would go round in a circle.
-        let listed = self.listed(stones, &key, &entry)?.into_iter().filter(|next| next.0 != Move::Pass);
-        let backed = backed(entry.rest, listed.filter_map(|next| Some(next.2.value()?.turned(1))));
-        self.update(stones, |_, changed| {
-            changed.backed = backed;
-            changed.value() != entry.value()
-        })
+    /// The depth and the nodes of its own search.
+    pub fn effort(&self) -> (u8, u64) {
+        let searched = self.result.filter(|result| result.depth > 0).or(self.estimate);
+        searched.map_or((0, 0), |claim| (claim.depth, claim.nodes))
     }
 
-    /// After a change to `stones`: refreshes it and all that leads to it, by any order of moves.
-    pub(super) fn back_up_from(&mut self, stones: &Stones) -> anyhow::Result<()> {
-        self.refresh(stones)?;
-        let mut changed = vec![stones.clone()];
-        while let Some(stones) = changed.pop() {
-            for (parent, _) in self.listers(&stones)? {
-                if self.refresh(&parent)? {
-                    changed.push(parent);
+    /// All the nodes behind its value. Its own search has shared its nodes out among its moves.
+    pub fn nodes(&self) -> u64 {
+        self.effort().1.max(self.nodes_below)
+    }
+
+    /// Takes a claim about the position itself.
+    pub fn take(&mut self, claim: Claim) -> Option<Conflict> {
+        let slot = if claim.value.forced().is_some() { &mut self.result } else { &mut self.estimate };
+        let (kept, conflict) = slot.map_or((claim, None), |held| combine(held, claim));
+        *slot = Some(kept);
+        conflict
+    }
+
+    pub fn take_rest(&mut self, mut new: Rest) {
+        if let Some(held) = &self.rest {
+            let goes_further = new.except.len() > held.except.len()
+                && held.except.iter().all(|place| new.except.contains(place));
+            match (held.claim.value, new.claim.value) {
+                // Every move that either search has found to lose does lose.
+                (Value::Forced(..), Value::Forced(..)) => {
+                    new.except.retain(|place| held.except.contains(place));
+                    new.claim = std::cmp::max_by_key(held.claim, new.claim, |claim| claim.value.score());
                 }
+                (Value::Estimate(_), Value::Estimate(_)) if goes_further => {}
+                _ if combine(held.claim, new.claim).0 == held.claim => return,
+                _ => {}
             }
         }
-        Ok(())
+        self.rest = Some(new);
     }
+
+    /// Works out what follows from the `moves` that have values, each as its least mirror image. One winning
+    /// move is enough for a win. Any other value needs a search that has seen the rest.
+    pub fn back_up(&mut self, moves: &[(Place, Self)]) {
+        self.nodes_below = moves.iter().fold(0, |sum: u64, (_, next)| sum.saturating_add(next.nodes()));
+        let moves: Vec<(Place, Value)> =
+            moves.iter().filter_map(|(place, next)| Some((*place, next.value()?.turned(1)))).collect();
+        let wins = moves.iter().map(|&(_, value)| Claim::of(value)).filter(|claim| claim.value.is_win());
+        self.winning = wins.reduce(|held, new| combine(held, new).0).map(|claim| claim.value);
+        self.backed = self.rest.as_ref().and_then(|rest| best_of_all(rest, &moves));
+    }
+
+    /// Drops its own result if its moves show a firmer one, and names the conflict that there is.
+    pub fn resolve(&mut self) -> Option<Conflict> {
+        let verdict = self.verdict()?;
+        let is_overruled = |own: Forced| verdict.value.forced().is_some_and(|kept| !kept.agrees_with(own));
+        self.result.take_if(|own| own.value.forced().is_some_and(is_overruled));
+        verdict.conflict
+    }
+}
+
+/// The value of the best move, unless it wins or a move has none.
+fn best_of_all(rest: &Rest, moves: &[(Place, Value)]) -> Option<Value> {
+    let value_of = |place: &Place| Some(moves.iter().find(|(other, _)| other == place)?.1);
+    let mut values: Vec<Value> = rest.except.iter().map(value_of).collect::<Option<_>>()?;
+    // Where a search has found the rest to lose, only a winning move can say otherwise.
+    if rest.claim.value.forced().is_none() {
+        values.extend(moves.iter().map(|&(_, value)| value));
+    }
+    values.push(rest.claim.value);
+    let best = values.iter().copied().max_by_key(|value| value.score()).filter(|best| !best.is_win())?;
+    let Some(forced) = best.forced() else { return Some(best) };
+    // The result rests on every move, so it is as firm as the weakest of them.
+    let bases: Option<Vec<Basis>> = values.iter().map(|value| value.basis()).collect();
+    Some(
+        bases
+            .and_then(|bases| bases.into_iter().min())
+            .map_or(Value::Estimate(0), |basis| Value::Forced(forced, basis)),
+    )
 }

@@ -11,10 +11,6 @@ pub(super) struct Blocked {
 }
 
 impl Blocked {
-    pub fn is_empty(&self) -> bool {
-        self.moves.is_empty() && self.paths.is_empty()
-    }
-
     /// What is left in `game`'s position.
     pub fn choices(&self, game: &Game) -> Choices {
         let history = game.position().history();

@@ -1,50 +1,109 @@
-//! The brain's book. Without one it reads and writes nothing.
+//! The brain's book. Whatever is wrong with it, the brain says so and plays on in time.
 
 use std::path::Path;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use crate::analysis::book::{BEST, Lookup, Value};
-use crate::book::{Book, Searched, Writer};
+use super::clerk::Clerk;
+use crate::analysis::book::{Lookup, Mark, Value};
+use crate::book::{Book, Writer};
 use crate::engine::Report;
 use crate::game::{Choices, Game, Move, Trust};
 
 /// The clock runs, so a book that another program is changing is passed over.
 const PATIENCE: Duration = Duration::from_millis(5);
+/// A look-up may take one part in so many of the move's time, within these bounds.
+const TIME_PARTS: u32 = 5;
+const SHORTEST_WAIT: Duration = Duration::from_millis(10);
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(super) struct BrainBook {
     pub book: Option<Book>,
+    /// It was found beside the brain, and nobody has asked for it to be changed.
+    pub is_read_only: bool,
+    clerk: Clerk,
+    /// The searches that are being stored. Each gives its notes.
+    writes: Vec<Receiver<Vec<String>>>,
+    notes: Vec<String>,
+    /// A fault that lasts is told once.
+    last_fault: Option<String>,
 }
 
 impl BrainBook {
+    /// The file is not looked at until a move is due.
     pub fn open(&mut self, path: &Path) -> anyhow::Result<()> {
-        self.book = Some(Book::open(path)?);
+        self.book = Some(Book::at(path));
+        self.is_read_only = false;
+        self.last_fault = None;
         Ok(())
+    }
+
+    /// Takes the book at `path` for reading, if there is one.
+    pub fn adopt(&mut self, path: &Path) {
+        self.book = path.exists().then(|| Book::at(path));
+        self.is_read_only = true;
     }
 
     /// The move to play and what is known of it, or else blocks the bad moves among `choices`.
     pub fn consult(
-        &self,
+        &mut self,
         game: &Game,
         choices: &mut Choices,
         trust: Trust,
-    ) -> anyhow::Result<Option<(Move, String)>> {
-        let Some(mut book) = self.book.clone() else { return Ok(None) };
+        time: Option<Duration>,
+    ) -> Option<(Move, String)> {
+        let mut book = self.book.clone().filter(|_| game.renju().is_some())?;
         book.patience = PATIENCE;
-        let position = book.look_up(game).map_err(anyhow::Error::msg)?;
-        let Some(known) = position.advise(game, choices, trust) else { return Ok(None) };
-        let facts = match known.value().filter(|_| !known.is_marked(BEST)) {
+        let asked = game.clone();
+        let wait = time.map_or(LONGEST_WAIT, |time| (time / TIME_PARTS).clamp(SHORTEST_WAIT, LONGEST_WAIT));
+        let found = self.clerk.start(move || book.look_up(&asked, None)).recv_timeout(wait);
+        let found = found.unwrap_or_else(|_| Err("the book has not answered in time".into()));
+        let fault = found.as_ref().err().cloned();
+        if fault != std::mem::replace(&mut self.last_fault, fault.clone()) {
+            self.notes.extend(fault);
+        }
+        let position = found.ok()?;
+        let known = position.advise(game, choices, trust)?;
+        let facts = match known.value().filter(|_| !known.is_marked(Mark::Best)) {
             Some(value @ Value::Estimate(_)) => format!("score {}", value.score()),
-            Some(proved) => format!("which {proved}"),
+            Some(forced) => format!("which {}", forced.with_basis()),
             None => "marked as the best".into(),
         };
-        Ok(Some((known.mv, facts)))
+        Some((known.mv, facts))
     }
 
-    /// `report` is of a search for the `wanted` best of all moves.
-    pub fn remember(&self, game: &Game, report: &Report<Move>, wanted: usize) -> anyhow::Result<()> {
-        let Some(book) = self.book.as_ref().filter(|_| game.renju().is_some()) else { return Ok(()) };
-        Writer::open(book.path())?
-            .write(|transaction| transaction.remember(game, report, wanted, Searched::AllMoves))
+    /// Begins to store a search for the `wanted` best moves that are not `excluded`.
+    pub fn remember(&mut self, game: Game, report: Report<Move>, wanted: usize, excluded: Vec<Move>) {
+        let Some(book) = self.book.clone().filter(|_| game.renju().is_some() && !self.is_read_only) else {
+            return;
+        };
+        let store = move || {
+            let writer = Writer::open(book.path())?;
+            let conflicts = writer.write(|book| {
+                book.remember(&game, &report, wanted, &excluded)?;
+                book.conflicts()
+            })?;
+            anyhow::Ok([&writer.notes[..], &conflicts].concat())
+        };
+        self.writes
+            .push(self.clerk.start(move || store().unwrap_or_else(|error| vec![format!("{error:#}")])));
+    }
+
+    /// Waits until every search is stored.
+    pub fn finish_writes(&mut self) {
+        self.notes.extend(self.writes.drain(..).flat_map(|write| write.recv().unwrap_or_default()));
+    }
+
+    /// What the manager has not been told yet.
+    pub fn take_notes(&mut self) -> Vec<String> {
+        self.writes.retain(|write| write.try_recv().map(|notes| self.notes.extend(notes)).is_err());
+        std::mem::take(&mut self.notes)
+    }
+}
+
+impl Drop for BrainBook {
+    fn drop(&mut self) {
+        self.finish_writes();
     }
 }

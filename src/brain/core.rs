@@ -33,6 +33,12 @@ pub(super) struct Brain {
     pub may_ponder: bool,
 }
 
+/// A search, and the moves that it has left out.
+pub(super) struct Search {
+    pub report: Report<Move>,
+    pub excluded: Vec<Move>,
+}
+
 impl Brain {
     pub fn new(state: Box<dyn GameState>, player: Player, book: BrainBook, connection: Connection) -> Self {
         Self {
@@ -96,26 +102,30 @@ impl Brain {
         !self.settings.is_book_off && self.is_at_full_strength()
     }
 
+    /// Passes on what the book has to say.
+    pub fn tell_book_notes(&mut self) {
+        for note in self.book.take_notes() {
+            self.connection.note(&anyhow::Error::msg(note));
+        }
+    }
+
     /// The move to play, and the search for the best `lines` behind it if there was one.
     pub fn choose(
         &mut self,
         lines: usize,
         trust: Trust,
         reporter: &dyn Reporter,
-    ) -> anyhow::Result<(Move, Option<Report<Move>>)> {
+    ) -> anyhow::Result<(Move, Option<Search>)> {
         let game = self.state.game()?;
         ensure_playable(&game)?;
-        self.prepare();
+        let time = self.prepare().time;
         let mut choices = self.blocked.choices(&game);
         if self.uses_book() && lines == 1 {
-            match self.book.consult(&game, &mut choices, trust) {
-                Ok(Some((mv, reason))) => {
-                    self.connection.say(format!("book move {}, {reason}", reporter.name(mv)));
-                    return Ok((mv, None));
-                }
-                Ok(None) => {}
-                // A book that fails costs no game.
-                Err(error) => self.connection.note(&error),
+            let known = self.book.consult(&game, &mut choices, trust, time);
+            self.tell_book_notes();
+            if let Some((mv, reason)) = known {
+                self.connection.say(format!("book move {}, {reason}", reporter.name(mv)));
+                return Ok((mv, None));
             }
         }
         // The book has taken some of the time.
@@ -126,7 +136,7 @@ impl Brain {
         if let Some(report) = &report {
             reporter.report(&mut self.connection, report);
         }
-        Ok((mv, report))
+        Ok((mv, report.map(|report| Search { report, excluded: choices.blocked })))
     }
 
     /// Makes `moves`, whichever side is to move, and stops the clock.

@@ -37,7 +37,8 @@ Options:
                        or wall-K
       --seed <NUMBER>  Decides the random choices of levels, baselines and openings [default: 0]
       --net <FILE>     A network to use in place of the built-in one
-      --book <FILE>    Play from this book where it knows the best move
+      --book <FILE>    Play from this book where it knows the best move [default: the brain's
+                       own name with the ending .book, if that file lies beside it]
       --messages <FORM>
                        plain, or pygomo for the search lines that pygomo-lib parses [default: plain]
   -h, --help           Print help
@@ -52,13 +53,35 @@ struct Options {
     seed: u64,
     net: Option<PathBuf>,
     book: Option<PathBuf>,
+    /// Where a book lies that needs no argument.
+    own_book: Option<PathBuf>,
     form: MessageForm,
 }
 
 impl Options {
     fn new(dosa: bool, rule: Rule, strength: Strength) -> Self {
-        Self { dosa, rule, strength, seed: 0, net: None, book: None, form: MessageForm::Plain }
+        Self {
+            dosa,
+            rule,
+            strength,
+            seed: 0,
+            net: None,
+            book: None,
+            own_book: None,
+            form: MessageForm::Plain,
+        }
     }
+}
+
+/// The book that is named after `program` and lies beside it, since Piskvork passes no arguments.
+fn own_book(program: &Path) -> Option<PathBuf> {
+    let is_exe = program.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("exe"));
+    let mut name = if is_exe { program.file_stem() } else { program.file_name() }?.to_owned();
+    name.push(".book");
+    // A bare name was found on the search path.
+    let is_bare = program.parent() == Some(Path::new(""));
+    let program = if is_bare { std::env::current_exe() } else { std::path::absolute(program) };
+    Some(program.ok()?.with_file_name(name))
 }
 
 /// The options, or text to print in place of playing.
@@ -69,6 +92,7 @@ fn parse(mut parser: lexopt::Parser) -> anyhow::Result<Result<Options, String>> 
         .unwrap_or_default()
         .to_lowercase();
     let mut options = Options::new(name.contains("dosa"), Rule::Freestyle, Strength::Level(Level::FULL));
+    options.own_book = parser.bin_name().and_then(|program| own_book(Path::new(program)));
     while let Some(argument) = parser.next()? {
         match argument {
             Arg::Long("game") => match parser.value()?.string()?.to_lowercase().as_str() {
@@ -128,6 +152,8 @@ fn serve(
     let mut book = BrainBook::default();
     if let Some(path) = &options.book {
         book.open(path)?;
+    } else if let Some(path) = &options.own_book {
+        book.adopt(path);
     }
     let inbox = Inbox::open(input)?;
     // On Windows the main thread's stack is too small for a deep search.

@@ -3,6 +3,8 @@
 mod blocked;
 #[cfg_attr(not(feature = "book"), path = "no_book.rs")]
 mod book;
+#[cfg(feature = "book")]
+mod clerk;
 mod connection;
 mod core;
 mod dosa;

@@ -1,6 +1,7 @@
 //! The brain's book, in a build without the feature `book`.
 
 use std::path::Path;
+use std::time::Duration;
 
 use crate::engine::Report;
 use crate::game::{Choices, Game, Move, Trust};
@@ -13,11 +14,21 @@ impl BrainBook {
         anyhow::bail!("this build has no book: build it with the feature `book`")
     }
 
-    pub fn consult(&self, _: &Game, _: &mut Choices, _: Trust) -> anyhow::Result<Option<(Move, String)>> {
-        Ok(None)
+    pub fn adopt(&mut self, _: &Path) {}
+
+    pub fn consult(
+        &mut self,
+        _: &Game,
+        _: &mut Choices,
+        _: Trust,
+        _: Option<Duration>,
+    ) -> Option<(Move, String)> {
+        None
     }
 
-    pub fn remember(&self, _: &Game, _: &Report<Move>, _: usize) -> anyhow::Result<()> {
-        Ok(())
+    pub fn remember(&mut self, _: Game, _: Report<Move>, _: usize, _: Vec<Move>) {}
+
+    pub fn take_notes(&mut self) -> Vec<String> {
+        Vec::new()
     }
 }

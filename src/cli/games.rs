@@ -181,6 +181,11 @@ impl Selection {
         Ok(failures)
     }
 
+    /// For a command whose filter is about other games than those of a file.
+    pub fn take_filter(&mut self) -> Filter {
+        std::mem::take(&mut self.filter)
+    }
+
     /// Whether it asks for some games or branches rather than others.
     pub fn chooses(&self) -> bool {
         self.number.is_some() || self.branch.is_some() || self.filter.is_given()

@@ -90,13 +90,6 @@ pub(crate) fn parse(words: &[&str]) -> Result<(), clap::Error> {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        // The book turns a panic of its database into an error of its own.
-        if !panic.location().is_some_and(|place| place.file().contains("redb-")) {
-            usual(panic);
-        }
-    }));
     // On Windows the main thread's stack is too small for a deep search.
     let thread = std::thread::Builder::new().stack_size(crate::engine::STACK_BYTES).spawn(run);
     thread.map_or_else(|_| run(), |thread| thread.join().unwrap_or(ExitCode::FAILURE))

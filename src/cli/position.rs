@@ -11,7 +11,7 @@ use super::output::Usage;
 use crate::analysis::{Error, Subject};
 use crate::game::{Arrangement, OpeningRule, Setup, SetupSpec, Side};
 use crate::store::GameFile;
-use crate::{dosa, record, renju};
+use crate::{dosa, record};
 
 /// A position given by its stones, and where in a game to stop.
 #[derive(Args, Clone, Default)]
@@ -26,16 +26,11 @@ pub(super) struct StoneOptions {
     #[arg(long, value_name = "POINTS")]
     white: Option<String>,
     /// black, red or white [default: as the moves or the numbers of stones say]
-    #[arg(long, value_name = "COLOR", visible_alias = "attacker", value_parser = side)]
+    #[arg(long, value_name = "COLOR", visible_alias = "attacker")]
     pub to_move: Option<Side>,
     /// Stop after this many of the moves
     #[arg(long, value_name = "MOVES")]
     pub after: Option<usize>,
-}
-
-fn side(name: &str) -> Result<Side, &'static str> {
-    let side = name.parse::<renju::Color>().map(Side::from).or(name.parse::<dosa::Color>().map(Side::from));
-    side.map_err(|_| "the colour must be black, red or white")
 }
 
 impl StoneOptions {

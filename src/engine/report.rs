@@ -31,6 +31,12 @@ pub struct Report<M> {
 }
 
 impl<M: Copy> Report<M> {
+    /// Of a search that has no move to make.
+    #[cfg(feature = "cli")]
+    pub(crate) fn empty() -> Self {
+        Self { depth: 0, nodes: 0, elapsed: Duration::ZERO, lines: Vec::new(), drawishness: None }
+    }
+
     /// The move to play.
     pub fn best_move(&self) -> Option<M> {
         self.lines.first().map(|line| line.moves[0])

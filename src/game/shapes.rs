@@ -85,6 +85,27 @@ impl fmt::Display for NamedOpening {
     }
 }
 
+impl std::str::FromStr for NamedOpening {
+    type Err = &'static str;
+
+    /// Reads its code, its name or both, in any case.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.trim();
+        let by_code = || {
+            let (kind, number) = text.split_at_checked(1)?;
+            let is_indirect = ["D", "I"].iter().position(|known| known.eq_ignore_ascii_case(kind))? == 1;
+            let place = number.parse::<usize>().ok()?.checked_sub(1).filter(|&place| place < DIRECT.len())?;
+            Some(Self { is_indirect, place })
+        };
+        let is_named = |opening: &Self| {
+            [opening.name(), &opening.to_string()].iter().any(|name| name.eq_ignore_ascii_case(text))
+        };
+        by_code()
+            .or_else(|| Self::all().find(is_named))
+            .ok_or("an opening is D1 to D13, I1 to I13, or a name such as Kagetsu")
+    }
+}
+
 fn turned((x, y): Offset, symmetry: usize) -> Offset {
     let x = if symmetry & 1 == 0 { x } else { -x };
     let y = if symmetry & 2 == 0 { y } else { -y };

@@ -23,6 +23,17 @@ impl Side {
     }
 }
 
+impl std::str::FromStr for Side {
+    type Err = &'static str;
+
+    /// Reads the colour of either game.
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let side =
+            name.parse::<renju::Color>().map(Self::from).or(name.parse::<dosa::Color>().map(Self::from));
+        side.map_err(|_| "the colour must be black, red or white")
+    }
+}
+
 impl Not for Side {
     type Output = Self;
 

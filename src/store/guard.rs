@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 
+use super::book_files::start_of;
 use super::work::{Work, is_match_folder, match_files};
 use super::write::{Draft, resolve};
 
@@ -65,12 +66,22 @@ impl Output {
                 };
                 ensure!(!is_input, "{name} is an input, and will not be overwritten");
             }
+            // On Windows a file that another program has locked cannot be read, and it may well hold work.
+            start_of(&target)
+                .with_context(|| format!("cannot tell what {name} holds, so it will not be overwritten"))?;
             if let Some(work) = Work::at(&target).filter(|&work| !kind.may_replace(work)) {
                 bail!("{name} holds {}, and will not be overwritten", work.name());
             }
         }
         ensure!(!belongs_to_a_match(&target), "{name} is a match's own file, and will not be overwritten");
         Ok(Self(path.to_owned()))
+    }
+
+    /// Also fails if something is in the file already, unless the user has said that it may go.
+    pub fn new_unless_forced(self, is_forced: bool) -> anyhow::Result<Self> {
+        let holds_something = fs::metadata(&self.0).is_ok_and(|found| found.is_file() && found.len() > 0);
+        ensure!(is_forced || !holds_something, "{} exists already; --force replaces it", self.0.display());
+        Ok(self)
     }
 
     /// Also fails if `other` is the same file, since one result would replace the other.

@@ -9,10 +9,6 @@ use anyhow::{Context, ensure};
 
 use crate::renju::Network;
 
-/// How a book starts, as every database of redb's does.
-#[cfg(feature = "book")]
-pub(crate) const BOOK_MAGIC: &[u8] = b"redb\x1A\x0A\xA9\x0D\x0A";
-
 /// `path` with `suffix` after its whole name.
 #[cfg(feature = "book")]
 pub(crate) fn beside(path: &Path, suffix: &str) -> std::path::PathBuf {

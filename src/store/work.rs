@@ -42,11 +42,13 @@ impl Work {
     pub fn at(path: &Path) -> Option<Self> {
         let mut file = BufReader::new(path.is_file().then(|| File::open(path).ok())??);
         let start = file.fill_buf().ok()?;
+        if super::is_book(start) {
+            return Some(Self::Book);
+        }
         let magics = [
             (SELF_PLAY_MAGIC.as_bytes(), Self::TrainingGames),
             (JOURNAL_START, Self::Journal),
             (network::MAGIC, Self::Network),
-            (super::BOOK_MAGIC, Self::Book),
             (b"stoneline-checkpoint", Self::Checkpoint),
         ];
         if let Some((_, work)) = magics.into_iter().find(|(magic, _)| start.starts_with(magic)) {

@@ -1,10 +1,10 @@
-//! Files that survive a crash: replaced whole, or appended to by one process at a time.
+//! Files that survive a crash: each is replaced whole.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use atomic_write_file::AtomicWriteFile;
 
 const MAX_LINKS: usize = 40;
@@ -83,15 +83,4 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     let mut draft = Draft::new(path)?;
     draft.add(bytes)?;
     draft.commit()
-}
-
-/// Opens or creates `path` for this process alone. The claim ends with the process, however it ends.
-pub(crate) fn claim(path: &Path) -> anyhow::Result<File> {
-    let open = File::options().read(true).write(true).create(true).truncate(false).open(path);
-    let file = open.with_context(|| format!("cannot open {}", path.display()))?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => bail!("{} is in use by another run", path.display()),
-        // Some network file systems have no locks.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
-    }
 }

@@ -1,23 +1,20 @@
 //! The position database.
 
-use std::io::{BufRead, BufReader};
-
-use rand::Rng;
 use serde_json::{Value, json};
 
 use crate::support::*;
 
-const TREE: &str = "(;SZ[15]C[root];B[hh]LB[ig:A][hg:B](;W[ig]C[indirect];B[ih];W[gh]C[one])(;W[gh];B[ih];W[ig]C[two];B[aa]LB[bb:远])(;W[hg];B[jf]))";
+pub const TREE: &str = "(;SZ[15]C[root];B[hh]LB[ig:A][hg:B](;W[ig]C[indirect];B[ih];W[gh]C[one])(;W[gh];B[ih];W[ig]C[two];B[aa]LB[bb:远])(;W[hg];B[jf]))";
 
-fn show(desk: &Desk, book: &str, position: &str) -> Value {
+pub fn show(desk: &Desk, book: &str, position: &str) -> Value {
     desk.run(&format!("book show --book {book} {position} --json")).json()["book"].take()
 }
 
-fn moves(page: &Value) -> Vec<&str> {
+pub fn moves(page: &Value) -> Vec<&str> {
     page["moves"].as_array().unwrap().iter().map(|known| known["move"].as_str().unwrap()).collect()
 }
 
-fn positions(desk: &Desk, book: &str) -> u64 {
+pub fn positions(desk: &Desk, book: &str) -> u64 {
     desk.run(&format!("book check --book {book} --json")).json()["positions"].as_u64().unwrap()
 }
 
@@ -27,7 +24,7 @@ fn random_studies(seed: u64, count: usize) -> String {
 }
 
 /// A game a line, of 30 random moves near the centre.
-fn random_games(seed: u64, count: usize) -> String {
+pub fn random_games(seed: u64, count: usize) -> String {
     let mut random = random(seed);
     let mut game = || {
         let points = rand::seq::index::sample(&mut random, 81, 30);
@@ -97,7 +94,7 @@ fn every_export_comes_back_whole() {
 }
 
 /// A position of a .db.
-fn rapfi_record(key: &[u8], body: &[u8]) -> Vec<u8> {
+pub fn rapfi_record(key: &[u8], body: &[u8]) -> Vec<u8> {
     [&(key.len() as u16).to_le_bytes(), key, &(body.len() as u16).to_le_bytes(), body].concat()
 }
 
@@ -145,7 +142,7 @@ fn a_broken_game_is_named_and_the_rest_are_kept_by_the_command_and_by_yixin_boar
 #[test]
 fn no_command_offers_what_a_book_cannot_obey() {
     let desk = Desk::new();
-    for command in ["import", "show", "export", "expand", "set", "delete", "check"] {
+    for command in ["import", "show", "games", "export", "expand", "set", "delete", "check"] {
         let help = desk.run(&format!("book {command} --help")).text();
         for option in ["--layout", "--red", "--first", "--game "] {
             assert!(!help.contains(option), "{command} {option}");
@@ -181,7 +178,7 @@ fn a_database_of_rapfi_keeps_its_values() {
     for book in ["b", "c"] {
         let first = &show(&desk, book, "")["moves"][0];
         assert_eq!(
-            [&first["move"], &first["proved"], &first["plies"], &first["depth"]],
+            [&first["move"], &first["result"], &first["plies"], &first["depth"]],
             [&json!("h8"), &json!("win"), &json!(9), &json!(20)]
         );
         let page = show(&desk, book, "h8 g8");
@@ -243,14 +240,16 @@ fn expansion_backs_values_up_and_goes_on_where_it_stopped() {
     assert!(nodes("whole") >= 40_000 && nodes("whole") == nodes("deep"));
 
     let text = desk.run("book expand --book won h8 a1 i8 a3 j8 a5 --nodes 3000").text();
-    assert_has(&text, &["every line has a proved result", "wins in 3"]);
+    assert_has(&text, &["every line has a forced result", "wins in 3"]);
 }
 
 #[test]
 fn expansion_under_a_rule_fills_the_openings_table() {
     let desk = Desk::new();
-    desk.run("book expand --book b h8 h9 h6 --opening-rule yamaguchi --declared 5 --nodes 4000 --searches 8")
-        .text();
+    desk.run(
+        "book expand --book b h8 h9 h6 --opening-rule yamaguchi --declared 5 --nodes 4000 --searches 22",
+    )
+    .text();
     let found = desk.run("book show --book b h8 h9 h6 --opening-rule yamaguchi --declared 5 --json").json();
     let table = found["table"].as_array().unwrap();
     assert!(
@@ -270,12 +269,12 @@ fn a_correction_reaches_the_positions_before_it_and_a_deletion_spares_other_line
     desk.run("book import --book b t.sgf").text();
     desk.run("book set --book b h8 i9 i8 g8 --proved loss").text();
     for parent in ["h8 i9 i8", "h8 g8 i8"] {
-        assert_eq!(show(&desk, "b", parent)["position"]["proved"], "win");
+        assert_eq!(show(&desk, "b", parent)["position"]["result"], "win");
     }
     // One losing move proves nothing.
-    assert_eq!(show(&desk, "b", "h8 i9")["position"]["proved"], Value::Null);
+    assert_eq!(show(&desk, "b", "h8 i9")["position"]["result"], Value::Null);
     desk.run("book set --book b h8 i9 i8 g8 --score -40 --comment '' --label c3=x").text();
-    assert_eq!(show(&desk, "b", "h8 g8 i8")["position"]["proved"], Value::Null);
+    assert_eq!(show(&desk, "b", "h8 g8 i8")["position"]["result"], Value::Null);
     assert_eq!(show(&desk, "b", "h8 g8 i8")["moves"][0]["score"], 40);
 
     assert_eq!(desk.run("book delete --book b h8 i9 --all --json").json()["deleted"], 2);
@@ -306,111 +305,6 @@ fn the_brain_analysis_and_review_say_what_came_from_the_book() {
     desk.write("g.txt", "h8 a1 o15 i9");
     let text = desk.run("review g.txt --book b --nodes 500").text();
     assert_has(&text, &["follows the book up to move 2", "better, from the book: b2"]);
-}
-
-#[test]
-fn other_files_are_refused_and_left_alone() {
-    let desk = Desk::new();
-    desk.write("t.sgf", TREE);
-    desk.run("book import --book t.sgf t.sgf").fails(1, "no Stoneline book");
-    assert_eq!(desk.read("t.sgf"), TREE);
-    for command in ["book show", "book check", "analyze", "review t.sgf", "serve", "brain"] {
-        desk.run(&format!("{command} --book missing")).fails(1, "cannot open the book missing");
-    }
-    desk.run("book import --book b t.sgf").text();
-    let bytes = std::fs::read(desk.path("b")).unwrap();
-    for length in [20, 400, 5000, bytes.len() / 2, bytes.len() - 1] {
-        desk.write("cut", &bytes[..length]);
-        desk.run("book show --book cut").fails(1, "cannot open the book cut");
-        desk.run("book import --book cut t.sgf").fails(1, "cannot open the book cut");
-    }
-    desk.write("spoilt", [&bytes[..4096], &vec![0x55; bytes.len() - 4096]].concat());
-    let run = desk.run("book show --book spoilt").fails(1, "damaged");
-    assert!(!run.err.contains("panicked"));
-    let database = redb::Database::open(desk.path("b")).unwrap();
-    let change = database.begin_write().unwrap();
-    change
-        .open_table(redb::TableDefinition::<&str, u32>::new("stoneline-book"))
-        .unwrap()
-        .insert("version", 2)
-        .unwrap();
-    change.commit().unwrap();
-    drop(database);
-    desk.run("book show --book b").fails(1, "version 2");
-}
-
-#[test]
-fn a_second_writer_is_refused_and_a_reader_is_not() {
-    let desk = Desk::new();
-    let mut first = desk.command("book expand --book b h8 i9 --nodes 20000").spawn().unwrap();
-    let mut lines = BufReader::new(first.stdout.take().unwrap()).lines();
-    assert_has(&lines.next().unwrap().unwrap(), &["Saved 1"]);
-    desk.run("book set --book b h8 --comment x").fails(1, "another program is writing it");
-    assert!(moves(&show(&desk, "b", "h8 i9")).len() >= 3);
-    first.kill().unwrap();
-    first.wait().unwrap();
-    desk.run("book set --book b h8 --comment x").text();
-}
-
-fn survives_kills(kills: u64) {
-    let desk = Desk::new();
-    let mut random = random(7);
-    let mut least = 0;
-    for round in 0..kills {
-        let files: Vec<String> = (0..20).map(|at| format!("{at}.sgf")).collect();
-        (0..).zip(&files).for_each(|(at, name)| desk.write(name, random_games(100 * round + at, 30)));
-        let line = match round % 2 {
-            0 => format!("book import --book b {} --json", files.join(" ")),
-            _ => "book expand --book b h8 h9 h6 --nodes 1500 --json".into(),
-        };
-        let mut writer = desk.command(&line).spawn().unwrap();
-        let mut output = BufReader::new(writer.stdout.take().unwrap())
-            .lines()
-            .map(|line| line.unwrap().parse::<Value>().unwrap());
-        let first = output.next().unwrap();
-        std::thread::sleep(std::time::Duration::from_micros(random.random_range(0..60_000)));
-        writer.kill().unwrap();
-        writer.wait().unwrap();
-        let last = output.last().unwrap_or(first);
-        if let Some(moves) = last["moves"].as_array() {
-            let line: Vec<&str> = moves.iter().map(|name| name.as_str().unwrap()).collect();
-            assert_eq!(
-                show(&desk, "b", &format!("h8 h9 h6 {}", line.join(" ")))["position"]["backed_up"],
-                true
-            );
-        }
-        least = least.max(last["positions"].as_u64().unwrap_or(0));
-        assert!(positions(&desk, "b") >= least, "round {round}");
-    }
-}
-
-#[test]
-fn a_killed_writer_loses_nothing_that_it_reported() {
-    survives_kills(6);
-}
-
-#[test]
-#[ignore = "long"]
-fn fifty_killed_writers_lose_nothing() {
-    survives_kills(50);
-}
-
-#[cfg(unix)]
-#[test]
-fn a_full_disk_loses_nothing() {
-    let desk = Desk::new();
-    desk.write("t.sgf", TREE);
-    desk.write("large.sgf", random_games(3, 3000));
-    desk.run("book import --book b t.sgf").text();
-    let blocks = std::fs::metadata(desk.path("b")).unwrap().len() / 512 + 100;
-    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" book import --book b large.sgf");
-    let output = std::process::Command::new("sh")
-        .args(["-c", &script, STONELINE])
-        .current_dir(desk.path(""))
-        .output()
-        .unwrap();
-    assert_has(&String::from_utf8_lossy(&output.stderr), &["is unchanged", "File too large"]);
-    assert_eq!(positions(&desk, "b"), 9);
 }
 
 #[test]

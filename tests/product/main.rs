@@ -2,6 +2,10 @@
 
 mod analysis;
 mod book;
+mod book_exchange;
+mod book_files;
+mod book_games;
+mod book_values;
 #[cfg(unix)]
 mod bots;
 mod brain;

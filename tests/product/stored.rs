@@ -17,7 +17,7 @@ fn stored_json(name: &str) -> Value {
     serde_json::from_slice(&stored(name)).unwrap()
 }
 
-fn desk_with(names: &[&str]) -> Desk {
+pub fn desk_with(names: &[&str]) -> Desk {
     let desk = Desk::new();
     for name in names {
         let mut bytes = stored(name);
@@ -230,39 +230,62 @@ fn a_book_keeps_its_values_marks_and_texts() {
     let desk = desk_with(&["v2/all.book.gz"]);
     assert_fields(&desk.run("book check --book v2/all.book --json").json(), json!({"positions": 32}));
     let moves = [
-        ("h8 h9", "j10", json!({"proved": "win", "plies": null, "label": "iki", "mark": null})),
-        ("h8 h9", "i9", json!({"proved": "loss", "plies": null, "label": "A"})),
-        ("h8 h9", "h10", json!({"proved": "draw", "label": ""})),
-        ("h8 h9", "i8", json!({"proved": null, "score": 40, "mark": "best"})),
-        ("h8 h9", "i7", json!({"proved": null, "score": -75, "mark": "avoid"})),
-        ("h8", "h9", json!({"proved": "loss", "backed_up": true, "comment": "直接 opening\nSecond line"})),
+        (
+            "h8 h9",
+            "j10",
+            json!({"result": "win", "basis": "asserted", "plies": null, "label": "iki", "mark": null}),
+        ),
+        ("h8 h9", "i9", json!({"result": "loss", "basis": "asserted", "plies": null, "label": "A"})),
+        ("h8 h9", "h10", json!({"result": "draw", "label": ""})),
+        ("h8 h9", "i8", json!({"result": null, "score": 40, "mark": "best"})),
+        ("h8 h9", "i7", json!({"result": null, "score": -75, "mark": "avoid"})),
+        (
+            "h8",
+            "h9",
+            json!({"result": "loss", "basis": "asserted", "backed_up": true, "comment": "直接 opening\nSecond line"}),
+        ),
         ("h8", "j10", json!({"score": -925, "backed_up": true, "depth": 7, "nodes": 3075})),
         ("h8 j10", "h7", json!({"score": 774, "backed_up": false, "depth": 6, "nodes": 1537})),
-        ("h8 a1 i8 a3 j8 a5", "g8", json!({"proved": "win", "plies": 3})),
-        ("h8 a1 i8 a3 j8 a5 g8", "k8", json!({"proved": "loss", "plies": 2})),
+        ("h8 a1 i8 a3 j8 a5", "g8", json!({"result": "win", "basis": "found", "plies": 3})),
+        ("h8 a1 i8 a3 j8 a5 g8", "k8", json!({"result": "loss", "basis": "found", "plies": 2})),
         ("--rule exact", "h8", json!({"score": 11, "depth": 9, "nodes": 0})),
         ("--rule caro", "h8", json!({"score": -34})),
         ("--rule freestyle --size 20", "t20", json!({"score": -12})),
     ];
-    for (position, point, fields) in moves {
-        let book = book_at(&desk, position);
-        let known = book["moves"].as_array().unwrap().iter().find(|known| known["move"] == point);
-        assert_fields(known.unwrap_or_else(|| panic!("no {point} after {position}")), fields);
-    }
+    let read_all = || {
+        for (position, point, fields) in &moves {
+            let book = book_at(&desk, position);
+            let known = book["moves"].as_array().unwrap().iter().find(|known| known["move"] == *point);
+            assert_fields(known.unwrap_or_else(|| panic!("no {point} after {position}")), fields.clone());
+        }
+    };
+    // Reading leaves the file as it is, and the first change upgrades it.
+    let old = std::fs::read(desk.path("v2/all.book")).unwrap();
+    read_all();
+    assert!(std::fs::read(desk.path("v2/all.book")).unwrap() == old);
+    assert_has(&desk.run("book set --book v2/all.book h8 --label a1=").err, &["upgraded to version 2"]);
+    assert!(std::fs::read(desk.path("v2/all.book.v1")).unwrap() == old);
+    read_all();
 
     // Once both of its moves lose, a position has the value that its search gave to the other moves.
     for point in ["h6", "h7"] {
         desk.run(&format!("book set --book v2/all.book h8 j10 {point} --proved win")).text();
     }
-    assert_fields(&book_at(&desk, "h8 j10")["position"], json!({"proved": null, "score": 774}));
+    assert_fields(&book_at(&desk, "h8 j10")["position"], json!({"result": null, "score": 774}));
 }
 
 #[test]
 fn a_book_keeps_its_games_and_counts_none_twice() {
     let desk = desk_with(&["v2/all.book.gz"]);
     desk.write("known.sgf", "(;GM[4]FF[4]SZ[15]RU[renju]PB[B5]PW[W]RE[W+R];B[hh];W[ig])");
-    let imported = desk.run("book import --book v2/all.book known.sgf --json").json();
+    let games = |filter: &str| {
+        desk.run(&format!("book games --book v2/all.book h8 i9 {filter} --json")).json()["total"].take()
+    };
+    assert_eq!([games(""), games("--player B5")], [6, 0]);
+    let imported: Value = desk.run("book import --book v2/all.book known.sgf --json").out.parse().unwrap();
     assert_eq!(imported["new_games"], 0);
+    // The game has brought the names that version 1 did not keep.
+    assert_eq!([games(""), games("--player B5")], [6, 1]);
 
     // A merge counts the games anew, from the table of games.
     let merged = Desk::new();

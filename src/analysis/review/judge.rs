@@ -206,7 +206,7 @@ impl Judge<'_> {
         let trusted = |known: &KnownMove| {
             let facts = known.facts.as_ref()?;
             let is_deeper = facts.is_backed_up || facts.nodes == 0 || facts.nodes >= nodes;
-            Some(facts.value.filter(|value| is_deeper || value.proved().is_some())?.score())
+            Some(known.value().filter(|value| is_deeper || value.forced().is_some())?.score())
         };
         let played =
             found.moves.iter().find(|known| known.mv == judged.played.value && known.facts.is_some());

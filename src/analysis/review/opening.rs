@@ -4,7 +4,7 @@ use super::{Freedom, Review, ReviewRequest, Tilt};
 use crate::analysis::observer::Relay;
 use crate::analysis::{Analyst, Observer};
 use crate::engine::{Limits, Score};
-use crate::game::opener::Thinker;
+use crate::game::opener::{Fourth, Thinker};
 use crate::game::{Action, Game, OpeningRule, Side};
 
 /// A table is many searches, and gets the thought of so many moves.
@@ -33,15 +33,15 @@ impl Analyst {
                 continue;
             }
             let relay = &mut Relay::quiet(observer);
-            let mut advice = || Thinker::new(&mut self.player, limits, relay).advice(&game, rule, 1.0);
+            let mut advice = || {
+                let table = Thinker::new(&mut self.player, limits, relay).table(&game, 1, 1.0)?;
+                table.advice().map(|(advice, row)| (advice, row.clone()))
+            };
             let for_black = match (rule, made) {
                 (OpeningRule::Swap2, 3) if review.end().actions().contains(&Action::Defer) => None,
                 (OpeningRule::Swap2, _) | (_, 5) => Some(judged.score),
                 // The fourth move can still level these.
                 (OpeningRule::Soosyrv8 | OpeningRule::Taraguchi10, 3) => None,
-                (OpeningRule::Taraguchi10, _) => {
-                    advice().map(|(advice, row)| Score::default().min(row.value(1)).max(advice.score))
-                }
                 _ => advice().map(|(advice, row)| {
                     if made == 3 {
                         measure_fourth(review, &row, advice.number, request.threshold);
@@ -72,17 +72,17 @@ fn as_declared(review: &Review, made: usize) -> Game {
 }
 
 /// The fourth move is measured against the one that is best for that number of offers.
-fn measure_fourth(review: &mut Review, best: &crate::game::opener::Fourth, number: usize, threshold: f64) {
+fn measure_fourth(review: &mut Review, best: &Fourth, number: usize, threshold: f64) {
     let is_alike = |review: &Review| review.games[3].are_alike(best.mv, review.moves[3].played.value);
     // Without a fifth move, the fourth's own score does not rest on the offers.
     if review.moves.len() < 5 || review.moves[4].freedom != Freedom::Offered(number) || is_alike(review) {
         return;
     }
     let judged = &mut review.moves[3];
-    let kept = best.fifths.iter().take(number).next_back().map_or(&[][..], |line| &line.moves);
-    let score = -best.value(number);
+    let kept = &best.fifths[number - 1].line;
+    let score = -kept.score;
     if score > judged.score {
-        judged.set_best(score, review.games[3].all_named(&[&[best.mv], kept].concat()));
+        judged.set_best(score, review.games[3].all_named(&[&[best.mv], &kept.moves[..]].concat()));
     } else {
         judged.set_best(judged.score, vec![judged.played]);
     }

@@ -1,13 +1,31 @@
 //! From the book to Rapfi's .db.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
-use super::{BOUNDS, FIXED_BYTES, LABELS, NO_LETTER, PASS, RULES, UTF_8};
-use crate::analysis::book::{Proved, Value};
-use crate::book::entry::{Bound, Entry};
-use crate::book::key::Stones;
-use crate::book::transaction::Reading;
+use fxhash::FxHashSet;
+
+use super::fields::Fields;
+use super::layout::{FIXED_BYTES, LABELS, PASS, RULES, UTF_8};
+use crate::analysis::book::{Basis, Value};
+use crate::book::entry::Entry;
+use crate::book::key::{Place, Stones};
+use crate::book::reading::Reading;
 use crate::game::Side;
+
+/// A database, with the counts of what it holds and of what it has no room for.
+#[derive(Default)]
+pub(crate) struct Database {
+    pub bytes: Vec<u8>,
+    pub positions: u64,
+    pub lost_positions: u64,
+    /// Of moves that also have a forced result.
+    pub lost_marks: u64,
+    /// Positions with values under an unusual move limit.
+    pub lost_values: u64,
+    /// Results that were found or proved, and that whoever reads the file must take on trust.
+    pub lost_bases: u64,
+}
 
 /// Nothing if Rapfi has no such rule, or one pass does not explain the numbers of stones.
 fn key_of(stones: &Stones) -> Option<Vec<u8>> {
@@ -25,69 +43,63 @@ fn key_of(stones: &Stones) -> Option<Vec<u8>> {
         .then(|| [&[rule as u8], &stones.prefix()[1..], black.as_flattened(), white.as_flattened()].concat())
 }
 
-fn record_of(entry: &Entry) -> Vec<u8> {
-    let value = entry.value();
-    let letter = match value.and_then(Value::proved) {
-        Some(Proved::Win(_)) => b'l',
-        Some(Proved::Loss(_)) => b'w',
-        Some(Proved::Draw) => b'd',
-        None => entry.mark.unwrap_or(NO_LETTER),
-    };
-    let (points, bound) = match value {
-        Some(Value::Proved(Proved::Win(None) | Proved::Loss(None))) | None => {
-            entry.estimate.map_or((0, None), |estimate| (estimate.points, Some(estimate.bound)))
-        }
-        Some(value) => (value.score().points() as i16, Some(Bound::Exact)),
-    };
-    let depth = entry.estimate.map_or(0, |estimate| i16::from(estimate.depth));
-    let bound = BOUNDS.iter().position(|&known| known == bound).unwrap_or(0) as i16;
-
+fn record_of(stones: &Stones, entry: &Entry) -> Vec<u8> {
+    // Rapfi has one text for a point and its mirror images, and looks for it at the least of them.
+    let key = stones.key();
+    let mut texts: BTreeMap<Place, Vec<String>> = BTreeMap::new();
+    for (stored, text) in &entry.labels {
+        texts.entry(key.least(*stored)).or_default().push(crate::text::one_line(text));
+    }
     let digit = |at: u8| char::from_digit(at.into(), 36).unwrap_or('0').to_ascii_uppercase();
-    let label = |([x, y], text): &([u8; 2], String)| {
-        format!("{}{}{}", digit(*x), digit(*y), crate::text::one_line(text))
-    };
-    let labels: Vec<String> = entry.labels.iter().map(label).collect();
+    let label =
+        |([x, y], texts): (Place, Vec<String>)| format!("{}{}{}", digit(x), digit(y), texts.join("/"));
+    let labels: Vec<String> = texts.into_iter().map(label).collect();
     let comment = entry.comment.replace(['\0', '\x08'], " ");
     let text = match labels.is_empty() && !comment.starts_with(LABELS) {
         true => comment,
         false => format!("{LABELS}{}\x08{comment}", labels.join("\n")),
     };
-    [&[letter], &points.to_le_bytes()[..], &(depth << 2 | bound).to_le_bytes(), text.as_bytes()].concat()
+    [&Fields::of(&entry.facts(stones.limit)).encode()[..], text.as_bytes()].concat()
 }
 
 impl Reading {
-    /// The whole book, or the branch from `start`; then how many positions it holds, and has no room for.
-    pub fn rapfi(&self, start: Option<&Stones>) -> anyhow::Result<(Vec<u8>, u64, u64)> {
-        let mut branch = Vec::new();
+    /// The whole book, or the branch from `start`.
+    pub fn rapfi(&self, start: Option<&Stones>) -> anyhow::Result<Database> {
+        let mut branch = FxHashSet::default();
         if let Some(start) = start {
             self.walk(start, |stones, _| {
-                branch.push(stones.key().bytes);
+                branch.insert(stones.key().digest());
                 Ok(())
             })?;
-            branch.sort_unstable();
         }
-        let rows = || -> anyhow::Result<_> {
-            let is_wanted =
-                |stones: &Stones| start.is_none() || branch.binary_search(&stones.key().bytes).is_ok();
-            Ok(self.entries(&[])?.filter(move |row| row.as_ref().map_or(true, |row| is_wanted(&row.0))))
-        };
-        let (mut held, mut left_out) = (0_u32, 0);
-        for row in rows()? {
-            if key_of(&row?.0).is_some() { held += 1 } else { left_out += 1 }
-        }
-        let mut output = lz4_flex::frame::FrameEncoder::new(Vec::new());
-        output.write_all(&(held + 1).to_le_bytes())?;
+        let mut database = Database::default();
+        let mut rows = Vec::new();
         let mut put = |fields: [&[u8]; 2]| {
-            fields.into_iter().try_for_each(|field| {
-                output.write_all(&u16::try_from(field.len())?.to_le_bytes())?;
-                anyhow::Ok(output.write_all(field)?)
-            })
+            for field in fields {
+                rows.extend(u16::try_from(field.len())?.to_le_bytes());
+                rows.extend_from_slice(field);
+            }
+            anyhow::Ok(())
         };
         put([&[0; 3], &[&[0; FIXED_BYTES], UTF_8].concat()])?;
-        for row in rows()? {
-            let (stones, entry) = row?;
-            key_of(&stones).map_or(Ok(()), |key| put([&key, &record_of(&entry)]))?;
-        }
-        Ok((output.finish()?, held.into(), left_out))
+        self.entries(|stones, entry| {
+            if start.is_some() && !branch.contains(&stones.key().digest()) {
+                return Ok(());
+            }
+            let Some(key) = key_of(&stones) else {
+                database.lost_positions += 1;
+                return Ok(());
+            };
+            let basis = entry.value(stones.limit).and_then(Value::basis);
+            database.positions += 1;
+            database.lost_marks += u64::from(basis.is_some() && entry.mark.is_some());
+            database.lost_values += u64::from(entry.values.iter().any(|values| values.limit != stones.limit));
+            database.lost_bases += u64::from(basis > Some(Basis::Asserted));
+            put([&key, &record_of(&stones, &entry)])
+        })?;
+        let mut output = lz4_flex::frame::FrameEncoder::new(Vec::new());
+        output.write_all(&u32::try_from(database.positions + 1)?.to_le_bytes())?;
+        output.write_all(&rows)?;
+        Ok(Database { bytes: output.finish()?, ..database })
     }
 }

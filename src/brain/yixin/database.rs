@@ -1,5 +1,6 @@
 //! Yixin-Board's database buttons, on a book.
 
+use std::cell::RefCell;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
@@ -7,13 +8,13 @@ use anyhow::{Context, ensure};
 use super::command::{Database, Edit, Query};
 use super::display::is_version_3;
 use super::entries::{self, Deletion};
-use crate::analysis::book::{BEST, BookPosition, Lookup};
-use crate::book::{Book, Change, Records, Stones, Writer};
+use crate::analysis::book::{BookPosition, Lookup, Mark};
+use crate::book::{Book, Change, Imported, Importer, Records, Stones, Writer, Writing};
 use crate::brain::core::Brain;
 use crate::game::{Action, Game, Move};
 use crate::protocol::command::{Row, stones};
 use crate::protocol::words::parse_move;
-use crate::record::{GameRecord, ReadOptions, Reader};
+use crate::record::{Encoding, GameRecord, ReadOptions, Reader};
 use crate::renju::Rule;
 use crate::text::excerpt;
 
@@ -21,6 +22,8 @@ use crate::text::excerpt;
 const BROKEN_GAMES_NAMED: usize = 10;
 
 pub(super) fn obey(brain: &mut Brain, command: Database) -> anyhow::Result<()> {
+    brain.book.finish_writes();
+    brain.tell_book_notes();
     match (command, brain.book.book.clone()) {
         (Database::Open(path), _) => open(brain, Path::new(&path))?,
         (Database::Query(query, _), None) => show(brain, query, &BookPosition::default()),
@@ -30,9 +33,11 @@ pub(super) fn obey(brain: &mut Brain, command: Database) -> anyhow::Result<()> {
         (Database::Query(query, rows), Some(book)) => look_up(brain, &book, query, &rows)?,
         (Database::Save, Some(book)) => say_size(brain, &book, "Every change is saved at once in")?,
         (Database::Split(path), Some(book)) => split(brain, &book, Path::new(&path))?,
-        _ if brain.settings.is_book_read_only => brain.connection.say("The book is read-only now.".into()),
+        _ if brain.settings.is_book_read_only || brain.book.is_read_only => {
+            brain.connection.say("The book is read-only now.".into())
+        }
         (Database::Check, Some(book)) => {
-            Writer::open(book.path())?.check()?;
+            book.check()?;
             say_size(brain, &book, "No fault is in")?;
         }
         (Database::Import(path), Some(book)) => import(brain, &book, Path::new(&path))?,
@@ -57,19 +62,19 @@ fn game_after(brain: &Brain, moves: &[Move]) -> anyhow::Result<Game> {
 fn open(brain: &mut Brain, path: &Path) -> anyhow::Result<()> {
     let is_new = !path.exists();
     let book = if is_new { Writer::open(path)?.book.clone() } else { Book::open(path)? };
-    brain.book.book = Some(book.clone());
+    brain.book.open(path)?;
     say_size(brain, &book, if is_new { "Made" } else { "Opened" })
 }
 
 fn say_size(brain: &mut Brain, book: &Book, what: &str) -> anyhow::Result<()> {
-    let (positions, _) = book.read(|transaction| transaction.sizes())?;
+    let positions = book.read(|book| book.sizes())?.positions;
     let name = excerpt(&book.path().display().to_string(), 200);
     brain.connection.say(format!("{what} the book {name}: {positions} positions."));
     Ok(())
 }
 
 fn look_up(brain: &mut Brain, book: &Book, query: Query, rows: &[Row]) -> anyhow::Result<()> {
-    let position = book.look_up(&game_after(brain, &stones(rows)?)?).map_err(anyhow::Error::msg)?;
+    let position = book.look_up(&game_after(brain, &stones(rows)?)?, None).map_err(anyhow::Error::msg)?;
     show(brain, query, &position);
     Ok(())
 }
@@ -98,7 +103,7 @@ fn edit(brain: &mut Brain, book: &Book, edit: Edit, moves: &[Move]) -> anyhow::R
     let changes = match edit {
         Edit::Value(text) => entries::value_changes(&text)?,
         Edit::Comment(text) => vec![Change::Comment(text)],
-        Edit::MarkBest(is_best) => vec![Change::Mark(is_best.then_some(BEST))],
+        Edit::MarkBest(is_best) => vec![Change::Mark(is_best.then_some(Mark::Best))],
         Edit::Label(text) => {
             let (point, label) = text.split_once(' ').unwrap_or((&text, ""));
             if let Some(Move::Place(spot)) = parse_move(point) {
@@ -113,16 +118,33 @@ fn edit(brain: &mut Brain, book: &Book, edit: Edit, moves: &[Move]) -> anyhow::R
         Edit::DeleteOne => return delete(brain, book, &game, None),
         Edit::DeleteMoves(text) => return delete(brain, book, &game, Some(Deletion::parse(&text)?)),
     };
-    Writer::open(book.path())?
-        .write(|transaction| changes.into_iter().try_for_each(|change| transaction.change(&game, change)))
+    write(brain, book.path(), |book| changes.into_iter().try_for_each(|change| book.change(&game, change)))
+}
+
+/// Makes one change to the book at `path`, and passes on what that brings to light.
+fn write<R>(
+    brain: &mut Brain,
+    path: &Path,
+    change: impl FnOnce(&mut Writing) -> anyhow::Result<R>,
+) -> anyhow::Result<R> {
+    let writer = Writer::open(path)?;
+    let (result, conflicts) = writer.write(|book| Ok((change(book)?, book.conflicts()?)))?;
+    say_notes(brain, writer.notes.iter().chain(&conflicts));
+    Ok(result)
+}
+
+fn say_notes<'a>(brain: &mut Brain, notes: impl IntoIterator<Item = &'a String>) {
+    for note in notes {
+        brain.connection.say(excerpt(&format!("Note: {note}."), 400));
+    }
 }
 
 /// Deletes some of the `moves` from `game`'s position, or else that position alone.
 fn delete(brain: &mut Brain, book: &Book, game: &Game, moves: Option<Deletion>) -> anyhow::Result<()> {
     let stones = Stones::of(game)?;
-    let deleted = Writer::open(book.path())?.write(|transaction| match moves {
-        Some(moves) => transaction.delete_moves(&stones, |value| moves.takes(value), moves.is_recursive),
-        None => transaction.delete(&stones, false),
+    let deleted = write(brain, book.path(), |book| match moves {
+        Some(moves) => book.delete_moves(&stones, |value| moves.takes(value), moves.is_recursive),
+        None => book.delete(&stones, false),
     })?;
     brain.connection.say(format!("Positions deleted: {deleted}."));
     Ok(())
@@ -146,28 +168,50 @@ impl Records for GameFile {
     }
 }
 
-fn import(brain: &mut Brain, book: &Book, path: &Path) -> anyhow::Result<()> {
-    let open = || {
+/// An import of one file, which keeps what there is to say.
+struct Import {
+    rule: Rule,
+    broken: RefCell<Vec<String>>,
+    outcome: RefCell<Option<Imported>>,
+}
+
+impl Importer for Import {
+    fn encoding(&self) -> Option<Encoding> {
+        None
+    }
+
+    fn open(&self, path: &Path) -> anyhow::Result<impl Records> {
         let mut reader = Reader::new(crate::store::load(path)?, &ReadOptions::default())
             .with_context(|| format!("cannot import {}", path.display()))?;
         reader.cut_libraries();
-        Ok(GameFile { reader, rule: brain.state.renju()?.rule() })
-    };
-    let mut named = 0;
-    let on_broken = |error| {
-        if named < BROKEN_GAMES_NAMED {
-            brain.connection.note(&error);
-            named += 1;
+        Ok(GameFile { reader, rule: self.rule })
+    }
+
+    fn broken(&self, error: anyhow::Error) {
+        let mut broken = self.broken.borrow_mut();
+        if broken.len() < BROKEN_GAMES_NAMED {
+            broken.push(format!("{error:#}"));
         }
-    };
-    let imported = Writer::open(book.path())?.import(path, None, open, on_broken)?;
+    }
+
+    fn done(&self, _: &Path, outcome: anyhow::Result<Imported>) -> anyhow::Result<()> {
+        self.outcome.replace(Some(outcome?));
+        Ok(())
+    }
+}
+
+fn import(brain: &mut Brain, book: &Book, path: &Path) -> anyhow::Result<()> {
+    let import =
+        Import { rule: brain.state.renju()?.rule(), broken: RefCell::default(), outcome: RefCell::default() };
+    let writer = Writer::open(book.path())?;
+    writer.import(&[path.to_owned()], &import)?;
+    say_notes(brain, writer.notes.iter().chain(&import.broken.take()));
+    let imported = import.outcome.take().unwrap_or_default();
     ensure!(imported.records > 0 || imported.broken == 0, "{} has no whole game", path.display());
     if imported.broken > BROKEN_GAMES_NAMED as u64 {
         brain.connection.say(format!("Note: {} games are left out in all.", imported.broken));
     }
-    for caution in imported.cautions() {
-        brain.connection.say(format!("Note: {caution}."));
-    }
+    say_notes(brain, &imported.cautions());
     say_size(brain, book, "Imported into")
 }
 
@@ -176,10 +220,10 @@ fn split(brain: &mut Brain, book: &Book, path: &Path) -> anyhow::Result<()> {
     let game = brain.state.game()?;
     ensure!(!path.exists(), "{} exists already; choose another name", path.display());
     let stones = Stones::of(&game)?;
-    let (positions, _) = Writer::open(path)?.write(|copy| {
+    let positions = write(brain, path, |copy| {
         copy.link(&game)?;
         book.read(|original| copy.copy_branch(original, &stones))?;
-        copy.sizes()
+        Ok(copy.sizes().positions)
     })?;
     brain.connection.say(format!("Copied this branch into a new book: {positions} positions."));
     Ok(())

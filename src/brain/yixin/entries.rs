@@ -3,31 +3,26 @@
 
 use anyhow::bail;
 
-use crate::analysis::book::{Facts, KnownMove, Proved, Value};
-use crate::book::Change;
-use crate::engine::Score;
+use crate::analysis::book::{Facts, Forced, KnownMove, Mark, Value};
+use crate::book::{Change, Fields};
 use crate::game::Spot;
 
 /// The board has room for so many bytes of a label.
 const LABEL_BYTES: usize = 6;
 /// Its largest comment box is filled from a buffer that must not overflow.
 const COMMENT_LETTERS: usize = 4000;
-/// The board's code for a score that is no mere bound.
-const EXACT: u8 = 3;
 
 /// The score of the side to move, the depth and the bound.
-fn numbers(facts: &Facts, for_mover: Option<Value>) -> String {
-    match for_mover {
-        Some(value) => format!("{} {} {EXACT}", value.turned(-1).score().points(), facts.depth),
-        None => format!("0 {} 0", facts.depth),
-    }
+fn numbers(facts: &Facts) -> String {
+    let Fields { points, depth, bound, .. } = Fields::of(facts);
+    format!("{points} {depth} {bound}")
 }
 
-/// The text on the move's point.
-fn tag(facts: &Facts, for_mover: Option<Value>) -> String {
-    match (facts.mark, for_mover) {
-        (Some(mark), _) => char::from(mark).to_string(),
-        (None, Some(value)) => value.tag(),
+/// The text on the point of the move that led to the position.
+fn tag(facts: &Facts) -> String {
+    match (facts.mark, facts.value) {
+        (Some(mark), _) => char::from(mark.letter()).to_string(),
+        (None, Some(value)) => value.turned(1).tag(),
         (None, None) => String::new(),
     }
 }
@@ -36,7 +31,7 @@ fn tag(facts: &Facts, for_mover: Option<Value>) -> String {
 pub(super) fn move_message(known: &KnownMove, is_version_3: bool) -> Option<String> {
     let Spot { x, y } = known.mv.spot()?;
     let facts = known.facts.clone().unwrap_or_default();
-    let mut tag = tag(&facts, facts.value);
+    let mut tag = tag(&facts);
     // Version 2.1 has room for two letters.
     if !is_version_3 && tag.len() > 2 {
         tag.truncate(if tag.ends_with('%') { tag.len() - 1 } else { 1 });
@@ -50,19 +45,12 @@ pub(super) fn move_message(known: &KnownMove, is_version_3: bool) -> Option<Stri
         }
     }
     let has_comment = u8::from(!facts.comment.is_empty());
-    Some(format!("DATABASE {x} {y} {code} {} {has_comment} {label}", numbers(&facts, facts.value)))
+    Some(format!("DATABASE {x} {y} {code} {} {has_comment} {label}", numbers(&facts)))
 }
 
 pub(super) fn value_message(position: &Facts) -> String {
-    let for_mover = position.value.map(|value| value.turned(1));
-    let letter = match for_mover.and_then(Value::proved) {
-        Some(Proved::Win(_)) => Some(b'w'),
-        Some(Proved::Loss(_)) => Some(b'l'),
-        Some(Proved::Draw) => Some(b'd'),
-        None => position.mark,
-    };
-    let letter = letter.map_or(-1, i32::from);
-    format!("DATABASE ONE {letter} {} {}", numbers(position, for_mover), tag(position, for_mover))
+    let letter = Fields::of(position).letter.map_or(-1, i32::from);
+    format!("DATABASE ONE {letter} {} {}", numbers(position), tag(position))
 }
 
 pub(super) fn comment_message(position: &Facts) -> String {
@@ -79,18 +67,15 @@ pub(super) fn value_changes(text: &str) -> anyhow::Result<Vec<Change>> {
     };
     let mut changes = Vec::new();
     if mask & 1 != 0 {
-        let proved = |proved: Proved| vec![Change::Mark(None), Change::Value(Some(Value::Proved(proved)))];
-        changes = match u8::try_from(letter).unwrap_or(0).to_ascii_lowercase() {
-            b'w' => proved(Proved::Loss(None)),
-            b'l' => proved(Proved::Win(None)),
-            b'd' => proved(Proved::Draw),
-            mark if mark.is_ascii_graphic() => vec![Change::Mark(Some(mark))],
-            _ => vec![Change::Mark(None), Change::Value(None)],
+        let letter = u8::try_from(letter).ok().filter(u8::is_ascii_graphic);
+        changes = match (letter, letter.and_then(Fields::result_of)) {
+            (_, Some(result)) => vec![Change::Mark(None), Change::Assert(result)],
+            (Some(letter), None) => vec![Change::Mark(Some(Mark::of(letter)))],
+            (None, None) => vec![Change::RemoveTag],
         };
     }
     if mask & 2 != 0 {
-        let score = Score(i32::from(points).clamp(-30_000, 30_000));
-        changes.push(Change::Value(Some(Value::of(score))));
+        changes.push(Change::Score(points));
     }
     if mask & 4 != 0 {
         changes.push(Change::Depth(depth.clamp(0, 255) as u8));
@@ -136,10 +121,10 @@ impl Deletion {
 
     /// Whether it takes a move that has `value` for its mover.
     pub fn takes(&self, value: Option<Value>) -> bool {
-        let (is_win, plies) = match value.and_then(Value::proved) {
-            Some(Proved::Win(plies)) => (true, plies),
-            Some(Proved::Loss(plies)) => (false, plies),
-            Some(Proved::Draw) | None => return matches!(self.kind, Kind::All | Kind::Undecided),
+        let (is_win, plies) = match value.and_then(Value::forced) {
+            Some(Forced::Win(plies)) => (true, plies),
+            Some(Forced::Loss(plies)) => (false, plies),
+            Some(Forced::Draw) | None => return matches!(self.kind, Kind::All | Kind::Undecided),
         };
         match self.kind {
             Kind::All | Kind::Decided => true,

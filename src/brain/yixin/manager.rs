@@ -1,7 +1,7 @@
 //! What Yixin-Board means by Piskvork's commands.
 
 use super::display::Display;
-use crate::brain::core::Brain;
+use crate::brain::core::{Brain, Search};
 use crate::brain::manager::Manager;
 use crate::brain::reporter::{Messages, Reporter};
 use crate::game::Trust;
@@ -29,15 +29,14 @@ impl Manager for YixinBoard {
 
     /// A person asks again to get a deeper search, so the book's estimates are not played. Each search is kept.
     fn think(&self, brain: &mut Brain, lines: usize) -> anyhow::Result<Reply> {
-        let (mv, report) = brain.choose(lines, Trust::OnlyCertain, &*self.reporter(brain))?;
-        if let Some(report) = report
+        let (mv, search) = brain.choose(lines, Trust::OnlyCertain, &*self.reporter(brain))?;
+        if let Some(Search { report, excluded }) = search
             && brain.uses_book()
             && !brain.settings.is_book_read_only
-            && brain.blocked.is_empty()
-            && let Err(error) = brain.book.remember(&brain.state.game()?, &report, lines)
         {
-            brain.connection.note(&error);
+            brain.book.remember(brain.state.game()?, report, lines, excluded);
         }
+        brain.tell_book_notes();
         brain.answer(mv)
     }
 

@@ -6,10 +6,10 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::analysis::{
-    Analyst, Answer, BalanceRequest, DefencesRequest, Finding, LinesRequest, Observer, OpeningRequest,
-    Question, Subject,
+    Analyst, Answer, BalanceRequest, BookRequest, DefencesRequest, Finding, LinesRequest, Observer,
+    OpeningRequest, Question, Subject,
 };
-use crate::book::{Searched, Writer};
+use crate::cli::book::{change, writer};
 use crate::cli::options::{BookOption, ThinkOptions, count};
 use crate::cli::position::PositionOptions;
 use crate::game::Game;
@@ -48,7 +48,7 @@ pub(in crate::cli) struct Analyze {
     #[command(flatten)]
     book: BookOption,
     /// Keep the lines in the book, which is made if there is none
-    #[arg(long, requires = "book", conflicts_with_all = ["exclude", "defences", "balance", "opening_rule", "fourths", "jobs"])]
+    #[arg(long, requires = "book", conflicts_with_all = ["defences", "balance", "opening_rule", "fourths", "jobs"])]
     remember: bool,
     /// Take a position from each line of this file, or of stdin for -
     #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "black", "white", "red"])]
@@ -72,7 +72,7 @@ impl Analyze {
     pub(super) fn analyst(&self) -> anyhow::Result<Analyst> {
         self.think.effort(USUAL_TIME).limits()?;
         if let Some(path) = self.book.book.as_deref().filter(|_| self.remember) {
-            Writer::open(path)?;
+            writer(path)?;
         }
         self.book.given_to(self.think.analyst()?)
     }
@@ -117,10 +117,9 @@ impl Analyze {
         if let Some(path) = self.book.book.as_deref().filter(|_| self.remember)
             && let Finding::Lines(found) = &answer.finding
         {
-            Writer::open(path)?.write(|transaction| {
-                transaction.remember(&subject.game, &found.report, self.lines(), Searched::AllMoves)
-            })?;
-            answer.book = analyst.ask(subject, &Question::Book, &effort, observer)?.book;
+            change(path, |book| book.remember(&subject.game, &found.report, self.lines(), &found.excluded))?;
+            answer.book =
+                analyst.ask(subject, &Question::Book(BookRequest::default()), &effort, observer)?.book;
         }
         Ok(answer)
     }

@@ -1,20 +1,20 @@
-//! What a book knows about a position, as a table.
+//! What a book knows about a position, as tables.
 
-use console::{Alignment, measure_text_width, pad_str};
-
-use crate::analysis::{BookEntry, BookMove, BookReport, GameCounts};
+use super::columns::columns;
+use crate::analysis::{BookEntry, BookGame, BookMove, BookReport, GameCounts, Games};
 use crate::game::Game;
 use crate::text::{excerpt, one_line};
 
 const COMMENT_SHOWN: usize = 50;
-const COLUMNS: usize = 6;
+const NAME_SHOWN: usize = 30;
 
 fn effort(entry: &BookEntry) -> String {
     let parts = [
-        entry.proved.map(|_| "proved".into()),
+        entry.basis.map(|basis| basis.to_string()),
         entry.backed_up.then(|| "backed up".into()),
         (entry.depth > 0).then(|| format!("depth {}", entry.depth)),
         (entry.nodes > 0).then(|| format!("{} nodes", entry.nodes)),
+        entry.overruled.map(|other| format!("in conflict with \"{}\"", other.with_basis())),
     ];
     parts.into_iter().flatten().collect::<Vec<String>>().join(", ")
 }
@@ -23,10 +23,10 @@ fn games(counts: GameCounts) -> Option<String> {
     (counts != GameCounts::default()).then(|| format!("{}-{}-{}", counts.black, counts.drawn, counts.white))
 }
 
-fn cells(known: &BookMove) -> [String; COLUMNS] {
+fn cells(known: &BookMove) -> Vec<String> {
     let entry = &known.entry;
     let mark = entry.mark.as_deref().or(known.only_label.then_some("a label"));
-    [
+    vec![
         mark.map_or(known.played.to_string(), |mark| format!("{} ({mark})", known.played)),
         entry.value.map(|value| value.to_string()).unwrap_or_default(),
         effort(entry),
@@ -36,19 +36,47 @@ fn cells(known: &BookMove) -> [String; COLUMNS] {
     ]
 }
 
-/// A column in which no move has anything is left out.
 fn table(side: &str, moves: &[BookMove]) -> Vec<String> {
-    let heading =
-        ["Book move", &format!("For {side}"), "Effort", "Games", "Label", "Comment"].map(String::from);
-    let rows: Vec<[String; COLUMNS]> = std::iter::once(heading).chain(moves.iter().map(cells)).collect();
-    let mut lines = vec![String::new(); rows.len()];
-    for column in (0..COLUMNS).filter(|&column| rows[1..].iter().any(|row| !row[column].is_empty())) {
-        let width = rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
-        for (line, row) in lines.iter_mut().zip(&rows) {
-            *line += &pad_str(&row[column], width + 2, Alignment::Left, None);
+    let heading = ["Book move", &format!("For {side}"), "Rests on", "Games", "Label", "Comment"];
+    columns(&Vec::from_iter([heading.map(String::from).to_vec()].into_iter().chain(moves.iter().map(cells))))
+}
+
+fn game_cells(game: &BookGame) -> Vec<String> {
+    let text = |text: &str| excerpt(&one_line(text), NAME_SHOWN);
+    vec![
+        game.number.to_string(),
+        text(&game.date),
+        text(&game.black),
+        text(&game.white),
+        game.result.map(|result| result.to_string()).unwrap_or_default(),
+        game.moves.len().to_string(),
+        game.opening.map(|opening| opening.code()).unwrap_or_default(),
+        game.next.map(|next| next.to_string()).unwrap_or_default(),
+        excerpt(&one_line(&game.event), COMMENT_SHOWN),
+    ]
+}
+
+/// So many games were `skipped` before those that are listed.
+pub(in crate::cli) fn games_text(found: &Games, skipped: usize) -> Vec<String> {
+    let heading = ["Game", "Date", "Black", "White", "Result", "Moves", "Opening", "Next", "Event"];
+    let rows = [heading.map(String::from).to_vec()].into_iter().chain(found.games.iter().map(game_cells));
+    let mut text = if found.games.is_empty() { Vec::new() } else { columns(&Vec::from_iter(rows)) };
+    let GameCounts { black, drawn, white } = found.results;
+    text.push(match found.total {
+        0 => "The book has no such game.".into(),
+        total => {
+            let noun = if total == 1 { "game" } else { "games" };
+            format!("{total} {noun}: black won {black}, white won {white}, and {drawn} drawn.")
         }
+    });
+    let seen = skipped + found.games.len();
+    if seen < found.total {
+        text.push(format!(
+            "{} more follow; --skip {seen} lists the next, and --limit lists more at once.",
+            found.total - seen
+        ));
     }
-    lines.iter().map(|line| line.trim_end().to_owned()).collect()
+    text
 }
 
 pub(super) fn book_text(game: &Game, report: &BookReport) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! The service's answers as text.
 
 mod book;
+mod columns;
 mod dosa;
 mod lines;
 mod opening;
@@ -8,6 +9,7 @@ mod review;
 mod solution;
 mod whole;
 
+pub(super) use book::games_text;
 pub(super) use lines::search_text;
 pub(super) use review::review_text;
 pub(super) use solution::solution_text;

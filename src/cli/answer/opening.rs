@@ -1,9 +1,10 @@
 //! An opening's table and a balance search, as text.
 
+use super::columns::columns;
 use super::lines::line_text;
-use crate::analysis::{Balance, OpeningAdvice, Preparation, ScoredLine, TableRow, ValuedOpening};
+use crate::analysis::{Balance, OpeningAdvice, Preparation, TableCell, TableRow, ValuedOpening};
 use crate::engine::Score;
-use crate::game::{Game, OpeningRule, spaced};
+use crate::game::{Game, Move, Named, OpeningRule, spaced};
 
 fn percent(score: Score) -> String {
     match (score.win_in(), score.loss_in()) {
@@ -13,31 +14,61 @@ fn percent(score: Score) -> String {
     }
 }
 
-fn table_lines(table: &[TableRow]) -> Vec<String> {
+fn table_lines(rule: OpeningRule, table: &[TableRow]) -> Vec<String> {
     let most = table.iter().map(|row| row.fifths.len()).max().unwrap_or(0);
-    let numbers: String = (1..=most).map(|number| format!("{:<9}", format!("N={number}"))).collect();
-    let mut lines = vec![
-        "Black's win chance with N fifth moves offered, of which white keeps the last:".into(),
-        format!(" 4th  {}", numbers.trim_end()),
-    ];
+    let numbers = (1..=most).map(|number| format!("N={number}"));
+    let mut rows = vec![["4th".into(), "Value".into()].into_iter().chain(numbers).collect()];
     for row in table {
-        let cell = |fifth: &ScoredLine| format!("{:<9}", format!("{} {}", fifth.first, percent(fifth.score)));
-        let cells: String = row.fifths.iter().map(cell).collect();
-        lines.push(format!("{:>4}  {}", row.fourth, cells.trim_end()));
+        let cell = |TableCell { line, depth, .. }: &TableCell| {
+            format!("{} {}/{depth}", line.first, percent(line.score))
+        };
+        let start = [row.fourth.to_string(), percent(row.value)];
+        rows.push(start.into_iter().chain(row.fifths.iter().map(cell)).collect());
     }
-    lines
+    let heading = [
+        format!("Each fourth move's value for its player under {rule}, and black's Nth best fifth move"),
+        "with black's win chance and the depth of its search:".into(),
+    ];
+    heading.into_iter().chain(columns(&rows)).collect()
+}
+
+fn omissions(left_out: usize, unsearched: &[Named<Move>]) -> Option<String> {
+    let moves = if left_out == 1 { "move is" } else { "moves are" };
+    match unsearched {
+        _ if left_out == 0 => None,
+        [] => Some(format!("{left_out} other fourth {moves} left out.")),
+        _ => Some(format!(
+            "{left_out} other fourth {moves} left out. Not searched yet: {}.",
+            spaced(unsearched)
+        )),
+    }
+}
+
+fn best_play(rule: OpeningRule, advice: &OpeningAdvice) -> String {
+    let OpeningAdvice { fourth, number, fifth, score, steady, .. } = *advice;
+    let fifths = match (rule, number) {
+        (OpeningRule::Taraguchi10, 1) => format!("the one fifth move {fifth}"),
+        _ => format!("N={number}"),
+    };
+    let doubt = if steady == Some(false) {
+        " That score was still moving; more time may change the advice."
+    } else {
+        ""
+    };
+    format!("Under {rule}: fourth move {fourth} and {fifths} leave black {}.{doubt}", percent(score))
 }
 
 fn swap_advice(game: &Game, rule: OpeningRule, advice: &OpeningAdvice) -> Option<&'static str> {
     let is_levelled = matches!(rule, OpeningRule::Soosyrv8 | OpeningRule::Taraguchi10);
     Some(match (game.moves().len(), advice.swap?) {
-        (3, true) if is_levelled => "swap, since no fourth move levels the game",
+        (3, true) if is_levelled => "swap, since no fourth move quite levels the game",
         (3, true) => "swap, and take black",
         (3, false) => "stay with white",
-        (_, true) => "swap, and take white",
+        (_, true) if rule == OpeningRule::Soosyrv8 => "swap, and take white",
+        (_, true) => "swap, and choose a colour after the opponent's fifth move",
         (_, false) if rule == OpeningRule::Soosyrv8 => "stay with black",
-        (_, false) if advice.score.points() > 0 => "stay with black, and offer ten fifth moves",
-        (_, false) => "do not offer ten; a level fifth move is to be had (--balance 1)",
+        (_, false) if advice.number > 1 => "stay with black, and offer ten fifth moves",
+        (_, false) => "do not offer ten; play the level fifth move, or swap",
     })
 }
 
@@ -63,13 +94,10 @@ pub(super) fn preparation_text(game: &Game, preparation: &Preparation) -> Vec<St
             }
             lines
         }
-        Preparation::Table { table, advice } => {
-            let mut lines = table_lines(table);
-            let OpeningAdvice { fourth, number, score, .. } = *advice;
-            lines.push(format!(
-                "Under {rule}: fourth move {fourth} and N={number} leave black {}.",
-                percent(score)
-            ));
+        Preparation::Table { table, advice, left_out, unsearched } => {
+            let mut lines = table_lines(rule, table);
+            lines.extend(omissions(*left_out, unsearched));
+            lines.push(best_play(rule, advice));
             if let Some(advice) = swap_advice(game, rule, advice) {
                 lines.push(format!("Advice for the player who may swap: {advice}."));
             }

@@ -6,12 +6,13 @@ use anyhow::{Context, bail, ensure};
 use clap::{ArgGroup, Args, ValueEnum};
 use serde::Serialize;
 
-use super::{BookFile, show};
-use crate::analysis::book::{AVOID, BEST, Proved, Value};
-use crate::book::{Change, Stones, Writer};
+use super::{BookFile, change, show};
+use crate::analysis::book::{self, Forced};
+use crate::book::{Book, Change, Stones};
 use crate::cli::output::Usage;
 use crate::cli::position::{PositionOptions, without_dosa};
 use crate::engine::value::MAX_EVAL;
+use crate::record::GameFilter;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Result {
@@ -38,7 +39,7 @@ enum Mark {
 pub(in crate::cli) struct Set {
     #[command(flatten)]
     file: BookFile,
-    /// The proved result for the side to move
+    /// Assert this result for the side to move. The book shows it as asserted
     #[arg(long, value_enum, ignore_case = true, group = "change")]
     proved: Option<Result>,
     /// An estimate for the side to move, in points
@@ -62,16 +63,18 @@ impl Set {
         let subject = self.position.subject()?;
         Stones::of(&subject.game)?;
         let mut changes = Vec::new();
-        changes.extend(self.proved.map(|result| {
-            Change::Value(match result {
-                Result::Win => Some(Value::Proved(Proved::Win(None))),
-                Result::Loss => Some(Value::Proved(Proved::Loss(None))),
-                Result::Draw => Some(Value::Proved(Proved::Draw)),
-                Result::None => None,
-            })
+        changes.extend(self.proved.map(|result| match result {
+            Result::Win => Change::Assert(Forced::Win(None)),
+            Result::Loss => Change::Assert(Forced::Loss(None)),
+            Result::Draw => Change::Assert(Forced::Draw),
+            Result::None => Change::RemoveValue,
         }));
-        changes.extend(self.score.map(|points| Change::Value(Some(Value::Estimate(points)))));
-        changes.extend(self.mark.map(|mark| Change::Mark([Some(BEST), Some(AVOID), None][mark as usize])));
+        changes.extend(self.score.map(Change::Estimate));
+        changes.extend(self.mark.map(|mark| match mark {
+            Mark::Best => Change::Mark(Some(book::Mark::Best)),
+            Mark::Avoid => Change::Mark(Some(book::Mark::Avoid)),
+            Mark::None => Change::Mark(None),
+        }));
         changes.extend(self.comment.map(Change::Comment));
         for label in &self.label {
             let (point, text) = label.split_once('=').ok_or_else(|| Usage("write --label as h9=A".into()))?;
@@ -80,11 +83,10 @@ impl Set {
             };
             changes.push(Change::Label(spot, text.into()));
         }
-        let writer = Writer::open(&self.file.book)?;
-        writer.write(|transaction| {
-            changes.into_iter().try_for_each(|change| transaction.change(&subject.game, change))
+        change(&self.file.book, |book| {
+            changes.into_iter().try_for_each(|change| book.change(&subject.game, change))
         })?;
-        show::print(&writer.book, &subject, self.file.json)
+        show::print(&Book::at(&self.file.book), &subject, GameFilter::default(), self.file.json)
     }
 }
 
@@ -105,7 +107,9 @@ impl Delete {
     pub fn run(self) -> anyhow::Result<()> {
         ensure!(self.position.is_given(), Usage("name the position to delete".into()));
         let stones = Stones::of(&self.position.subject()?.game)?;
-        let deleted = self.file.existing()?.write(|transaction| transaction.delete(&stones, self.all))?;
+        // A deletion makes no new book.
+        Book::open(&self.file.book)?;
+        let deleted = change(&self.file.book, |book| book.delete(&stones, self.all))?;
         ensure!(deleted > 0, "the book does not have this position");
         self.file.print(&Deleted { deleted })
     }

@@ -6,12 +6,13 @@ use std::time::Duration;
 use clap::Args;
 use serde::Serialize;
 
-use super::{BookFile, show};
-use crate::book::{Expansion, Step, Stones, Writer};
+use super::{BookFile, show, writer};
+use crate::book::{Expansion, Step, Stones};
 use crate::cli::options::{ThinkOptions, count};
-use crate::cli::output::say;
+use crate::cli::output::{say, warn};
 use crate::cli::position::{PositionOptions, without_dosa};
 use crate::cli::watch::Live;
+use crate::record::GameFilter;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 
@@ -21,7 +22,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(2);
 pub(in crate::cli) struct Expand {
     #[command(flatten)]
     file: BookFile,
-    /// Stop after this many searches [default: at Ctrl-C, or when all is proved]
+    /// Stop after this many searches [default: at Ctrl-C, or when all is forced]
     #[arg(long, visible_alias = "positions", value_name = "COUNT", value_parser = count::<u64>(u64::MAX))]
     searches: Option<u64>,
     /// How many moves each search adds
@@ -65,10 +66,11 @@ impl Expand {
         Stones::of(start)?;
         let mut analyst = self.think.analyst()?;
         let limits = analyst.prepare_for(&self.think.effort(DEFAULT_TIME))?;
-        let writer = Writer::open(&self.file.book)?;
+        let writer = writer(&self.file.book)?;
         let expansion = Expansion { start: start.clone(), limits, width: self.width };
         let mut done = 0;
-        let saved = |Step { moves, value }: Step| {
+        let saved = |Step { moves, value, conflicts }: Step| {
+            conflicts.iter().for_each(|conflict| warn(conflict));
             done += 1;
             let side = if moves.len().is_multiple_of(2) { start.to_move() } else { !start.to_move() };
             self.file.print(&Saved {
@@ -81,8 +83,8 @@ impl Expand {
         };
         let is_complete = expansion.run(&writer, &mut analyst, &mut Live::new(|_| String::new())?, saved)?;
         if is_complete && !self.file.json {
-            say!("Nothing is left to search: every line has a proved result.")?;
+            say!("Nothing is left to search: every line has a forced result.")?;
         }
-        show::print(&writer.book, &subject, self.file.json)
+        show::print(&writer.book, &subject, GameFilter::default(), self.file.json)
     }
 }

@@ -1,13 +1,13 @@
-//! The options that every `book` command has, and `stoneline book check`, which has no others.
+//! The options that every `book` command has, and changes to a book from any command.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
 
-use crate::book::{Book, Writer};
-use crate::cli::output::{json_line, printable, say};
+use crate::book::{Writer, Writing};
+use crate::cli::output::{json_line, printable, say, warn};
 
 #[derive(Args)]
 pub(in crate::cli) struct BookFile {
@@ -19,34 +19,26 @@ pub(in crate::cli) struct BookFile {
     pub json: bool,
 }
 
-#[derive(Serialize)]
-struct Checked {
-    positions: u64,
-    games: u64,
-}
-
-impl fmt::Display for Checked {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "The book is sound: {} positions and {} games.", self.positions, self.games)
-    }
-}
-
 impl BookFile {
     pub fn print(&self, result: &(impl Serialize + fmt::Display)) -> anyhow::Result<()> {
         let line = if self.json { json_line(result)? } else { printable(&result.to_string()) };
         say!("{line}")
     }
+}
 
-    /// For a change that makes no sense in a new book.
-    pub fn existing(&self) -> anyhow::Result<Writer> {
-        Book::open(&self.book)?;
-        Writer::open(&self.book)
-    }
+/// Says so if the book is upgraded.
+pub(in crate::cli) fn writer(path: &Path) -> anyhow::Result<Writer> {
+    let writer = Writer::open(path)?;
+    writer.notes.iter().for_each(|note| warn(note));
+    Ok(writer)
+}
 
-    pub fn check(&self) -> anyhow::Result<()> {
-        let writer = self.existing()?;
-        writer.check()?;
-        let (positions, games) = writer.book.read(|transaction| transaction.sizes())?;
-        self.print(&Checked { positions, games })
-    }
+/// Makes one change to the book at `path`, and names the conflicts that it brings to light.
+pub(in crate::cli) fn change<R>(
+    path: &Path,
+    change: impl FnOnce(&mut Writing) -> anyhow::Result<R>,
+) -> anyhow::Result<R> {
+    let (result, conflicts) = writer(path)?.write(|book| Ok((change(book)?, book.conflicts()?)))?;
+    conflicts.iter().for_each(|conflict| warn(conflict));
+    Ok(result)
 }

@@ -1,27 +1,31 @@
 //! `stoneline book`
 
+mod check;
 mod edit;
 mod expand;
+mod export;
 mod file;
-pub(super) mod show;
-mod transfer;
+mod games;
+mod import;
+mod show;
 
 use clap::Subcommand;
 use file::BookFile;
+pub(super) use file::{change, writer};
 
 /// Keep positions with their values, comments and games in one file
 #[derive(Subcommand)]
 pub(super) enum BookCommand {
     #[command(visible_alias = "merge")]
-    Import(transfer::Import),
+    Import(import::Import),
     Show(show::Show),
-    Export(transfer::Export),
+    Games(games::Games),
+    Export(export::Export),
     Expand(expand::Expand),
     #[command(alias = "edit")]
     Set(edit::Set),
     Delete(edit::Delete),
-    /// Test the file against its checksums, give unused space back, and count what it holds
-    Check(BookFile),
+    Check(check::Check),
 }
 
 impl BookCommand {
@@ -29,11 +33,12 @@ impl BookCommand {
         match self {
             Self::Import(command) => command.run(),
             Self::Show(command) => command.run(),
+            Self::Games(command) => command.run(),
             Self::Export(command) => command.run(),
             Self::Expand(command) => command.run(),
             Self::Set(command) => command.run(),
             Self::Delete(command) => command.run(),
-            Self::Check(file) => file.check(),
+            Self::Check(command) => command.run(),
         }
     }
 }

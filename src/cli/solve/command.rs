@@ -4,7 +4,9 @@ use anyhow::ensure;
 
 use super::Solve;
 use crate::analysis::{Finding, Question, Silent};
+use crate::book::Stones;
 use crate::cli::answer::solution_text;
+use crate::cli::book::{change, writer};
 use crate::cli::diagram::heading;
 use crate::cli::output::{Usage, json_line, printable, say, warn};
 use crate::record::{self, Format, GameRecord, Note};
@@ -30,6 +32,11 @@ impl Solve {
             Usage("--tree writes SGF, which has no DOSA".into())
         );
 
+        if let Some(path) = &self.book {
+            Stones::of(game)?;
+            writer(path)?;
+        }
+
         let request = self.request();
         let answer = analyst.ask(&subject, &Question::Solve(request.clone()), &self.effort(), &mut Silent);
         let answer = answer.inspect_err(|_| subject.notes.iter().for_each(|note| warn(note)))?;
@@ -43,6 +50,9 @@ impl Solve {
             say!("{text}")?;
         }
 
+        if let Some((path, proof)) = self.book.as_ref().zip(solution.tree.as_ref()) {
+            change(path, |book| book.remember_proof(game, proof))?;
+        }
         let Some(tree) = tree else { return Ok(()) };
         let mut record = GameRecord::of(game);
         match &solution.tree {

@@ -47,6 +47,12 @@ pub(in crate::cli) struct Solve {
     /// Write the whole proof as SGF
     #[arg(long, value_name = "FILE")]
     pub(super) tree: Option<PathBuf>,
+    /// Check the proof, and keep its main line in this book as proved
+    #[arg(long, value_name = "FILE", requires = "remember", conflicts_with = "batch")]
+    pub(super) book: Option<PathBuf>,
+    /// With --book: write to it. The book is made if there is none
+    #[arg(long, requires = "book")]
+    remember: bool,
     /// Solve a table with the columns id, kind, attacker, black or red, and white
     #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "black", "red", "white", "after", "opening_rule", "tree"])]
     pub(super) batch: Option<PathBuf>,
@@ -68,7 +74,7 @@ impl Solve {
             shortest: self.shortest,
             within: self.within,
             tables: !self.no_tables,
-            verify: self.verify,
+            verify: self.verify || self.remember,
             proof: false,
         }
     }

@@ -3,7 +3,8 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::{Thinker, table};
+use super::Thinker;
+use super::terms::USUAL_MOST;
 use crate::engine::Random;
 use crate::game::{Action, Game, OpeningRule};
 
@@ -42,8 +43,7 @@ fn at_random(game: &Game, random: &mut Random) -> Option<Vec<Action>> {
             any(|action| matches!(action, Action::Choose(_))),
             due.swap.then_some(Action::Swap),
             due.defer.then_some(Action::Defer),
-            due.declare
-                .map(|most| Action::Declare(random.random_range(1..=most.min(table::USUAL_MOST as u8)))),
+            due.declare.map(|most| Action::Declare(random.random_range(1..=most.min(USUAL_MOST as u8)))),
         ];
         let options: Vec<Action> = options.into_iter().flatten().collect();
         after.follow(*options.choose(random)?).ok()?;

@@ -5,7 +5,9 @@ mod decide;
 mod renju;
 mod swap2;
 mod table;
+mod tabling;
+mod terms;
 mod thinker;
 
-pub use table::{Advice, Fourth};
+pub(crate) use table::{Advice, Cell, Fourth, Table, Task};
 pub(crate) use thinker::Thinker;

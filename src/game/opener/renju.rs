@@ -3,16 +3,16 @@
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
+use super::table::Cell;
 use super::thinker::{LEVEL, Thinker};
-use crate::engine::{Line, Score};
 use crate::game::{Action, Choices, Due, Game, Move, OpeningRule};
 
 const LEAST_NODES_PER_OPENING: u64 = 15_000;
 /// Of the thought for an opening, this much looks at each one without its rule.
 const GLANCE: f64 = 0.2;
 
-fn offers(fifths: &[Line<Move>]) -> Vec<Action> {
-    fifths.iter().filter_map(|line| line.moves[0].spot()).map(Action::Offer).collect()
+fn offers(fifths: &[Cell]) -> Vec<Action> {
+    fifths.iter().filter_map(|cell| cell.fifth().spot()).map(Action::Offer).collect()
 }
 
 impl Thinker<'_> {
@@ -23,8 +23,9 @@ impl Thinker<'_> {
             // Two more swaps follow, so any first moves are level.
             0 | 1 if is_taraguchi => Some(vec![*game.due_points().choose(&mut self.random(game))?]),
             0..3 => self.lay_opening(game, rule),
-            4 if is_taraguchi && due.stone => self.offer_ten_or_level(game, due),
-            4 if due.offers > 0 && !due.swap => Some(offers(&self.fifths(game, due.offers, 1.0))),
+            4 if due.offers > 0 && !due.swap && !due.stone => {
+                Some(offers(&self.fifths(game, due.offers, 1.0)?))
+            }
             3 | 4 => self.follow_advice(game, rule, due),
             _ => {
                 let score = self.search(game, &Choices::ALL, 1, 1.0).score()?;
@@ -56,12 +57,8 @@ impl Thinker<'_> {
             (1, LEAST_NODES_PER_OPENING),
             1.0 - glance,
             |thinker, (moves, whim), share| {
-                let (advice, row) = thinker.advice(&game.after(moves)?, rule, share)?;
-                let tilt = match rule {
-                    OpeningRule::Taraguchi10 => row.cost(rule, None).max(0),
-                    _ => advice.score.points().abs(),
-                };
-                Some((advice.number, tilt + whim))
+                let (advice, _) = thinker.table(&game.after(moves)?, 1, share)?.advice()?;
+                Some((advice.number, advice.score.points().abs() + whim))
             },
         );
         let ((moves, _), number) = judged.into_iter().next()?;
@@ -70,32 +67,17 @@ impl Thinker<'_> {
     }
 
     fn follow_advice(&mut self, game: &Game, rule: OpeningRule, due: Due) -> Option<Vec<Action>> {
-        let (advice, row) = self.advice(game, rule, 1.0)?;
+        let table = self.table(game, 1, 1.0)?;
+        let (advice, row) = table.advice()?;
         let declare = Action::Declare(advice.number as u8);
         Some(match rule {
             _ if due.swap && advice.swap == Some(true) => vec![Action::Swap],
             _ if due.declare.is_some() => vec![declare],
-            _ if due.offers > 0 => offers(&row.fifths),
+            _ if due.offers == advice.number => offers(&row.fifths[..due.offers]),
+            _ if game.moves().len() == 4 => vec![Action::Move(advice.fifth)],
             OpeningRule::Soosyrv8 => vec![Action::Move(advice.fourth), declare],
             _ => vec![Action::Move(advice.fourth)],
         })
-    }
-
-    /// Taraguchi's choice after four stones.
-    fn offer_ten_or_level(&mut self, game: &Game, due: Due) -> Option<Vec<Action>> {
-        let share = if due.offers > 0 { 0.5 } else { 1.0 };
-        if due.offers > 0 {
-            let fifths = self.fifths(game, due.offers, share);
-            if fifths.last()?.score.points() > 0 {
-                return Some(offers(&fifths));
-            }
-        }
-        let only = game.due_points().into_iter().filter_map(Action::as_move).collect();
-        let choices = Choices { only, ..Choices::ALL };
-        let level = self.balance(game, &choices, (1, 1), Score::default(), share).into_iter().next()?;
-        // The opponent would take the better colour after a lopsided move, so let him make it.
-        let swaps = due.swap && level.score.points().abs() > LEVEL;
-        Some(vec![if swaps { Action::Swap } else { Action::Move(level.moves[0]) }])
     }
 
     /// The offer that is worst for black.

@@ -25,6 +25,14 @@ pub(crate) struct Thinker<'a> {
     pub nodes_used: u64,
 }
 
+/// A share of the limits, from the moment at which it was taken.
+pub(super) struct Allowance {
+    start: Instant,
+    nodes_before: u64,
+    time: Option<Duration>,
+    nodes: Option<u64>,
+}
+
 /// Passes on a stop, but none of the many small searches' progress.
 struct Quiet<'a>(&'a mut dyn Monitor<Move>);
 
@@ -51,6 +59,35 @@ impl<'a> Thinker<'a> {
             || self.monitor.should_stop()
     }
 
+    /// About how many nodes the whole decision has, on a slow machine.
+    pub(super) fn expected_nodes(&self) -> u64 {
+        let by_time = self.time.map(|time| time.as_millis() as u64 * NODES_PER_MILLISECOND);
+        self.nodes.into_iter().chain(by_time).min().unwrap_or(0)
+    }
+
+    pub(super) fn allowance(&self, share: f64) -> Allowance {
+        Allowance {
+            start: Instant::now(),
+            nodes_before: self.nodes_used,
+            time: self.time.map(|time| time.mul_f64(share)),
+            nodes: self.nodes.map(|nodes| (nodes as f64 * share) as u64),
+        }
+    }
+
+    /// The part of `allowance` that is gone, with so many `unused` nodes counted too.
+    pub(super) fn spent_of(&self, allowance: &Allowance, unused: u64) -> f64 {
+        let used = (self.nodes_used - allowance.nodes_before + unused) as f64;
+        let of_nodes = allowance.nodes.map_or(0.0, |nodes| used / nodes as f64);
+        of_nodes.max(allowance.time.map_or(0.0, |time| allowance.start.elapsed().div_duration_f64(time)))
+    }
+
+    /// What `allowance` still has, at the speed so far.
+    pub(super) fn nodes_left(&self, allowance: &Allowance) -> u64 {
+        let spent = self.spent_of(allowance, 0);
+        let used = self.nodes_used - allowance.nodes_before;
+        if used == 0 { u64::MAX } else { (used as f64 * (1.0 - spent) / spent) as u64 }
+    }
+
     pub(super) fn search(
         &mut self,
         game: &Game,
@@ -58,11 +95,34 @@ impl<'a> Thinker<'a> {
         lines: usize,
         share: f64,
     ) -> Report<Move> {
+        let Allowance { time, nodes, .. } = self.allowance(share);
+        self.search_within(game, choices, Limits { time, nodes, ..Limits::default() }.lines(lines))
+    }
+
+    pub(super) fn search_nodes(
+        &mut self,
+        game: &Game,
+        choices: &Choices,
+        lines: usize,
+        nodes: u64,
+    ) -> Report<Move> {
+        self.search_within(
+            game,
+            choices,
+            Limits { time: self.time, ..Limits::default() }.nodes(nodes).lines(lines),
+        )
+    }
+
+    fn search_within(&mut self, game: &Game, choices: &Choices, limits: Limits) -> Report<Move> {
         // Less would not finish the first depth, and leave the lines without scores.
-        let least_nodes = 500 * lines as u64;
-        let time = self.time.map(|time| time.mul_f64(share).min(time.saturating_sub(self.start.elapsed())));
-        let nodes = self.nodes.map(|nodes| ((nodes as f64 * share) as u64).max(least_nodes));
-        let limits = Limits { time, nodes, depth: self.limits.depth, ..Limits::default() }.lines(lines);
+        let least_nodes = 500 * (limits.extra_lines as u64 + 1);
+        let left = self.time.map(|time| time.saturating_sub(self.start.elapsed()));
+        let limits = Limits {
+            time: limits.time.min(left),
+            nodes: limits.nodes.map(|nodes| nodes.max(least_nodes)),
+            depth: self.limits.depth,
+            ..limits
+        };
         let report = self.player.search(game, choices, limits, &mut Quiet(self.monitor));
         self.nodes_used += report.nodes;
         report
@@ -82,8 +142,7 @@ impl<'a> Thinker<'a> {
             let next = |&size: &usize| (size > keep.max(SIFTED)).then(|| size.div_ceil(SIFTED).max(keep));
             std::iter::successors(Some(first), next).collect()
         };
-        let by_time = self.time.map(|time| time.as_millis() as u64 * NODES_PER_MILLISECOND);
-        let budget = self.nodes.into_iter().chain(by_time).min().unwrap_or(0) as f64 * share;
+        let budget = self.expected_nodes() as f64 * share;
         let is_affordable =
             |&count: &usize| (count * sizes(count).len()) as f64 * least_nodes as f64 <= budget;
         let rounds = sizes((1..=candidates.len()).rfind(is_affordable).unwrap_or(1));

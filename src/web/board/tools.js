@@ -247,10 +247,10 @@ export class Tools {
     this.book.hidden = position.rule === "dosa";
     const { book } = await request({ op: "book", ...study.question });
     if (study.position !== position) return;
-    /** @type {{ move: string, label: string, comment: string, chance: number | null, proved: string | null, only_label: boolean, games: Record<string, number> }[]} */
+    /** @type {{ move: string, label: string, comment: string, chance: number | null, result: string | null, basis: string | null, only_label: boolean, games: Record<string, number> }[]} */
     const moves = book.moves;
-    const rows = moves.filter((known) => !known.only_label).map(({ move, label, comment, chance, proved, games: { black, drawn, white } }) => {
-      const value = proved ? t(`book.${proved}`) : chance != null && percent(chance);
+    const rows = moves.filter((known) => !known.only_label).map(({ move, label, comment, chance, result, basis, games: { black, drawn, white } }) => {
+      const value = result ? `${t(`book.${result}`)} (${t(`book.${basis}`)})` : chance != null && percent(chance);
       const facts = [value, black + drawn + white > 0 && t("book.games", { black, drawn, white }), label, comment];
       return previewRow([move], `book${move}`, [h("b", {}, move), h("span", {}, facts.filter(Boolean).join(" · "))]);
     });

@@ -200,6 +200,16 @@ impl Mark {
     }
 }
 
+impl fmt::Display for Mark {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Best => formatter.pad("best"),
+            Self::Avoid => formatter.pad("avoid"),
+            Self::Letter(letter) => char::from(*letter).fmt(formatter),
+        }
+    }
+}
+
 impl GameCounts {
     /// Counts a game, unless it has no result.
     pub(crate) fn add(&mut self, ending: Option<Ending>) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::book::{Basis, BookPosition, Facts, Forced, GameCounts, Mark, Value};
+use super::book::{Basis, BookPosition, Facts, Forced, GameCounts, Value};
 use crate::game::{Game, Move, Named};
 use crate::record::GameFilter;
 
@@ -110,11 +110,6 @@ impl BookEntry {
         let overruled = facts.overruled.map(turn);
         let forced = value.and_then(Value::forced);
         let basis = value.and_then(Value::basis);
-        let mark = facts.mark.map(|mark| match mark {
-            Mark::Best => "best".into(),
-            Mark::Avoid => "avoid".into(),
-            Mark::Letter(letter) => char::from(letter).to_string(),
-        });
         Self {
             chance: value.map(|value| value.score().rounded_chance()),
             score: value.filter(|_| forced.is_none()).map(|value| value.score().points()),
@@ -126,7 +121,7 @@ impl BookEntry {
             backed_up: facts.is_backed_up,
             depth: facts.depth,
             nodes: facts.nodes,
-            mark,
+            mark: facts.mark.map(|mark| mark.to_string()),
             comment: facts.comment,
             games: facts.games,
             value,

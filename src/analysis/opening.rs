@@ -151,21 +151,15 @@ impl Game {
     pub fn is_preparable(&self) -> bool {
         let Some(stones) = self.renju().map(|position| position.stones().len()) else { return false };
         let is_in_turn = stones == self.moves().len() && self.ending().is_none();
+        let is_open = !matches!(self.actions().last(), Some(Action::Swap | Action::Stay));
         match self.setup().opening_rule.filter(|_| is_in_turn) {
             None | Some(OpeningRule::Free) => false,
-            Some(OpeningRule::Swap2) => stones == 3 || stones == 5,
-            Some(OpeningRule::Taraguchi10) => stones < 5 || (stones == 5 && self.offers().is_empty()),
+            Some(OpeningRule::Swap2) => is_open && (stones == 3 || stones == 5),
+            Some(OpeningRule::Taraguchi10) => {
+                stones < 5 || (stones == 5 && is_open && self.offers().is_empty())
+            }
             Some(_) => stones < 5,
         }
-    }
-
-    /// The same without its offers, which would be left out of a table.
-    fn before_offers(&self) -> Result<Self, Error> {
-        let mut game = Self::new(self.setup().clone())?;
-        for &action in self.actions().iter().filter(|action| !matches!(action, Action::Offer(_))) {
-            game.act(action).map_err(|illegal| game.explain(&illegal))?;
-        }
-        Ok(game)
     }
 }
 
@@ -189,8 +183,10 @@ impl Analyst {
         }
         rule.ensure_fits(game.setup())?;
         game.ensure_in_zones()?;
-        let game = &game.before_offers()?;
         let made = game.moves().len();
+        if game.stones_left().is_some_and(|left| made + left <= 5) {
+            return Err(Error::no_answer("the move limit ends the game within its opening"));
+        }
         if rule == OpeningRule::Swap2 || made == 5 {
             let for_white = self.search(game, &Choices::ALL, limits, observer).score();
             let score = -for_white.ok_or_else(|| Error::no_answer("there is no move to make"))?;

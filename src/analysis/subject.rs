@@ -95,10 +95,18 @@ impl Subject {
     /// Declares the `number` of fifth moves, unless the game has done so.
     ///
     /// # Errors
-    /// If the opening rule does not allow that number, or the game is over.
+    /// If the game has declared another number, the opening rule does not allow it, or the game is over.
     pub fn declare(&mut self, number: u8) -> Result<(), Error> {
-        if self.game.declared().is_none() {
-            self.game.act(Action::Declare(number)).map_err(|illegal| self.game.explain(&illegal))?;
+        match self.game.declared() {
+            None => {
+                _ = self.game.act(Action::Declare(number)).map_err(|illegal| self.game.explain(&illegal))?
+            }
+            Some(own) if own == usize::from(number) => {}
+            Some(own) => {
+                return Err(Error::Invalid(format!(
+                    "the game has declared {own} fifth moves, and not {number}"
+                )));
+            }
         }
         self.ensure_declaration_fits()
     }

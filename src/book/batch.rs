@@ -11,6 +11,7 @@ use super::game_rows::{NameId, ending, outcome};
 use super::imported::Imported;
 use super::key::{Key, Place, Stones, place};
 use super::reading::VISITS;
+use super::values::Values;
 use super::writing::Writing;
 use crate::game::{Cause, Ending};
 
@@ -32,6 +33,7 @@ enum Addition<'a> {
     Visit {
         number: u32,
         outcome: u8,
+        is_new: bool,
     },
 }
 
@@ -41,12 +43,18 @@ struct Span {
     end: u32,
 }
 
+fn visit_key(key: &Key, number: u32) -> Vec<u8> {
+    [&key.bytes[..], &[VISITS], &number.to_be_bytes()].concat()
+}
+
 pub(super) struct Batch<'a> {
     pub book: &'a mut Writing,
     pub imported: Imported,
     /// Those of players and events that have been added.
     pub names: FxHashSet<NameId>,
     positions_before: u64,
+    /// The keys and limits of values that were in the book, and that a new move may now lead to.
+    met: Vec<(Vec<u8>, u16)>,
     bytes: Vec<u8>,
     spans: Vec<Span>,
 }
@@ -59,6 +67,7 @@ impl<'a> Batch<'a> {
             imported: Imported::default(),
             names: FxHashSet::default(),
             positions_before,
+            met: Vec::new(),
             bytes: Vec::new(),
             spans: Vec::new(),
         }
@@ -67,6 +76,9 @@ impl<'a> Batch<'a> {
     /// Brings all additions into the book, and backs their values up.
     pub fn finish(mut self) -> anyhow::Result<Imported> {
         self.flush()?;
+        for (key, limit) in std::mem::take(&mut self.met) {
+            self.book.make_listers_stale(&Stones::from_key(&key)?.under(limit))?;
+        }
         let positions = self.book.sizes.positions;
         let conflicts = self.book.conflicts()?;
         Ok(Imported {
@@ -112,8 +124,14 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    pub fn add_visit(&mut self, key: &Key, number: u32, ending: Option<Ending>) -> anyhow::Result<()> {
-        self.add(&key.bytes, &Addition::Visit { number, outcome: outcome(ending) })
+    pub fn add_visit(
+        &mut self,
+        key: &Key,
+        number: u32,
+        ending: Option<Ending>,
+        is_new: bool,
+    ) -> anyhow::Result<()> {
+        self.add(&key.bytes, &Addition::Visit { number, outcome: outcome(ending), is_new })
     }
 
     fn flush(&mut self) -> anyhow::Result<()> {
@@ -138,6 +156,18 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
+    fn absorb(&mut self, stones: &Stones, key: &Key, entry: &mut Entry, theirs: Entry) {
+        if let Some((own, other)) = entry.mark.zip(theirs.mark).filter(|(own, other)| own != other) {
+            self.book
+                .note_conflict(format!("conflict at {stones}: the mark {own} stands, and {other} does not"));
+        }
+        let mut conflicts = Vec::new();
+        self.imported.lost_texts += entry.absorb(key, theirs, &mut conflicts);
+        for (limit, conflict) in conflicts {
+            self.book.name_conflict(&stones.under(limit), conflict);
+        }
+    }
+
     /// Only an entry makes a position, so one that its owner has deleted gets no moves and no games.
     fn apply<'b>(
         &mut self,
@@ -147,22 +177,22 @@ impl<'a> Batch<'a> {
         let stones = Stones::from_key(key)?;
         let (key, old) = self.book.find(&stones)?;
         let mut entry = old.clone();
+        let mut is_met = false;
         let mut stale = Vec::new();
         let mut visits = Vec::new();
         for addition in additions {
             match (addition.map_err(Fault::from)?, &mut entry) {
                 (Addition::Entry(theirs), entry) => {
+                    is_met = true;
                     let entry = entry.get_or_insert_default();
-                    let all =
-                        theirs.values.iter().chain(entry.values.iter().filter(|_| !theirs.values.is_empty()));
-                    let depend_on_moves =
-                        all.filter(|values| values.rest.is_some() || values.winning.is_some());
-                    stale.extend(depend_on_moves.map(|values| values.limit));
-                    let mut conflicts = Vec::new();
-                    self.imported.lost_texts += entry.absorb(&key, theirs, &mut conflicts);
-                    for (limit, conflict) in conflicts {
-                        self.book.name_conflict(&stones.under(limit), conflict);
+                    for values in &theirs.values {
+                        if values.rests_on_moves()
+                            || entry.values(values.limit).is_some_and(Values::rests_on_moves)
+                        {
+                            stale.push(values.limit);
+                        }
                     }
+                    self.absorb(&stones, &key, entry, theirs);
                 }
                 (Addition::Move { stored, is_listed, limits }, Some(entry)) => {
                     let mv = key.shown_move(Some(stored));
@@ -176,18 +206,25 @@ impl<'a> Batch<'a> {
                     stale.extend(counting.map(|(limit, _)| limit).filter(|_| entry.lists(&key, mv)));
                 }
                 // A position counts once, though decisions and passes come back to it.
-                (Addition::Visit { number, outcome }, Some(entry)) if visits.last() != Some(&number) => {
-                    entry.games.add(ending(outcome, Cause::Unstated));
-                    visits.push(number);
+                (Addition::Visit { number, outcome, is_new }, Some(entry))
+                    if visits.last() != Some(&number) =>
+                {
+                    // A game that the book had is new to a position that was deleted and has come back.
+                    if old.is_none() || is_new || self.book.rows.get(&visit_key(&key, number))?.is_none() {
+                        entry.games.add(ending(outcome, Cause::Unstated));
+                        visits.push(number);
+                    }
                 }
                 _ => {}
             }
         }
         let Some(entry) = entry else { return Ok(()) };
         self.book.store(&key, old.as_ref(), &entry)?;
+        let old_values = old.iter().filter(|_| is_met).flat_map(|old| &old.values);
+        self.met.extend(old_values.map(|values| (key.bytes.clone(), values.limit)));
         self.book.stale.extend(stale.into_iter().map(|limit| (key.bytes.clone(), limit)));
         for number in visits {
-            self.book.set_row(&[&key.bytes[..], &[VISITS], &number.to_be_bytes()].concat(), Some(&[]))?;
+            self.book.set_row(&visit_key(&key, number), Some(&[]))?;
         }
         Ok(())
     }

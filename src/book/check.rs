@@ -15,12 +15,17 @@ use super::rows::{PAGE_BYTES, Pieces};
 use super::version_1::OldBook;
 
 impl Book {
-    /// Tests all of the file, and counts what it holds. It changes nothing, but for giving unused space back.
-    pub fn check(&self) -> anyhow::Result<Sizes> {
+    /// Tests all of the file, and gives its sizes and its conflicts. It changes nothing, but for giving unused space back.
+    pub fn check(&self) -> anyhow::Result<(Sizes, Vec<String>)> {
         let check = || {
             let book = self.begin()?;
             let mut found = Sizes::default();
-            book.entries(|_, _| {
+            let mut conflicts = Vec::new();
+            book.entries(|stones, entry| {
+                for values in entry.values {
+                    let conflict = values.verdict().and_then(|verdict| verdict.conflict);
+                    conflicts.extend(conflict.map(|conflict| conflict.at(&stones.under(values.limit))));
+                }
                 found.positions += 1;
                 Ok(())
             })?;
@@ -39,7 +44,7 @@ impl Book {
                     let _ = book.rows.compact();
                 }
             }
-            Ok(found)
+            Ok((found, conflicts))
         };
         check().with_context(|| format!("the book {} fails its check", self.path().display()))
     }
@@ -106,6 +111,8 @@ fn remains(path: &Path) -> anyhow::Result<Reading> {
 pub(crate) fn salvage(path: &Path, new: &Path) -> anyhow::Result<(Sizes, Option<Sizes>)> {
     ensure!(new.symlink_metadata().is_err(), "{} exists already; choose another name", new.display());
     let remains = remains(path).with_context(|| format!("cannot save the book {}", path.display()))?;
-    let saved = Writer::open(new)?.write(|book| book.merge(&remains).map(|_| book.sizes()))?;
+    let saved =
+        Writer::open(new).and_then(|writer| writer.write(|book| book.merge(&remains).map(|_| book.sizes())));
+    let saved = saved.inspect_err(|_| drop(fs::remove_file(new)))?;
     Ok((saved, remains.sizes().ok().filter(|had| had.positions >= saved.positions.max(1))))
 }

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::key::Stones;
 use crate::analysis::book::{Basis, Bound, Forced, Value};
 use crate::engine::{Score, value};
+use crate::renju::Color;
 
 /// Rapfi's score for a win of unknown length. Greater ones give the length.
 const FOREIGN_WIN: i32 = 29_500;
@@ -25,6 +27,15 @@ pub(super) struct Claim {
 pub(super) struct Conflict {
     pub kept: Value,
     pub overruled: Value,
+}
+
+impl Conflict {
+    /// In words, for the position of `stones`.
+    pub fn at(self, stones: &Stones) -> String {
+        let side = Color::from(stones.to_move);
+        let [kept, overruled] = [self.kept, self.overruled].map(Value::with_basis);
+        format!("conflict at {stones}: \"{side} {kept}\" stands, and \"{side} {overruled}\" does not")
+    }
 }
 
 impl Claim {

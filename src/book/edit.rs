@@ -31,18 +31,18 @@ pub(crate) enum Change {
 }
 
 impl Values {
-    /// Makes room for a person's new `value`. Fails if a search or a proof says otherwise.
+    /// Makes room for a person's new `value`. Fails if a firmer one says otherwise.
     fn give_way_to(&mut self, value: Value) -> anyhow::Result<()> {
         let agrees = |held: Value| {
             held.forced().zip(value.forced()).is_some_and(|(one, other)| one.agrees_with(other))
         };
         self.result.take_if(|own| own.value.basis() == Some(Basis::Asserted) && !agrees(own.value));
-        let firm = self.verdict().filter(|verdict| verdict.value.basis() > Some(Basis::Asserted));
+        let firm = self.verdict().filter(|verdict| verdict.value.basis() > value.basis());
         if let Some(verdict) = firm.filter(|verdict| !agrees(verdict.value)) {
             let place =
                 if verdict.is_backed_up { "the move that it is backed up from" } else { "that value" };
             bail!(
-                "conflict: the side to move {}, which outranks an assertion; to overrule it, first remove {place}",
+                "conflict: the side to move {}, which outranks the new value; to overrule it, first remove {place}",
                 verdict.value.with_basis()
             );
         }
@@ -125,17 +125,22 @@ impl Writing {
                 );
                 Ok(())
             })?,
-            _ => {
-                let mut refusal = Ok(());
-                self.update_values(&stones, |values| {
-                    values.change(&change).unwrap_or_else(|error| {
-                        refusal = Err(error);
-                        None
-                    })
-                })?;
-                refusal
-            }
+            _ => self.change_value(game, &stones, &change),
         }
+    }
+
+    fn change_value(&mut self, game: &Game, stones: &Stones, change: &Change) -> anyhow::Result<()> {
+        // Another order of moves may reach the same stones without a foul.
+        if let Some(ending) = game.ending().filter(|ending| ending.cause().foul().is_none()) {
+            self.remember_ending(stones, Forced::of(ending, game.to_move()))?;
+        }
+        let held = self.find(stones)?.1.and_then(|entry| entry.values(stones.limit).cloned());
+        let mut values = held.unwrap_or(Values::under(stones.limit));
+        let conflict = values.change(change)?;
+        self.update_values(stones, |held| {
+            *held = values;
+            conflict
+        })
     }
 
     /// Removes a position's entry and its list of games.

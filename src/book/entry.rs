@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::claim::Conflict;
+use super::claim::{Claim, Conflict};
 use super::fault::Fault;
 use super::key::{Key, Place, Stones, place, spot};
 use super::values::Values;
-use crate::analysis::book::{Facts, GameCounts, Mark, Value};
+use crate::analysis::book::{Basis, Facts, GameCounts, Mark, Value};
 use crate::game::Move;
 
 /// Of one position. With its labels, that still fits a record of Rapfi's.
@@ -121,7 +121,18 @@ impl Entry {
         }
         for theirs in other.values {
             self.change_values(theirs.limit, |own| {
-                for claim in [theirs.result, theirs.estimate].into_iter().flatten() {
+                // A .db gives a backed-up result back as an assertion, which would outlive what it rests on.
+                let backed = own
+                    .verdict()
+                    .filter(|verdict| verdict.is_backed_up)
+                    .and_then(|verdict| verdict.value.forced());
+                let is_echo = |claim: &Claim| match (claim.value, backed) {
+                    (Value::Forced(forced, Basis::Asserted), Some(backed)) => forced.agrees_with(backed),
+                    _ => false,
+                };
+                for claim in
+                    [theirs.result, theirs.estimate].into_iter().flatten().filter(|claim| !is_echo(claim))
+                {
                     conflicts.extend(own.take(claim).map(|conflict| (theirs.limit, conflict)));
                 }
                 if let Some(rest) = theirs.rest {
@@ -138,8 +149,7 @@ impl Entry {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::book::{Basis, Bound, Forced};
-    use crate::book::claim::Claim;
+    use crate::analysis::book::{Bound, Forced};
     use crate::book::values::Rest;
 
     #[test]
@@ -171,7 +181,7 @@ mod tests {
             let estimate = Claim { value: Value::Estimate(-3), bound, depth: 4, nodes: 6 };
             let values = Values {
                 rest: Some(Rest { claim: estimate, except: vec![[8, 9]] }),
-                winning: Some(value),
+                at_least: Some(value),
                 ..Values::under(100)
             };
             let games = GameCounts { black: 1, drawn: 2, white: 3 };

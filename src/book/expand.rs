@@ -23,7 +23,6 @@ pub(crate) struct Step {
     pub moves: Vec<Move>,
     /// Of that position, for its side to move.
     pub value: Option<Value>,
-    pub conflicts: Vec<String>,
 }
 
 impl Expansion {
@@ -76,7 +75,7 @@ impl Expansion {
         // A position that has been searched needs new moves.
         let excluded: Vec<Move> = writer.book.read(|book| {
             let values = book.find(&stones)?.1.and_then(|entry| entry.values(limit).cloned());
-            let is_searched = values.is_some_and(|values| values.rest.is_some() || values.winning.is_some());
+            let is_searched = values.is_some_and(|values| values.rest.is_some() || values.is_won());
             let known = book.look_up(&stones)?.moves.into_iter();
             Ok(known.filter(|known| is_searched && known.value().is_some()).map(|known| known.mv).collect())
         })?;
@@ -97,9 +96,9 @@ impl Expansion {
                 Some(result) => book.remember_ending(&stones, result)?,
                 None => book.remember(&game, &report, width, &excluded)?,
             }
-            let conflicts = book.conflicts()?;
+            book.settle()?;
             let value = book.find(&stones)?.1.and_then(|entry| entry.value(limit));
-            Ok(Some(Step { moves, value, conflicts }))
+            Ok(Some(Step { moves, value }))
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The book's file. It is open only for one look-up or one change, so readers work beside a writer.
 
+use std::cell::RefCell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -30,10 +31,10 @@ pub(crate) struct Book {
 /// The one program that may change a book.
 pub(crate) struct Writer {
     pub book: Book,
-    /// What the upgrade of a book of version 1 has to say, if there was one.
-    pub notes: Vec<String>,
-    lock: PathBuf,
-    _claim: File,
+    /// What its changes have brought to light.
+    notes: RefCell<Vec<String>>,
+    lock_path: PathBuf,
+    _lock: File,
 }
 
 impl Book {
@@ -89,11 +90,46 @@ impl Book {
         read.with_context(|| format!("cannot read the book {}", self.path.display()))
     }
 
-    fn change<R>(&self, change: impl FnOnce(&mut Writing) -> anyhow::Result<R>) -> anyhow::Result<R> {
+    /// Also gives the conflicts that `change` has not asked for itself.
+    fn change<R>(
+        &self,
+        change: impl FnOnce(&mut Writing) -> anyhow::Result<R>,
+    ) -> anyhow::Result<(R, Vec<String>)> {
         let mut book = Writing::begin(Reading::of(Rows::write(&self.full_path()?, self.patience)?))?;
         let result = change(&mut book)?;
+        let conflicts = book.conflicts()?;
         book.finish()?.rows.commit()?;
-        Ok(result)
+        Ok((result, conflicts))
+    }
+
+    /// Makes `change` in a copy of `old`. Only then does the copy take its place, with the old file kept beside it.
+    fn upgrade<R>(
+        &self,
+        old: Reading,
+        change: impl FnOnce(&mut Writing) -> anyhow::Result<R>,
+    ) -> anyhow::Result<(R, Vec<String>)> {
+        let path = &fs::canonicalize(&self.path)?;
+        // The writer's lock covers this name too, so what is there is from an upgrade that was killed.
+        let draft = beside(path, ".upgrade");
+        File::create(&draft)?;
+        let make = || {
+            let ((earlier, result), conflicts) =
+                Self::at(&draft).change(|book| Ok((book.merge(&old)?.conflicts, change(book)?)))?;
+            drop(old);
+            fs::set_permissions(&draft, fs::metadata(path)?.permissions())?;
+            let mut names =
+                std::iter::successors(Some(beside(path, ".v1")), |name| Some(beside(name, ".v1")));
+            let kept = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+            // Not every file system has hard links.
+            fs::hard_link(path, &kept).or_else(|_| fs::copy(path, &kept).map(drop))?;
+            fs::rename(&draft, path)?;
+            let note = format!(
+                "the book is upgraded to version {VERSION}, and its old file is kept as {}",
+                kept.display()
+            );
+            Ok((result, [vec![note], earlier, conflicts].concat()))
+        };
+        make().inspect_err(|_| drop(fs::remove_file(&draft)))
     }
 }
 
@@ -124,65 +160,56 @@ impl Lookup for Book {
 }
 
 impl Writer {
-    /// Makes the book if there is none, and upgrades one of version 1. The claim ends with the process,
-    /// however that ends.
+    /// Makes the book if there is none.
     pub fn open(path: &Path) -> anyhow::Result<Self> {
+        Self::of(Book::at(path))
+    }
+
+    /// The lock ends with the process, however that ends.
+    pub fn of(book: Book) -> anyhow::Result<Self> {
+        let path = &book.path.clone();
         let open = || {
             ensure!(!path.exists() || path.is_file(), "it is not a file");
             let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-            let lock = beside(&real, ".lock");
-            let claim = store::try_claim(&lock)?.context("another program is writing it")?;
-            let mut writer = Self { book: Book::at(path), notes: Vec::new(), lock, _claim: claim };
+            let lock_path = beside(&real, ".lock");
+            let lock = store::try_claim(&lock_path)?.context("another program is writing it")?;
+            let writer = Self { book, notes: RefCell::default(), lock_path, _lock: lock };
             File::options().append(true).create(true).open(&real)?;
             // What a killed writer has left of a new book is undone by a reader, and is empty then.
-            let found = writer.book.begin();
+            let found = writer.book.begin().map(drop);
             if fs::metadata(path)?.len() == 0 {
-                drop(found);
                 writer.book.change(|_| Ok(()))?;
-            } else if let old @ Reading { old: Some(_), .. } = found? {
-                writer.notes = upgrade(old, &real)?;
+            } else {
+                found?;
             }
             Ok(writer)
         };
         open().with_context(|| format!("cannot write the book {}", path.display()))
     }
 
-    /// All of what `change` does is on the disk when this returns, or else none of it.
+    /// All of what `change` does is on the disk when this returns, or else none of it. It upgrades a book of version 1.
     pub fn write<R>(&self, change: impl FnOnce(&mut Writing) -> anyhow::Result<R>) -> anyhow::Result<R> {
-        self.book
-            .change(change)
-            .with_context(|| format!("the book {} is unchanged", self.book.path.display()))
+        let write = || match Some(self.book.begin()?).filter(|book| book.old.is_some()) {
+            Some(old) => self.book.upgrade(old, change),
+            None => self.book.change(change),
+        };
+        let (result, notes) =
+            write().with_context(|| format!("the book {} is unchanged", self.book.path.display()))?;
+        self.notes.borrow_mut().extend(notes);
+        Ok(result)
     }
-}
 
-/// Puts a book of the present version in the place of `old`, and keeps the old file beside it.
-fn upgrade(old: Reading, path: &Path) -> anyhow::Result<Vec<String>> {
-    // The claim on the book covers this name too, so what is there is from an upgrade that was killed.
-    let draft = beside(path, ".upgrade");
-    File::create(&draft)?;
-    let make = || {
-        let imported = Book::at(&draft).change(|book| book.merge(&old))?;
-        drop(old);
-        fs::set_permissions(&draft, fs::metadata(path)?.permissions())?;
-        let mut names = std::iter::successors(Some(beside(path, ".v1")), |name| Some(beside(name, ".v1")));
-        let kept = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-        // Not every file system has hard links.
-        fs::hard_link(path, &kept).or_else(|_| fs::copy(path, &kept).map(drop))?;
-        fs::rename(&draft, path)?;
-        let note = format!(
-            "the book is upgraded to version {VERSION}, and its old file is kept as {}",
-            kept.display()
-        );
-        Ok([vec![note], imported.conflicts].concat())
-    };
-    make().inspect_err(|_| drop(fs::remove_file(&draft)))
+    /// The conflicts and the upgrade that its user has not been told of.
+    pub fn take_notes(&self) -> Vec<String> {
+        self.notes.take()
+    }
 }
 
 impl Drop for Writer {
     /// Two writers who race for the name still take turns, by the database's own lock.
     fn drop(&mut self) {
-        if fs::metadata(&self.lock).is_ok_and(|lock| lock.len() == 0) {
-            let _ = fs::remove_file(&self.lock);
+        if fs::metadata(&self.lock_path).is_ok_and(|lock| lock.len() == 0) {
+            let _ = fs::remove_file(&self.lock_path);
         }
     }
 }

@@ -50,7 +50,10 @@ impl Batch<'_> {
             return Ok(());
         }
         let line = main_line(record)?;
-        let Some(digest) = digest(record, &line, facts.ending)? else { return Ok(()) };
+        let Some(digest) = digest(record, &line, facts.ending)? else {
+            self.imported.empty_games += 1;
+            return Ok(());
+        };
         let repeat = self.imported.repeats.entry(digest).or_default();
         *repeat += 1;
         let fingerprint = digest.wrapping_add((*repeat).into());
@@ -73,28 +76,25 @@ impl Batch<'_> {
     ) -> anyhow::Result<()> {
         let header = facts.map(name_id);
         let fingerprint_key = [&[FINGERPRINTS][..], &fingerprint.to_be_bytes()].concat();
-        let number = match self.book.rows.get(&fingerprint_key)? {
-            Some(number) => {
-                self.imported.known_games += 1;
-                let number = decode_number(&number)?;
-                // Version 1 kept no names, so the same game brings them when it comes again.
-                let held = self.book.rows.get(&numbered(HEADERS, number))?.ok_or(Fault::Damaged)?;
-                if !is_nameless(&decode_header(&held)?) || is_nameless(&header) {
-                    return Ok(());
-                }
-                number
+        let known = self.book.rows.get(&fingerprint_key)?.map(|number| decode_number(&number)).transpose()?;
+        let number = known
+            .map_or(u32::try_from(self.book.sizes.games + 1), Ok)
+            .context("it has no room for more games")?;
+        for (_, stones, _) in line {
+            self.add_visit(&stones.key(), number, facts.ending, known.is_none())?;
+        }
+        if known.is_some() {
+            self.imported.known_games += 1;
+            // Version 1 kept no names, so the same game brings them when it comes again.
+            let held = self.book.rows.get(&numbered(HEADERS, number))?.ok_or(Fault::Damaged)?;
+            if !is_nameless(&decode_header(&held)?) || is_nameless(&header) {
+                return Ok(());
             }
-            None => {
-                self.imported.games += 1;
-                self.book.sizes.games += 1;
-                let number = u32::try_from(self.book.sizes.games).context("it has no room for more games")?;
-                self.add_row(&fingerprint_key, &number.to_be_bytes())?;
-                for (_, stones, _) in line {
-                    self.add_visit(&stones.key(), number, facts.ending)?;
-                }
-                number
-            }
-        };
+        } else {
+            self.imported.games += 1;
+            self.book.sizes.games += 1;
+            self.add_row(&fingerprint_key, &number.to_be_bytes())?;
+        }
         for name in facts.players.0.into_iter().chain([facts.event]) {
             if self.names.insert(name_id(name)) {
                 self.add_row(&[&[NAMES][..], &name_id(name)].concat(), name.as_bytes())?;

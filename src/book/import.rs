@@ -56,13 +56,25 @@ impl Writer {
                 }),
                 Kind::Rapfi => self.write(|book| book.add_rapfi(path, importer.encoding())),
                 Kind::Records => {
+                    // A file that cannot be read must not even upgrade the book.
+                    let first = match importer.open(path) {
+                        Ok(records) => records,
+                        Err(error) => {
+                            importer.done(path, Err(error))?;
+                            continue;
+                        }
+                    };
                     let start = Instant::now();
+                    let is_due =
+                        |(_, kind): &(_, Kind)| matches!(kind, Kind::Records) && start.elapsed() < SAVE_AFTER;
                     let outcomes = self.write(|book| {
-                        let mut outcomes = vec![(path, book.add_records(path, importer)?)];
-                        while let Some((path, _)) = files.next_if(|(_, kind)| {
-                            matches!(kind, Kind::Records) && start.elapsed() < SAVE_AFTER
-                        }) {
-                            outcomes.push((path, book.add_records(path, importer)?));
+                        let mut outcomes = vec![(path, Ok(book.add_records(path, first, importer)?))];
+                        while let Some((path, _)) = files.next_if(is_due) {
+                            let outcome = match importer.open(path) {
+                                Ok(records) => Ok(book.add_records(path, records, importer)?),
+                                Err(error) => Err(error),
+                            };
+                            outcomes.push((path, outcome));
                         }
                         Ok(outcomes)
                     });
@@ -97,16 +109,12 @@ impl Writer {
 }
 
 impl Writing {
-    /// The inner error is the file's, and has changed nothing. The outer one is the book's.
     fn add_records(
         &mut self,
         path: &Path,
+        records: impl Records,
         importer: &impl Importer,
-    ) -> anyhow::Result<anyhow::Result<Imported>> {
-        let records = match importer.open(path) {
-            Ok(records) => records,
-            Err(error) => return Ok(Err(error)),
-        };
+    ) -> anyhow::Result<Imported> {
         let mut batch = Batch::new(self);
         for game in records.games() {
             let fitting = game.and_then(|record| {
@@ -128,6 +136,6 @@ impl Writing {
                 }
             }
         }
-        batch.finish().map(Ok)
+        batch.finish()
     }
 }

@@ -15,6 +15,7 @@ pub(crate) struct Imported {
     /// Why its texts may be wrong.
     pub doubt: Option<String>,
     pub(super) known_games: usize,
+    pub(super) empty_games: usize,
     pub(super) lost_texts: usize,
     pub(super) impossible: usize,
     pub(super) has_properties: bool,
@@ -25,6 +26,7 @@ pub(crate) struct Imported {
 impl Imported {
     pub fn cautions(&self) -> Vec<String> {
         let counts = [
+            (self.empty_games, "games have no move, and are not kept as games"),
             (self.known_games, "games were in the book before, and are not counted again"),
             (
                 self.impossible,

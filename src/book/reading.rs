@@ -6,6 +6,7 @@ use std::time::Duration;
 use fxhash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::claim::Claim;
 use super::entry::Entry;
 use super::fault::Fault;
 use super::key::{Key, Stones};
@@ -102,6 +103,20 @@ impl Reading {
             listed.extend(self.find(&next)?.1.map(|entry| (mv, next, entry)));
         }
         Ok(listed)
+    }
+
+    /// A search's verdict on a position's other moves, if every move that it named or left out has a value.
+    pub(super) fn covering_rest(&self, stones: &Stones) -> anyhow::Result<Option<Claim>> {
+        let (key, entry) = self.find(stones)?;
+        let Some(rest) = entry.and_then(|entry| entry.values(stones.limit)?.rest.clone()) else {
+            return Ok(None);
+        };
+        for next in rest.except.into_iter().filter_map(|stored| stones.after(key.shown_move(Some(stored)))) {
+            if self.find(&next)?.1.and_then(|entry| entry.value(stones.limit)).is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(rest.claim))
     }
 
     /// The positions that list a move to `stones`, with that move.

@@ -48,6 +48,7 @@ impl Writing {
             ..Claim::of(value)
         };
         let share = report.nodes / report.lines.len().max(1) as u64;
+        let is_covered = self.covering_rest(&stones)?.is_some();
         let legal = game.legal_moves();
         let mut named: Vec<Move> = excluded.iter().copied().filter(|mv| legal.contains(mv)).collect();
         let is_of_all_moves = named.is_empty();
@@ -72,10 +73,11 @@ impl Writing {
         except.sort_unstable();
         except.dedup();
         self.update_values(&stones, |values| {
-            // An estimate of the rest is of no use once a move that it relied on has lost its value.
-            let is_idle = values.backed.is_none() && values.winning.is_none();
-            let earlier = values.rest.take_if(|rest| is_idle && rest.claim.value.forced().is_none());
-            let earlier = earlier.as_ref().or(values.rest.as_ref()).map_or(0, |rest| rest.claim.nodes);
+            let earlier = values.rest.as_ref().map_or(0, |rest| rest.claim.nodes);
+            // An estimate of the rest is of no use while a move that it left out has no value.
+            if !is_covered {
+                values.rest.take_if(|rest| rest.claim.value.forced().is_none());
+            }
             if let Some(value) = rest_of(report, wanted) {
                 let nodes = if is_of_all_moves { share } else { earlier + share };
                 values.take_rest(Rest { claim: claim(value, report.depth, nodes), except });

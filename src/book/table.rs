@@ -4,26 +4,31 @@ use std::cmp::Reverse;
 
 use super::key::Stones;
 use super::reading::Reading;
-use crate::engine::Line;
+use crate::engine::{Line, value};
 use crate::game::Game;
 use crate::game::opener::{Cell, Fourth, Table};
 
+/// A move that is so many points worse than the unlisted ones may be is not known to be among the best.
+const BELOW_REST: i32 = 200;
+
 impl Reading {
-    /// Gives `row`, whose position is that of `game`, its fifth moves that have values.
+    /// Gives `row`, whose position is that of `game`, the fifth moves that a search has shown to be its best.
     fn fill(&self, game: &Game, row: &mut Fourth) -> anyhow::Result<()> {
         let stones = Stones::of(game)?;
-        let (key, Some(entry)) = self.find(&stones)? else { return Ok(()) };
+        let (key, entry) = self.find(&stones)?;
+        let Some((entry, rest)) = entry.zip(self.covering_rest(&stones)?) else { return Ok(()) };
+        let least = rest.value.score().points().min(value::MAX_EVAL) - BELOW_REST;
         for (mv, _, next) in self.listed(&stones, &key, &entry)? {
             let Some(values) = next.values(stones.limit) else { continue };
-            let Some(value) = values.value() else { continue };
+            let Some(value) = values.value().filter(|value| value.turned(1).score().points() >= least) else {
+                continue;
+            };
             let line = Line { score: value.turned(1).score(), moves: vec![mv] };
             let depth = u32::from(values.effort().0) + 1;
             row.fifths.push(Cell { line, depth, nodes: values.nodes(), previous: None });
         }
         row.sort(game);
-        if let Some(rest) = entry.values(stones.limit).and_then(|values| values.rest.as_ref()) {
-            row.rest = Some((rest.claim.value.score(), rest.claim.nodes));
-        }
+        row.rest = Some((rest.value.score(), rest.nodes));
         Ok(())
     }
 

@@ -65,19 +65,22 @@ impl Reading {
         let start = Stones::of(game)?;
         let is_before_fourth = game.moves().len() == 3;
         let values = self.find(&start)?.1.and_then(|entry| entry.values(start.limit).cloned());
-        if is_before_fourth && values.is_none_or(|values| values.rest.is_none() && values.winning.is_none()) {
+        if is_before_fourth && values.is_none_or(|values| values.rest.is_none() && !values.is_won()) {
             return Ok(vec![(Vec::new(), FIRST_FOURTHS)]);
         }
         let to_row = |fourth: Move| Vec::from_iter(is_before_fourth.then_some(fourth));
-        match table.gap().or_else(|| table.most_useful(1, true)) {
-            Some(Task::Widen(fourth, count)) => Ok(vec![(to_row(fourth), count.max(width))]),
-            Some(Task::Deepen(fourth, fifth)) => {
-                let mut searches = self.cheapest(&start, &[to_row(fourth), vec![fifth]].concat(), width)?;
-                searches.truncate(1);
-                Ok(searches)
+        for task in table.gap().into_iter().chain(table.tasks(1, true)) {
+            let search = match task {
+                Task::Widen(fourth, count) => Some((to_row(fourth), count.max(width))),
+                Task::Deepen(fourth, fifth) => {
+                    self.cheapest(&start, &[to_row(fourth), vec![fifth]].concat(), width)?.into_iter().next()
+                }
+            };
+            if search.is_some() {
+                return Ok(Vec::from_iter(search));
             }
-            None => Ok(Vec::new()),
         }
+        Ok(Vec::new())
     }
 
     /// The searches at the ends of the cheapest lines that begin with `first`.

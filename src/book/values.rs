@@ -25,8 +25,8 @@ pub(super) struct Values {
     pub result: Option<Claim>,
     pub estimate: Option<Claim>,
     pub rest: Option<Rest>,
-    /// What follows from its firmest winning move.
-    pub winning: Option<Value>,
+    /// What follows from its firmest winning move, or failing that from its firmest drawing one.
+    pub at_least: Option<Value>,
     /// What follows from all of its moves, if a search has covered them and none wins.
     pub backed: Option<Value>,
     /// The nodes behind the values of its moves.
@@ -44,12 +44,13 @@ pub(super) struct Verdict {
 
 impl Values {
     pub fn under(limit: u16) -> Self {
-        Self { limit, result: None, estimate: None, rest: None, winning: None, backed: None, nodes_below: 0 }
+        Self { limit, result: None, estimate: None, rest: None, at_least: None, backed: None, nodes_below: 0 }
     }
 
     pub fn verdict(&self) -> Option<Verdict> {
         let estimate = self.estimate.filter(|estimate| estimate.bound == Bound::Exact);
-        let from_moves = [self.backed, self.winning].map(|value| value.map(Claim::backed_up));
+        let from_moves = [self.backed, self.at_least.filter(|value| value.is_win())]
+            .map(|value| value.map(Claim::backed_up));
         let mut claims = [self.result, estimate].into_iter().chain(from_moves).flatten();
         let mut held = claims.next()?;
         let mut conflict = None;
@@ -58,11 +59,28 @@ impl Values {
             held = kept;
             conflict = found.or(conflict);
         }
+        // A drawing move says only that the position is not lost.
+        if let Some(draw) = self.at_least.filter(|_| held.value.is_loss()) {
+            let (kept, found) = combine(held, Claim::backed_up(draw));
+            if kept != held {
+                return Some(Verdict { value: Value::Estimate(0), is_backed_up: true, conflict: found });
+            }
+            conflict = found;
+        }
         Some(Verdict { value: held.value, is_backed_up: from_moves.contains(&Some(held)), conflict })
     }
 
     pub fn value(&self) -> Option<Value> {
         Some(self.verdict()?.value)
+    }
+
+    pub fn is_won(&self) -> bool {
+        self.at_least.is_some_and(Value::is_win)
+    }
+
+    /// Whether a change to it must be weighed against its moves.
+    pub fn rests_on_moves(&self) -> bool {
+        self.rest.is_some() || self.at_least.is_some()
     }
 
     /// The depth and the nodes of its own search.
@@ -108,16 +126,21 @@ impl Values {
         self.nodes_below = moves.iter().fold(0, |sum: u64, (_, next)| sum.saturating_add(next.nodes()));
         let moves: Vec<(Place, Value)> =
             moves.iter().filter_map(|(place, next)| Some((*place, next.value()?.turned(1)))).collect();
-        let wins = moves.iter().map(|&(_, value)| Claim::of(value)).filter(|claim| claim.value.is_win());
-        self.winning = wins.reduce(|held, new| combine(held, new).0).map(|claim| claim.value);
+        let firmest = |result: Forced| {
+            let claims = moves.iter().map(|&(_, value)| Claim::of(value));
+            let alike =
+                claims.filter(|claim| claim.value.forced().is_some_and(|forced| forced.agrees_with(result)));
+            alike.reduce(|held, new| combine(held, new).0).map(|claim| claim.value)
+        };
+        self.at_least = firmest(Forced::Win(None)).or_else(|| firmest(Forced::Draw));
         self.backed = self.rest.as_ref().and_then(|rest| best_of_all(rest, &moves));
     }
 
     /// Drops its own result if its moves show a firmer one, and names the conflict that there is.
     pub fn resolve(&mut self) -> Option<Conflict> {
         let verdict = self.verdict()?;
-        let is_overruled = |own: Forced| verdict.value.forced().is_some_and(|kept| !kept.agrees_with(own));
-        self.result.take_if(|own| own.value.forced().is_some_and(is_overruled));
+        let overruled = verdict.conflict?.overruled;
+        self.result.take_if(|own| own.value == overruled);
         verdict.conflict
     }
 }

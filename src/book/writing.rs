@@ -16,6 +16,8 @@ pub(crate) struct Writing {
     /// The keys and limits of the positions whose moves have new values. Those with more stones come later.
     pub(super) stale: BTreeSet<(Vec<u8>, u16)>,
     conflicts: BTreeSet<String>,
+    /// The positions of the last game that was linked, as its user has them.
+    line: Vec<Stones>,
 }
 
 impl Deref for Writing {
@@ -28,7 +30,13 @@ impl Deref for Writing {
 
 impl Writing {
     pub(super) fn begin(book: Reading) -> anyhow::Result<Self> {
-        Ok(Self { sizes: book.sizes()?, book, stale: BTreeSet::new(), conflicts: BTreeSet::new() })
+        Ok(Self {
+            sizes: book.sizes()?,
+            book,
+            stale: BTreeSet::new(),
+            conflicts: BTreeSet::new(),
+            line: Vec::new(),
+        })
     }
 
     /// The book with every value backed up, which is not saved yet.
@@ -43,18 +51,20 @@ impl Writing {
     }
 
     /// Backs all values up, and gives the conflicts that have come to light since it was last asked.
-    pub fn conflicts(&mut self) -> anyhow::Result<Vec<String>> {
+    pub(super) fn conflicts(&mut self) -> anyhow::Result<Vec<String>> {
         self.settle()?;
         Ok(std::mem::take(&mut self.conflicts).into_iter().collect())
     }
 
-    pub(super) fn name_conflict(&mut self, stones: &Stones, Conflict { kept, overruled }: Conflict) {
-        let side = if stones.to_move == Side::First { "black" } else { "white" };
-        self.conflicts.insert(format!(
-            "conflict at {stones}: \"{side} {}\" stands, and \"{side} {}\" does not",
-            kept.with_basis(),
-            overruled.with_basis()
-        ));
+    pub(super) fn name_conflict(&mut self, stones: &Stones, conflict: Conflict) {
+        let key = stones.key().bytes;
+        let as_given = self.line.iter().find(|given| given.key().bytes == key).unwrap_or(stones);
+        self.conflicts.insert(conflict.at(&as_given.under(stones.limit)));
+    }
+
+    /// For a conflict that is not one of values.
+    pub(super) fn note_conflict(&mut self, text: String) {
+        self.conflicts.insert(text);
     }
 
     pub(super) fn set_row(&mut self, key: &[u8], value: Option<&[u8]>) -> anyhow::Result<()> {
@@ -95,7 +105,7 @@ impl Writing {
         self.make_listers_stale(stones)
     }
 
-    fn make_listers_stale(&mut self, stones: &Stones) -> anyhow::Result<()> {
+    pub(super) fn make_listers_stale(&mut self, stones: &Stones) -> anyhow::Result<()> {
         for (parent, _) in self.listers(stones)?.into_iter().filter(|(_, mv)| *mv != Move::Pass) {
             self.stale.insert((parent.key().bytes, parent.limit));
         }
@@ -136,9 +146,11 @@ impl Writing {
         let end = Stones::of(game)?;
         let moves = game.renju().map(|_| game.position().history()).unwrap_or_default();
         let is_in_turn = game.stones().iter().enumerate().all(|(at, stone)| stone.side == Side::after(at));
+        self.line = vec![end.clone()];
         let mut stones = Stones::empty(end.rule, end.size).under(end.limit);
         for mv in moves.into_iter().filter(|_| is_in_turn) {
             self.list(&stones, mv)?;
+            self.line.push(stones.clone());
             stones = stones.after(mv).unwrap_or(stones);
             self.update(&stones, |_, _| ())?;
         }
@@ -153,8 +165,10 @@ impl Writing {
             entry.add_move(key, mv);
             entry.moves.len() > before
         })?;
-        if is_new {
-            self.stale.insert((stones.key().bytes, stones.limit));
+        if let Some(next) = stones.after(mv).filter(|_| is_new) {
+            for values in self.find(&next)?.1.unwrap_or_default().values {
+                self.stale.insert((stones.key().bytes, values.limit));
+            }
         }
         Ok(())
     }

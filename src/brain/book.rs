@@ -4,14 +4,15 @@ use std::path::Path;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use super::clerk::Clerk;
-use crate::analysis::book::{Lookup, Mark, Value};
+use super::worker::Worker;
+use crate::analysis::book::{BookPosition, Lookup, Mark, Value};
 use crate::book::{Book, Writer};
 use crate::engine::Report;
 use crate::game::{Choices, Game, Move, Trust};
 
 /// The clock runs, so a book that another program is changing is passed over.
-const PATIENCE: Duration = Duration::from_millis(5);
+const READER_PATIENCE: Duration = Duration::from_millis(5);
+const WRITER_PATIENCE: Duration = Duration::from_millis(100);
 /// A look-up may take one part in so many of the move's time, within these bounds.
 const TIME_PARTS: u32 = 5;
 const SHORTEST_WAIT: Duration = Duration::from_millis(10);
@@ -22,7 +23,7 @@ pub(super) struct BrainBook {
     pub book: Option<Book>,
     /// It was found beside the brain, and nobody has asked for it to be changed.
     pub is_read_only: bool,
-    clerk: Clerk,
+    worker: Worker,
     /// The searches that are being stored. Each gives its notes.
     writes: Vec<Receiver<Vec<String>>>,
     notes: Vec<String>,
@@ -33,7 +34,9 @@ pub(super) struct BrainBook {
 impl BrainBook {
     /// The file is not looked at until a move is due.
     pub fn open(&mut self, path: &Path) -> anyhow::Result<()> {
-        self.book = Some(Book::at(path));
+        let mut book = Book::at(path);
+        book.patience = WRITER_PATIENCE;
+        self.book = Some(book);
         self.is_read_only = false;
         self.last_fault = None;
         Ok(())
@@ -45,6 +48,22 @@ impl BrainBook {
         self.is_read_only = true;
     }
 
+    /// What the book knows of `game`, unless it fails or takes too much of a move's `time`.
+    pub fn look_up(&mut self, game: &Game, time: Option<Duration>) -> Option<BookPosition> {
+        let mut book = self.book.clone().filter(|_| game.renju().is_some())?;
+        book.patience = READER_PATIENCE;
+        let asked = game.clone();
+        let wait = time.map_or(LONGEST_WAIT, |time| (time / TIME_PARTS).clamp(SHORTEST_WAIT, LONGEST_WAIT));
+        let found = self.worker.start(move || book.look_up(&asked, None)).recv_timeout(wait);
+        let found = found.unwrap_or_else(|_| Err("the book has not answered in time".into()));
+        let fault = found.as_ref().err().cloned();
+        if fault != self.last_fault {
+            self.notes.extend(fault.clone());
+            self.last_fault = fault;
+        }
+        found.ok()
+    }
+
     /// The move to play and what is known of it, or else blocks the bad moves among `choices`.
     pub fn consult(
         &mut self,
@@ -53,17 +72,7 @@ impl BrainBook {
         trust: Trust,
         time: Option<Duration>,
     ) -> Option<(Move, String)> {
-        let mut book = self.book.clone().filter(|_| game.renju().is_some())?;
-        book.patience = PATIENCE;
-        let asked = game.clone();
-        let wait = time.map_or(LONGEST_WAIT, |time| (time / TIME_PARTS).clamp(SHORTEST_WAIT, LONGEST_WAIT));
-        let found = self.clerk.start(move || book.look_up(&asked, None)).recv_timeout(wait);
-        let found = found.unwrap_or_else(|_| Err("the book has not answered in time".into()));
-        let fault = found.as_ref().err().cloned();
-        if fault != std::mem::replace(&mut self.last_fault, fault.clone()) {
-            self.notes.extend(fault);
-        }
-        let position = found.ok()?;
+        let position = self.look_up(game, time)?;
         let known = position.advise(game, choices, trust)?;
         let facts = match known.value().filter(|_| !known.is_marked(Mark::Best)) {
             Some(value @ Value::Estimate(_)) => format!("score {}", value.score()),
@@ -79,15 +88,12 @@ impl BrainBook {
             return;
         };
         let store = move || {
-            let writer = Writer::open(book.path())?;
-            let conflicts = writer.write(|book| {
-                book.remember(&game, &report, wanted, &excluded)?;
-                book.conflicts()
-            })?;
-            anyhow::Ok([&writer.notes[..], &conflicts].concat())
+            let writer = Writer::of(book)?;
+            writer.write(|book| book.remember(&game, &report, wanted, &excluded))?;
+            anyhow::Ok(writer.take_notes())
         };
         self.writes
-            .push(self.clerk.start(move || store().unwrap_or_else(|error| vec![format!("{error:#}")])));
+            .push(self.worker.start(move || store().unwrap_or_else(|error| vec![format!("{error:#}")])));
     }
 
     /// Waits until every search is stored.

@@ -81,7 +81,7 @@ impl Brain {
     }
 
     /// Of the move that is due.
-    fn limits(&self) -> Limits {
+    pub fn limits(&self) -> Limits {
         self.settings.limits(self.asked.elapsed(), self.state.moves_left())
     }
 

@@ -3,8 +3,6 @@
 mod blocked;
 #[cfg_attr(not(feature = "book"), path = "no_book.rs")]
 mod book;
-#[cfg(feature = "book")]
-mod clerk;
 mod connection;
 mod core;
 mod dosa;
@@ -18,6 +16,8 @@ mod session;
 mod settings;
 mod state;
 mod watcher;
+#[cfg(feature = "book")]
+mod worker;
 mod yixin;
 
 pub use launch::main;

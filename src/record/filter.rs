@@ -124,6 +124,11 @@ impl<N: Copy> GameFacts<N> {
     }
 }
 
+/// In lower case, and with the letters whose two cases differ in length made alike.
+fn folded(text: &str) -> String {
+    text.to_uppercase().to_lowercase().replace('\u{307}', "")
+}
+
 impl GameFilter {
     /// Whether it passes every game.
     pub fn is_empty(&self) -> bool {
@@ -145,11 +150,11 @@ impl GameFilter {
 
     /// A role for which nothing is asked is open to every name.
     pub(crate) fn roles(&self, name: &str) -> Roles {
-        let name = name.to_lowercase();
+        let name = folded(name);
         let has_words = |words: &Option<String>| {
-            words.iter().all(|words| words.to_lowercase().split_whitespace().all(|word| name.contains(word)))
+            words.iter().all(|words| folded(words).split_whitespace().all(|word| name.contains(word)))
         };
-        let is_whole = |whole: &String| whole.to_lowercase().split_whitespace().eq(name.split_whitespace());
+        let is_whole = |whole: &String| folded(whole).split_whitespace().eq(name.split_whitespace());
         Roles {
             is_player: has_words(&self.player) && self.engine.iter().all(is_whole),
             is_opponent: has_words(&self.opponent),

@@ -173,7 +173,7 @@ fn a_database_of_rapfi_keeps_its_values() {
     let file = [&2_u32.to_le_bytes()[..], &won, &judged].concat();
     desk.write("r.db", &file);
     desk.run("book import --book b r.db").text();
-    desk.run("book export --book b again.db").text();
+    assert_eq!(desk.run("book export --book b again.db").code, Some(0));
     desk.run("book import --book c again.db").text();
     for book in ["b", "c"] {
         let first = &show(&desk, book, "")["moves"][0];

@@ -11,6 +11,13 @@ use crate::support::*;
 
 const MOVE_IN_A_SECOND: &str = "START 15\nINFO rule 4\nINFO max_node 300\nINFO timeout_turn 1000\nTURN 7,7\n";
 
+/// A panic is neither a success nor a refusal.
+#[track_caller]
+fn succeeds(run: &Run) -> bool {
+    assert!(matches!(run.code, Some(0 | 1)) && !run.err.contains("panicked"), "{}", run.err);
+    run.code == Some(0)
+}
+
 /// A flipped bit, a zeroed page, or a cut or longer end.
 fn damaged(sound: &[u8], random: &mut impl Rng) -> Vec<u8> {
     let mut bytes = sound.to_vec();
@@ -59,12 +66,12 @@ fn survives_damage(desk: &Desk, asked: &[&str], rounds: u64) -> (u64, f64) {
             );
         }
         assert!(book_move(&book).is_none_or(|played| Some(played) == right_move), "{round}");
-        let is_sound = || desk.run(&format!("book check --book {book}")).code == Some(0);
+        let is_sound = || succeeds(&desk.run(&format!("book check --book {book}")));
         let was_sound = is_sound();
         assert!(!(was_sound && is_refused), "{round}");
 
         let saved = desk.run(&format!("book check --book {book} --save {round}/saved --json"));
-        if saved.code == Some(0) {
+        if succeeds(&saved) {
             let saved = positions(desk, &format!("{round}/saved"));
             assert!(saved == all || !was_sound, "{round}");
             saved_share += if was_sound { 0.0 } else { saved as f64 / all as f64 };
@@ -76,8 +83,7 @@ fn survives_damage(desk: &Desk, asked: &[&str], rounds: u64) -> (u64, f64) {
             }
         }
         // A write may mend what it replaces, but then nothing is missing.
-        let write = desk.run(&format!("book set --book {book} h8 --label a1=x"));
-        assert!(matches!(write.code, Some(0 | 1)), "{round}");
+        succeeds(&desk.run(&format!("book set --book {book} h8 --label a1=x")));
         assert!(!is_sound() || (!is_refused && positions(desk, &book) == all), "{round}");
         found += u64::from(!was_sound);
         std::fs::remove_dir_all(desk.path(&round.to_string())).unwrap();
@@ -150,6 +156,11 @@ fn the_brain_searches_while_its_book_is_busy_or_missing_and_says_so_once() {
         (1, 2),
         "{text}"
     );
+    // Under Yixin-Board it also stores and is asked, and both must give up while the lock is held.
+    let asked = format!("yxshowinfo\n{MOVE_IN_A_SECOND}yxquerydatabaseall\n7,7\ndone\n{MOVE_IN_A_SECOND}");
+    let text = desk.feed("brain --book b", &asked).text();
+    assert_has(&text, &["DATABASE DONE"]);
+    assert_eq!(text.lines().filter(|line| line.starts_with(char::is_numeric)).count(), 2, "{text}");
     drop(database);
     assert_has(&desk.feed("brain --book b", MOVE_IN_A_SECOND).text(), &["book move 0,14"]);
     assert_has(

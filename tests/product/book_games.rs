@@ -110,6 +110,17 @@ fn a_selection_is_written_as_sgf_and_games_survive_a_merge() {
 }
 
 #[test]
+fn a_deleted_position_gets_its_games_back_with_them() {
+    let desk = desk();
+    let before = show(&desk, "b", "h8 h9");
+    desk.run(&format!("book delete --book b {POSITION}")).text();
+    assert!(numbers(&desk, POSITION).is_empty());
+    assert_eq!(desk.run("book import --book b games.sgf --json").json()["new_games"], 0);
+    assert_eq!(numbers(&desk, POSITION), [2, 1, 3]);
+    assert_eq!(show(&desk, "b", "h8 h9"), before);
+}
+
+#[test]
 fn serve_gives_the_same_games() {
     let desk = desk();
     let ask = |request: Value| desk.feed("serve --book b", &request.to_string()).json();

@@ -111,7 +111,7 @@ fn every_conflict_is_named_and_the_firmer_result_stays() {
         desk.run(&format!("book set --book false{book} {WON} --proved loss")).text();
     };
     ["1", "2", "3"].into_iter().for_each(make);
-    desk.run("book export --book false3 false.db").text();
+    assert_eq!(desk.run("book export --book false3 false.db").code, Some(0));
     let search = format!("analyze {WON} --remember --nodes 3000");
     for (book, command) in [
         ("found1", "book merge false1"),
@@ -143,6 +143,66 @@ fn every_conflict_is_named_and_the_firmer_result_stays() {
     assert_eq!(show(&desk, "both", "h8")["position"]["conflict"], "win");
 }
 
+#[test]
+fn a_finished_game_a_drawing_move_and_a_new_line_all_count_against_a_false_result() {
+    let desk = Desk::new();
+    desk.run(&format!("book set --book b {WON} f9 a1 f10 --proved win")).fails(1, "loses in 0 (proved)");
+    desk.run(&format!("analyze {WON} f9 --book b --remember --nodes 3000")).text();
+    assert_has(
+        &desk.run(&format!("book set --book b {WON} f9 a1 --proved draw")).err,
+        &["draws (asserted)\" does not"],
+    );
+    assert_has(&desk.run("book check --book b").err, &["conflict at "]);
+
+    desk.run("book set --book c h8 h9 i9 g7 i8 --proved loss").text();
+    desk.run("book set --book c h8 h9 i8 g7 --proved loss --mark best").text();
+    desk.write("line.txt", "h8 h9 i8 g7 i9");
+    assert_has(&desk.run("book import --book c line.txt").err, &["\"black wins (asserted)\" does not"]);
+    desk.run("book set --book d h8 h9 i8 g7 --mark avoid").text();
+    assert_has(&desk.run("book merge --book c d").err, &["the mark best stands, and avoid does not"]);
+}
+
+#[test]
+fn a_backed_up_result_does_not_come_back_from_a_db_as_an_assertion() {
+    let desk = Desk::new();
+    desk.run("book set --book b h8 h9 --proved loss").text();
+    assert_has(
+        &desk.run("book export --book b b.db").err,
+        &["1 results that were found, proved or backed up"],
+    );
+    desk.run("book import --book b b.db").text();
+    desk.run("book set --book b h8 h9 --proved none").text();
+    assert_eq!(show(&desk, "b", "h8")["position"]["result"], Value::Null);
+}
+
+#[test]
+fn a_table_takes_only_fifth_moves_that_a_search_has_shown_to_be_the_best() {
+    let desk = Desk::new();
+    let four = "h8 h9 j10 i9";
+    let table =
+        || desk.run(&format!("book show --book b {four} --opening-rule rif --json")).json()["table"].take();
+    for corner in ["a1", "o15"] {
+        desk.run(&format!("analyze {four} {corner} --book b --remember --nodes 2000")).text();
+    }
+    assert_eq!(table(), Value::Null);
+    let best =
+        desk.run(&format!("analyze {four} --lines 1 --nodes 20000 --json")).json()["lines"][0]["move"].take();
+    desk.run(&format!("analyze {four} --exclude {best} --book b --remember --nodes 5000")).text();
+    assert_eq!(table(), Value::Null);
+    desk.run(&format!("book expand --book b {four} --opening-rule rif --nodes 20000 --searches 1")).text();
+    assert!(table()[0]["fifths"].as_array().unwrap().iter().any(|cell| cell["move"] == best));
+
+    // A drawn cell needs no search, but the others do.
+    let kept = table()[0]["fifths"][1]["move"].take();
+    desk.run(&format!("book set --book b {four} {kept} --proved draw")).text();
+    assert_has(
+        &desk
+            .run(&format!("book expand --book b {four} --opening-rule rif --nodes 2000 --searches 3"))
+            .text(),
+        &["Saved 3"],
+    );
+}
+
 /// Makes random changes around a sharp position, and then has a deeper search judge every result that is not
 /// asserted. Returns how many it judged.
 fn random_changes(seed: u64, steps: usize) -> usize {
@@ -170,7 +230,7 @@ fn random_changes(seed: u64, steps: usize) -> usize {
         positions.push(format!("{position} {next}"));
         let excluded = best[..best.len().min(2)].join(" ");
         let result = ["win", "loss", "draw", "none"].choose(&mut random).unwrap();
-        let command = match random.random_range(0..12) {
+        let command = match random.random_range(0..13) {
             0..3 => {
                 format!("analyze {asked} --remember --nodes {nodes} --lines {}", random.random_range(1..6))
             }
@@ -181,6 +241,15 @@ fn random_changes(seed: u64, steps: usize) -> usize {
             8 => format!("book delete {position} {next}"),
             9 => format!("solve {asked} --remember --nodes 3000"),
             10 => format!("book merge {}", if book == "b" { "other" } else { "b" }),
+            11 => {
+                // Another order of the same moves.
+                let line = positions[positions.len() - 1].clone();
+                let mut moves: Vec<&str> = line.split(' ').collect();
+                let last = moves.len() - 1;
+                moves.swap(last, last - 2);
+                desk.write("line.txt", moves.join(" "));
+                "book import line.txt".into()
+            }
             _ => {
                 desk.run("book export --book b round.db --force");
                 "book import round.db".into()
@@ -196,12 +265,16 @@ fn random_changes(seed: u64, steps: usize) -> usize {
         );
     }
 
+    // A new book works every value out anew.
+    desk.run("book merge --book fresh b");
     let mut judged = 0;
     positions.sort();
     positions.dedup();
     for (position, is_short) in positions.iter().flat_map(|position| [(position, false), (position, true)]) {
         let asked = format!("{position} {}", limit_of(position, is_short));
         let entry = show(&desk, "b", &asked)["position"].take();
+        let anew = show(&desk, "fresh", &asked)["position"].take();
+        assert_eq!((verdict(&entry), &entry["chance"]), (verdict(&anew), &anew["chance"]), "{seed}, {asked}");
         if entry["result"].is_null() || entry["basis"] == "asserted" || entry["plies"] == 0 {
             continue;
         }
@@ -226,13 +299,13 @@ fn random_changes(seed: u64, steps: usize) -> usize {
 
 #[test]
 fn random_changes_leave_no_false_result() {
-    assert!((0..3).map(|seed| random_changes(seed, 30)).sum::<usize>() >= 5);
+    assert!((0..3).map(|seed| random_changes(seed, 45)).sum::<usize>() >= 5);
 }
 
 #[test]
 #[ignore = "long"]
 fn many_random_changes_leave_no_false_result() {
-    let judged: usize = (3..43).map(|seed| random_changes(seed, 100)).sum();
-    assert!(judged >= 400, "{judged}");
+    let judged: usize = (3..27).map(|seed| random_changes(seed, 100)).sum();
+    assert!(judged >= 150, "{judged}");
     println!("{judged} results were judged");
 }

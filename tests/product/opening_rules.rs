@@ -239,6 +239,11 @@ fn the_table_has_fifth_moves_in_order_and_none_alike() {
         &desk.run("analyze h8 i9 --opening-rule rif --nodes 100000").text(),
         &["I1 Chosei", "I13 Suisei"],
     );
+    // What has been decided is not advised.
+    assert_eq!(advice("h8 h9 i9 g7 offer:i8 --opening-rule taraguchi10"), serde_json::Value::Null);
+    assert_eq!(advice("h8 a1 i8 swap --opening-rule swap2"), serde_json::Value::Null);
+    desk.run("analyze h8 h9 i9 --opening-rule rif --max-plies 4").fails(1, "within its opening");
+    desk.run("analyze h8 h9 i9 g7 declare:3 --declared 5 --opening-rule soosyrv8").fails(2, "has declared 3");
     desk.run("analyze h8 a1 i8 --opening-rule rif").fails(1, "move 2 in the central 3x3");
     desk.run("analyze h8 h9 i9 declare:3 --opening-rule rif").fails(2, "cannot be declared under rif");
 }

@@ -262,6 +262,8 @@ fn a_book_keeps_its_values_marks_and_texts() {
     // Reading leaves the file as it is, and the first change upgrades it.
     let old = std::fs::read(desk.path("v2/all.book")).unwrap();
     read_all();
+    desk.run("book delete --book v2/all.book a1 b2").fails(1, "does not have");
+    desk.run("book import --book v2/all.book missing.sgf").fails(1, "missing.sgf");
     assert!(std::fs::read(desk.path("v2/all.book")).unwrap() == old);
     assert_has(&desk.run("book set --book v2/all.book h8 --label a1=").err, &["upgraded to version 2"]);
     assert!(std::fs::read(desk.path("v2/all.book.v1")).unwrap() == old);

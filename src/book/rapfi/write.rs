@@ -23,7 +23,7 @@ pub(crate) struct Database {
     pub lost_marks: u64,
     /// Positions with values under an unusual move limit.
     pub lost_values: u64,
-    /// Results that were found or proved, and that whoever reads the file must take on trust.
+    /// Results that were found, proved or backed up, and that whoever reads the file must take on trust.
     pub lost_bases: u64,
 }
 
@@ -94,7 +94,9 @@ impl Reading {
             database.positions += 1;
             database.lost_marks += u64::from(basis.is_some() && entry.mark.is_some());
             database.lost_values += u64::from(entry.values.iter().any(|values| values.limit != stones.limit));
-            database.lost_bases += u64::from(basis > Some(Basis::Asserted));
+            database.lost_bases += u64::from(
+                basis > Some(Basis::Asserted) || (basis.is_some() && entry.facts(stones.limit).is_backed_up),
+            );
             put([&key, &record_of(&stones, &entry)])
         })?;
         let mut output = lz4_flex::frame::FrameEncoder::new(Vec::new());

@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use super::command::{Database, Edit, Query};
 use super::display::is_version_3;
 use super::entries::{self, Deletion};
-use crate::analysis::book::{BookPosition, Lookup, Mark};
+use crate::analysis::book::{BookPosition, Mark};
 use crate::book::{Book, Change, Imported, Importer, Records, Stones, Writer, Writing};
 use crate::brain::core::Brain;
 use crate::game::{Action, Game, Move};
@@ -22,7 +22,10 @@ use crate::text::excerpt;
 const BROKEN_GAMES_NAMED: usize = 10;
 
 pub(super) fn obey(brain: &mut Brain, command: Database) -> anyhow::Result<()> {
-    brain.book.finish_writes();
+    // The board asks after every move, and the next move must not wait for the answer.
+    if !matches!(command, Database::Query(..)) {
+        brain.book.finish_writes();
+    }
     brain.tell_book_notes();
     match (command, brain.book.book.clone()) {
         (Database::Open(path), _) => open(brain, Path::new(&path))?,
@@ -30,21 +33,21 @@ pub(super) fn obey(brain: &mut Brain, command: Database) -> anyhow::Result<()> {
         // Each key that is typed into the comment box is a command, and only the first is answered.
         (Database::Edit(Edit::Comment(text), _), None) if text.chars().count() != 1 => {}
         (_, None) => brain.connection.say("No book is open: use New or Load Database.".into()),
-        (Database::Query(query, rows), Some(book)) => look_up(brain, &book, query, &rows)?,
+        (Database::Query(query, rows), Some(_)) => look_up(brain, query, &rows)?,
         (Database::Save, Some(book)) => say_size(brain, &book, "Every change is saved at once in")?,
         (Database::Split(path), Some(book)) => split(brain, &book, Path::new(&path))?,
         _ if brain.settings.is_book_read_only || brain.book.is_read_only => {
             brain.connection.say("The book is read-only now.".into())
         }
         (Database::Check, Some(book)) => {
-            book.check()?;
+            say_notes(brain, &book.check()?.1);
             say_size(brain, &book, "No fault is in")?;
         }
         (Database::Import(path), Some(book)) => import(brain, &book, Path::new(&path))?,
         (Database::Edit(change, rows), Some(book)) => {
             let query = if matches!(change, Edit::Value(_)) { Query::Value } else { Query::Moves };
             edit(brain, &book, change, &stones(&rows)?)?;
-            look_up(brain, &book, query, &rows)?;
+            look_up(brain, query, &rows)?;
         }
     }
     Ok(())
@@ -73,8 +76,10 @@ fn say_size(brain: &mut Brain, book: &Book, what: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn look_up(brain: &mut Brain, book: &Book, query: Query, rows: &[Row]) -> anyhow::Result<()> {
-    let position = book.look_up(&game_after(brain, &stones(rows)?)?, None).map_err(anyhow::Error::msg)?;
+fn look_up(brain: &mut Brain, query: Query, rows: &[Row]) -> anyhow::Result<()> {
+    let game = game_after(brain, &stones(rows)?)?;
+    let position = brain.book.look_up(&game, brain.limits().time).unwrap_or_default();
+    brain.tell_book_notes();
     show(brain, query, &position);
     Ok(())
 }
@@ -118,18 +123,18 @@ fn edit(brain: &mut Brain, book: &Book, edit: Edit, moves: &[Move]) -> anyhow::R
         Edit::DeleteOne => return delete(brain, book, &game, None),
         Edit::DeleteMoves(text) => return delete(brain, book, &game, Some(Deletion::parse(&text)?)),
     };
-    write(brain, book.path(), |book| changes.into_iter().try_for_each(|change| book.change(&game, change)))
+    write(brain, book.clone(), |book| changes.into_iter().try_for_each(|change| book.change(&game, change)))
 }
 
-/// Makes one change to the book at `path`, and passes on what that brings to light.
+/// Makes one change to `book`, and passes on what that brings to light.
 fn write<R>(
     brain: &mut Brain,
-    path: &Path,
+    book: Book,
     change: impl FnOnce(&mut Writing) -> anyhow::Result<R>,
 ) -> anyhow::Result<R> {
-    let writer = Writer::open(path)?;
-    let (result, conflicts) = writer.write(|book| Ok((change(book)?, book.conflicts()?)))?;
-    say_notes(brain, writer.notes.iter().chain(&conflicts));
+    let writer = Writer::of(book)?;
+    let result = writer.write(change)?;
+    say_notes(brain, &writer.take_notes());
     Ok(result)
 }
 
@@ -142,7 +147,7 @@ fn say_notes<'a>(brain: &mut Brain, notes: impl IntoIterator<Item = &'a String>)
 /// Deletes some of the `moves` from `game`'s position, or else that position alone.
 fn delete(brain: &mut Brain, book: &Book, game: &Game, moves: Option<Deletion>) -> anyhow::Result<()> {
     let stones = Stones::of(game)?;
-    let deleted = write(brain, book.path(), |book| match moves {
+    let deleted = write(brain, book.clone(), |book| match moves {
         Some(moves) => book.delete_moves(&stones, |value| moves.takes(value), moves.is_recursive),
         None => book.delete(&stones, false),
     })?;
@@ -203,9 +208,9 @@ impl Importer for Import {
 fn import(brain: &mut Brain, book: &Book, path: &Path) -> anyhow::Result<()> {
     let import =
         Import { rule: brain.state.renju()?.rule(), broken: RefCell::default(), outcome: RefCell::default() };
-    let writer = Writer::open(book.path())?;
+    let writer = Writer::of(book.clone())?;
     writer.import(&[path.to_owned()], &import)?;
-    say_notes(brain, writer.notes.iter().chain(&import.broken.take()));
+    say_notes(brain, writer.take_notes().iter().chain(&import.broken.take()));
     let imported = import.outcome.take().unwrap_or_default();
     ensure!(imported.records > 0 || imported.broken == 0, "{} has no whole game", path.display());
     if imported.broken > BROKEN_GAMES_NAMED as u64 {
@@ -220,7 +225,7 @@ fn split(brain: &mut Brain, book: &Book, path: &Path) -> anyhow::Result<()> {
     let game = brain.state.game()?;
     ensure!(!path.exists(), "{} exists already; choose another name", path.display());
     let stones = Stones::of(&game)?;
-    let positions = write(brain, path, |copy| {
+    let positions = write(brain, Book::at(path), |copy| {
         copy.link(&game)?;
         book.read(|original| copy.copy_branch(original, &stones))?;
         Ok(copy.sizes().positions)

@@ -9,7 +9,8 @@ use crate::analysis::{
     Analyst, Answer, BalanceRequest, BookRequest, DefencesRequest, Finding, LinesRequest, Observer,
     OpeningRequest, Question, Subject,
 };
-use crate::cli::book::{change, writer};
+use crate::book::Writer;
+use crate::cli::book::change;
 use crate::cli::options::{BookOption, ThinkOptions, count};
 use crate::cli::position::PositionOptions;
 use crate::game::Game;
@@ -72,7 +73,7 @@ impl Analyze {
     pub(super) fn analyst(&self) -> anyhow::Result<Analyst> {
         self.think.effort(USUAL_TIME).limits()?;
         if let Some(path) = self.book.book.as_deref().filter(|_| self.remember) {
-            writer(path)?;
+            Writer::open(path)?;
         }
         self.book.given_to(self.think.analyst()?)
     }

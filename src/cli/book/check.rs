@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::BookFile;
 use crate::book::{Book, Sizes, salvage};
+use crate::cli::output::warn;
 
 /// Test all of the file against its checksums, and count what it holds
 #[derive(Args)]
@@ -57,7 +58,9 @@ impl fmt::Display for Saved {
 impl Check {
     pub fn run(self) -> anyhow::Result<()> {
         let Some(new) = &self.save else {
-            return self.file.print(&Sound(Book::at(&self.file.book).check()?));
+            let (sizes, conflicts) = Book::at(&self.file.book).check()?;
+            conflicts.iter().for_each(|conflict| warn(conflict));
+            return self.file.print(&Sound(sizes));
         };
         let (saved, had) = salvage(&self.file.book, new)?;
         let lost = |had: Sizes| Sizes {

@@ -109,8 +109,11 @@ impl Delete {
         let stones = Stones::of(&self.position.subject()?.game)?;
         // A deletion makes no new book.
         Book::open(&self.file.book)?;
-        let deleted = change(&self.file.book, |book| book.delete(&stones, self.all))?;
-        ensure!(deleted > 0, "the book does not have this position");
+        let deleted = change(&self.file.book, |book| {
+            let deleted = book.delete(&stones, self.all)?;
+            ensure!(deleted > 0, "it does not have this position");
+            Ok(deleted)
+        })?;
         self.file.print(&Deleted { deleted })
     }
 }

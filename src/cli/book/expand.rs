@@ -6,10 +6,10 @@ use std::time::Duration;
 use clap::Args;
 use serde::Serialize;
 
-use super::{BookFile, show, writer};
-use crate::book::{Expansion, Step, Stones};
+use super::{BookFile, show, warn_of_notes};
+use crate::book::{Expansion, Step, Stones, Writer};
 use crate::cli::options::{ThinkOptions, count};
-use crate::cli::output::{say, warn};
+use crate::cli::output::say;
 use crate::cli::position::{PositionOptions, without_dosa};
 use crate::cli::watch::Live;
 use crate::record::GameFilter;
@@ -66,11 +66,11 @@ impl Expand {
         Stones::of(start)?;
         let mut analyst = self.think.analyst()?;
         let limits = analyst.prepare_for(&self.think.effort(DEFAULT_TIME))?;
-        let writer = writer(&self.file.book)?;
+        let writer = Writer::open(&self.file.book)?;
         let expansion = Expansion { start: start.clone(), limits, width: self.width };
         let mut done = 0;
-        let saved = |Step { moves, value, conflicts }: Step| {
-            conflicts.iter().for_each(|conflict| warn(conflict));
+        let saved = |Step { moves, value }: Step| {
+            warn_of_notes(&writer);
             done += 1;
             let side = if moves.len().is_multiple_of(2) { start.to_move() } else { !start.to_move() };
             self.file.print(&Saved {

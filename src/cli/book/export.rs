@@ -117,7 +117,7 @@ fn database(book: &Book, game: &Game) -> anyhow::Result<(Vec<u8>, u64)> {
     warn_of(database.lost_values, "positions lose their values under other move limits than the usual one");
     warn_of(
         database.lost_bases,
-        "results that were found or proved become asserted ones, since .db does not say what a result rests on",
+        "results that were found, proved or backed up become asserted ones, since .db does not say what a result rests on",
     );
     if sizes.games > 0 {
         warn(".db has no room for games");

@@ -26,19 +26,15 @@ impl BookFile {
     }
 }
 
-/// Says so if the book is upgraded.
-pub(in crate::cli) fn writer(path: &Path) -> anyhow::Result<Writer> {
-    let writer = Writer::open(path)?;
-    writer.notes.iter().for_each(|note| warn(note));
-    Ok(writer)
+pub(super) fn warn_of_notes(writer: &Writer) {
+    writer.take_notes().iter().for_each(|note| warn(note));
 }
 
-/// Makes one change to the book at `path`, and names the conflicts that it brings to light.
+/// Makes one change to the book at `path`, and says what that brings to light.
 pub(in crate::cli) fn change<R>(
     path: &Path,
     change: impl FnOnce(&mut Writing) -> anyhow::Result<R>,
 ) -> anyhow::Result<R> {
-    let (result, conflicts) = writer(path)?.write(|book| Ok((change(book)?, book.conflicts()?)))?;
-    conflicts.iter().for_each(|conflict| warn(conflict));
-    Ok(result)
+    let writer = Writer::open(path)?;
+    writer.write(change).inspect(|_| warn_of_notes(&writer))
 }

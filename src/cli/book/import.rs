@@ -9,8 +9,8 @@ use clap::Args;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::{BookFile, writer};
-use crate::book::{Imported, Importer, Records};
+use super::{BookFile, warn_of_notes};
+use crate::book::{Imported, Importer, Records, Writer};
 use crate::cli::games::Selection;
 use crate::cli::output::{complain, printable, progress_bar, warn};
 use crate::record::{Encoding, GameRecord, ReadOptions};
@@ -86,7 +86,10 @@ impl Import {
         let bar = progress_bar(0, 0);
         bar.enable_steady_tick(std::time::Duration::from_millis(200));
         let run = Run { command: &self, options, bar, failures: Cell::new(0) };
-        writer(&self.file.book)?.import(&sources.paths, &run)?;
+        let writer = Writer::open(&self.file.book)?;
+        let imported = writer.import(&sources.paths, &run);
+        run.bar.suspend(|| warn_of_notes(&writer));
+        imported?;
         let failures = run.failures.get();
         ensure!(failures == 0, "{failures} of the files or games failed");
         Ok(())

@@ -10,8 +10,8 @@ mod import;
 mod show;
 
 use clap::Subcommand;
-use file::BookFile;
-pub(super) use file::{change, writer};
+pub(super) use file::change;
+use file::{BookFile, warn_of_notes};
 
 /// Keep positions with their values, comments and games in one file
 #[derive(Subcommand)]

@@ -3,13 +3,14 @@
 use clap::{Arg, Args};
 
 use super::BookFile;
-use crate::analysis::{Analyst, Answer, BookRequest, Effort, Question, Silent, Subject};
+use crate::analysis::{Analyst, Answer, BookRequest, Effort, Finding, Question, Silent, Subject};
 use crate::book::{Book, Stones};
 use crate::cli::answer::{finding_text, marks, summary_text};
 use crate::cli::diagram;
 use crate::cli::filter::Filter;
 use crate::cli::output::{json_line, printable, say};
 use crate::cli::position::{PositionOptions, without_dosa};
+use crate::game::opener::Table;
 use crate::record::GameFilter;
 
 /// List a position's moves with all that the book knows of them
@@ -48,7 +49,12 @@ pub(super) fn print(book: &Book, subject: &Subject, filter: GameFilter, json: bo
     if json {
         return say!("{}", json_line(&answer)?);
     }
-    let text = [summary_text(game, &answer.summary), finding_text(game, &answer)].concat();
+    let mut text = [summary_text(game, &answer.summary), finding_text(game, &answer)].concat();
+    if Table::of(game).is_some() && !matches!(answer.finding, Finding::Opening(_)) {
+        text.push(
+            "The book has no whole row of this opening's table; `stoneline book expand` fills it.".into(),
+        );
+    }
     say!("{}\n{}", diagram::draw(game, &marks(&answer)), printable(&text.join("\n")))
 }
 

@@ -4,9 +4,9 @@ use anyhow::ensure;
 
 use super::Solve;
 use crate::analysis::{Finding, Question, Silent};
-use crate::book::Stones;
+use crate::book::{Stones, Writer};
 use crate::cli::answer::solution_text;
-use crate::cli::book::{change, writer};
+use crate::cli::book::change;
 use crate::cli::diagram::heading;
 use crate::cli::output::{Usage, json_line, printable, say, warn};
 use crate::record::{self, Format, GameRecord, Note};
@@ -34,7 +34,7 @@ impl Solve {
 
         if let Some(path) = &self.book {
             Stones::of(game)?;
-            writer(path)?;
+            Writer::open(path)?;
         }
 
         let request = self.request();

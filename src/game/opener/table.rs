@@ -13,8 +13,9 @@ use crate::game::{Game, Move, OpeningRule, Spot};
 const GAP_POINTS: f64 = 60.0;
 /// Any one level row will do, so the rivals of the best one count as so many times as far behind.
 const LEVEL_FOCUS: i32 = 4;
-/// About how far a deeper search moves the score of one with so many nodes.
-const USUAL_ERROR: (f64, f64) = (36.0, 100_000.0);
+/// About how far a deeper search moves the score of one with the usual nodes.
+const USUAL_ERROR: f64 = 36.0;
+const USUAL_NODES: f64 = 100_000.0;
 /// A cell is steady if its last search has moved its win chance by no more.
 const STEADY_CHANCE: f32 = 0.03;
 
@@ -94,8 +95,7 @@ impl Cell {
 
     /// How far from level it may be expected to prove.
     fn tilt(&self) -> i32 {
-        let (error, nodes) = USUAL_ERROR;
-        let error = error * (nodes / self.nodes.max(1) as f64).sqrt().sqrt();
+        let error = USUAL_ERROR * (USUAL_NODES / self.nodes.max(1) as f64).sqrt().sqrt();
         let points = f64::from(points(self.line.score));
         (points * points + error * error).sqrt() as i32
     }
@@ -124,9 +124,11 @@ impl Fourth {
 }
 
 impl Table {
-    /// The empty table of `game`, if that has three or four stones under a rule with offers.
+    /// The empty table of `game`, if that has three or four stones under a rule with offers, and
+    /// its limit allows a sixth.
     pub fn of(game: &Game) -> Option<Self> {
-        let terms = Terms::of(game)?;
+        let terms = Terms::of(game)
+            .filter(|_| game.stones_left().is_none_or(|left| game.moves().len() + left > 5))?;
         if let Some(&mv) = game.moves().get(3) {
             return Some(Self { terms, rows: vec![Fourth::unsearched(mv)], allowed: 1 });
         }
@@ -215,22 +217,25 @@ impl Table {
 
     /// The first row that has too few fifth moves, and how many to add.
     pub fn gap(&self) -> Option<Task> {
-        self.rows.iter().filter(|row| row.rest.is_some_and(|(rest, _)| rest.loss_in() != Some(0))).find_map(
-            |row| {
-                // One more than is needed tells how far behind the rest are.
-                let missing = self.count().checked_sub(row.fifths.len()).filter(|&missing| missing > 0);
-                let is_above_level = row.fifths.last().is_some_and(|cell| cell.line.score.points() > 0);
-                let more = (self.terms.goal == Goal::One && is_above_level).then_some(self.count());
-                Some(Task::Widen(row.mv, missing.or(more)? + 1))
-            },
-        )
+        let has_more = |row: &&Fourth| row.rest.is_some_and(|(rest, _)| rest.loss_in() != Some(0));
+        for row in self.rows.iter().filter(has_more) {
+            let is_above_level = row.fifths.last().is_some_and(|cell| cell.line.score.points() > 0);
+            let missing = match self.count().saturating_sub(row.fifths.len()) {
+                0 if self.terms.goal == Goal::One && is_above_level => self.count(),
+                0 => continue,
+                missing => missing,
+            };
+            // One more than is needed tells how far behind the rest are.
+            return Some(Task::Widen(row.mv, missing + 1));
+        }
+        None
     }
 
-    /// The search that has had the fewest nodes for how near it is to changing the advice, or one of the
-    /// `leaders` best rows. Without `rivals`, no other row is searched. Nothing if all is forced.
-    pub fn most_useful(&self, leaders: usize, rivals: bool) -> Option<Task> {
+    /// The possible searches. The first has had the fewest nodes for how near it is to changing the advice, or one
+    /// of the `leaders` best rows. Without `rivals`, no other row is searched.
+    pub fn tasks(&self, leaders: usize, rivals: bool) -> Vec<Task> {
         let best = self.best_plays();
-        let slack = best.iter().take(leaders).next_back()?.regret;
+        let slack = best.iter().take(leaders).next_back().map_or(0, |play| play.regret);
         let mut tasks = Vec::new();
         for play in self.plays().into_iter().filter(|play| rivals || play.regret <= slack) {
             let row = &self.rows[play.row];
@@ -249,7 +254,8 @@ impl Table {
                 add(Task::Widen(row.mv, 1), deciding - points(rest), nodes);
             }
         }
-        tasks.into_iter().min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, task)| task)
+        tasks.sort_by(|one, other| one.0.total_cmp(&other.0));
+        tasks.into_iter().map(|(_, task)| task).collect()
     }
 }
 
@@ -321,9 +327,9 @@ mod tests {
         let mut table = table(OpeningRule::Rif, "h8 h9 i9", &[&[900, 100], &[900, 60], &[900, 800]]);
         let task =
             |table: &Table, row: usize| Task::Deepen(table.rows[row].mv, table.rows[row].fifths[1].fifth());
-        assert_eq!(table.most_useful(1, true), Some(task(&table, 1)));
+        assert_eq!(table.tasks(1, true)[0], task(&table, 1));
         table.rows[1].fifths[1].nodes *= 10;
-        assert_eq!(table.most_useful(1, true), Some(task(&table, 0)));
-        assert_eq!(table.most_useful(1, false), Some(task(&table, 1)));
+        assert_eq!(table.tasks(1, true)[0], task(&table, 0));
+        assert_eq!(table.tasks(1, false)[0], task(&table, 1));
     }
 }

@@ -3,14 +3,15 @@
 use super::table::{Cell, Fourth, Table, Task};
 use super::thinker::Thinker;
 use crate::engine::{Line, Score, value};
-use crate::game::{Choices, Game, Move};
+use crate::game::{Choices, Game, Move, Spot};
 
 const LEAST_NODES_PER_FIFTH: u64 = 1000;
 const LEAST_NODES_PER_TASK: u64 = 3000;
 /// Of a table's thought, this much puts the fourth moves in a first order.
 const FIRST_ORDER: f64 = 0.03;
 /// This much gives each row its first fifth moves. With little thought it may take the greater share.
-const FIRST_ROWS: (f64, f64) = (0.2, 0.5);
+const FIRST_ROWS: f64 = 0.2;
+const FIRST_ROWS_AT_MOST: f64 = 0.5;
 /// After this much, only the best rows are searched, so that no late rival leads on a short search.
 const RIVALS_UNTIL: f64 = 0.85;
 
@@ -23,7 +24,7 @@ impl Thinker<'_> {
     /// The `count` best moves that could still be offered in `game`, which has four stones.
     pub fn fifths(&mut self, game: &Game, count: usize, share: f64) -> Option<Vec<Cell>> {
         let mut table = Table::of(game)?;
-        table.terms = table.terms.offering(count);
+        table.terms = table.terms.offering(count, game.offers());
         let mut fifths = self.fill(game, table, 1, share).rows.pop()?.fifths;
         fifths.truncate(count);
         Some(fifths)
@@ -36,9 +37,9 @@ impl Thinker<'_> {
         if table.rows.len() > 1 {
             self.order_rows(game, &mut table.rows, share * FIRST_ORDER);
         }
-        let affordable = ((budget * FIRST_ROWS.1) as u64 / least_row_nodes).max(1) as usize;
+        let affordable = ((budget * FIRST_ROWS_AT_MOST) as u64 / least_row_nodes).max(1) as usize;
         let unsearched = table.rows.split_off(table.rows.len().min(affordable));
-        let row_nodes = ((budget * FIRST_ROWS.0) as u64 / table.rows.len() as u64).max(least_row_nodes);
+        let row_nodes = ((budget * FIRST_ROWS) as u64 / table.rows.len() as u64).max(least_row_nodes);
 
         // A search that a depth ends early counts in full, or it would be repeated for ever.
         let mut unused = 0;
@@ -48,7 +49,9 @@ impl Thinker<'_> {
             if (spent >= 1.0 || self.is_spent()) && table.advice().is_some() {
                 break;
             }
-            let Some(task) = table.gap().or_else(|| table.most_useful(leaders, spent < RIVALS_UNTIL)) else {
+            let Some(task) =
+                table.gap().or_else(|| table.tasks(leaders, spent < RIVALS_UNTIL).first().copied())
+            else {
                 break;
             };
             let (Task::Widen(fourth, _) | Task::Deepen(fourth, _)) = task;
@@ -63,7 +66,7 @@ impl Thinker<'_> {
             let nodes = earlier.min(self.nodes_left(&allowance)).max(LEAST_NODES_PER_TASK);
             let before = self.nodes_used;
             match task {
-                Task::Widen(_, count) => self.widen(&game, row, count, nodes),
+                Task::Widen(_, count) => self.widen(&game, row, &table.terms.offered, count, nodes),
                 Task::Deepen(_, fifth) => self.deepen(&game, row, fifth, nodes),
             }
             unused += nodes.saturating_sub(self.nodes_used - before);
@@ -80,9 +83,9 @@ impl Thinker<'_> {
         rows.sort_by_key(|row| lines.iter().position(|line| line.moves[0] == row.mv).unwrap_or(usize::MAX));
     }
 
-    /// Adds the `count` best fifth moves that `row` lacks and that `game` has not offered.
-    fn widen(&mut self, game: &Game, row: &mut Fourth, count: usize, nodes: u64) {
-        let known = row.fifths.iter().filter_map(|cell| cell.fifth().spot()).chain(game.offers());
+    /// Adds the `count` best fifth moves that `row` lacks and that are not `offered`.
+    fn widen(&mut self, game: &Game, row: &mut Fourth, offered: &[Spot], count: usize, nodes: u64) {
+        let known = row.fifths.iter().filter_map(|cell| cell.fifth().spot()).chain(offered.iter().copied());
         let taken: Vec<_> = known.flat_map(|spot| game.twins(spot)).collect();
         let mut spots = game.points_near(u32::MAX);
         spots.retain(|spot| !taken.contains(spot) && !game.has_better_twin(*spot));

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::engine::{Score, value};
-use crate::game::{Action, Game, Move, OpeningRule, Setup};
+use crate::game::{Action, Game, Move, OpeningRule, Setup, Spot};
 
 /// Yamaguchi allows more, but nobody declares them.
 pub(super) const USUAL_MOST: usize = 8;
@@ -32,10 +32,12 @@ pub(super) struct Terms {
     pub goal: Goal,
     /// The numbers of fifth moves that may come about.
     pub numbers: RangeInclusive<usize>,
+    /// Fifth moves that are left out, since they have been offered.
+    pub offered: Vec<Spot>,
     rule: OpeningRule,
     setup: Setup,
     stones: usize,
-    /// Nobody has swapped or stayed since the last stone.
+    /// Nobody has swapped, stayed or offered since the last stone.
     may_swap: bool,
 }
 
@@ -52,7 +54,9 @@ impl Terms {
         let mut since_stone = game.actions().iter().rev().take_while(|action| action.as_move().is_none());
         let decision = since_stone.find(|action| matches!(action, Action::Swap | Action::Stay));
         let number = rule.fixed_offers().or(game.declared());
+        let is_offering = !game.offers().is_empty();
         let goal = match rule {
+            _ if is_offering && number.is_some() => Goal::Lowest,
             OpeningRule::Taraguchi10 if stones == 4 && decision == Some(&Action::Swap) => Goal::One,
             OpeningRule::Taraguchi10 => Goal::TenOrOne,
             OpeningRule::Yamaguchi if number.is_none() => Goal::Declaration,
@@ -60,12 +64,13 @@ impl Terms {
             _ => Goal::Lowest,
         };
         let numbers = number.map_or(1..=USUAL_MOST, |number| number..=number);
-        Some(Self { goal, numbers, rule, setup: game.setup().clone(), stones, may_swap: decision.is_none() })
+        let may_swap = decision.is_none() && !is_offering;
+        Some(Self { goal, numbers, offered: Vec::new(), rule, setup: game.setup().clone(), stones, may_swap })
     }
 
-    /// Only the `count` best fifth moves are wanted.
-    pub fn offering(self, count: usize) -> Self {
-        Self { goal: Goal::Lowest, numbers: count..=count, ..self }
+    /// Only the `count` best fifth moves beside the `offered` ones are wanted.
+    pub fn offering(self, count: usize, offered: Vec<Spot>) -> Self {
+        Self { goal: Goal::Lowest, offered, numbers: count..=count, ..self }
     }
 
     /// How many fifth moves a row needs.

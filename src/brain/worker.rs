@@ -6,11 +6,11 @@ type Job = Box<dyn FnOnce() + Send>;
 
 /// It does its jobs in order. Its thread starts with the first.
 #[derive(Default)]
-pub(super) struct Clerk {
+pub(super) struct Worker {
     jobs: Option<Sender<Job>>,
 }
 
-impl Clerk {
+impl Worker {
     /// The receiver gets the result, unless the thread has failed.
     pub fn start<R: Send + 'static>(&mut self, work: impl FnOnce() -> R + Send + 'static) -> Receiver<R> {
         let jobs = self.jobs.get_or_insert_with(|| {

@@ -205,12 +205,11 @@ impl<'a> Batch<'a> {
                         limits.into_iter().filter(|&(limit, is_forced)| is_forced || is_searched(limit));
                     stale.extend(counting.map(|(limit, _)| limit).filter(|_| entry.lists(&key, mv)));
                 }
-                // A position counts once, though decisions and passes come back to it.
-                (Addition::Visit { number, outcome, is_new }, Some(entry))
-                    if visits.last() != Some(&number) =>
-                {
+                (Addition::Visit { number, outcome, is_new }, Some(entry)) => {
+                    // Decisions and passes come back to a position, which counts once.
+                    let is_repeat = visits.last() == Some(&number);
                     // A game that the book had is new to a position that was deleted and has come back.
-                    if old.is_none() || is_new || self.book.rows.get(&visit_key(&key, number))?.is_none() {
+                    if !is_repeat && (is_new || self.book.rows.get(&visit_key(&key, number))?.is_none()) {
                         entry.games.add(ending(outcome, Cause::Unstated));
                         visits.push(number);
                     }

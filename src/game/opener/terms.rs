@@ -7,8 +7,6 @@ use crate::game::{Action, Game, Move, OpeningRule, Setup, Spot};
 
 /// Yamaguchi allows more, but nobody declares them.
 pub(super) const USUAL_MOST: usize = 8;
-/// A swap that gains no more points than this is not advised.
-const WORTH_A_SWAP: i32 = 10;
 /// Taraguchi's one fifth move lies within so many points of the centre.
 const FIFTH_REACH: u32 = 4;
 
@@ -112,7 +110,8 @@ impl Terms {
     /// comes to `number` fifth moves and a position in which black has `score`.
     pub fn decision(&self, number: usize, score: Score) -> (Option<bool>, Score) {
         let better = score.max(-score);
-        let is_tilted = better.points() > WORTH_A_SWAP;
+        // Whoever must level the game can at best succeed, so the least tilt is worth leaving to the opponent.
+        let is_tilted = better.points() > 0;
         // Whether a swap gains, and the value without one.
         let (swap, staying) = match (self.rule, self.stones) {
             (OpeningRule::Soosyrv8 | OpeningRule::Taraguchi10, 3) => (Some(is_tilted), -better),

@@ -40,8 +40,12 @@ pub mod game;
 pub mod harness;
 #[cfg(feature = "cli")]
 mod jobs;
+#[cfg(feature = "analysis")]
+mod proof;
 #[cfg(not(target_family = "wasm"))]
 mod protocol;
+#[cfg(feature = "cli")]
+mod prover;
 #[cfg(feature = "analysis")]
 pub mod record;
 pub mod renju;

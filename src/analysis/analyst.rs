@@ -7,6 +7,7 @@ use super::observer::Relay;
 use super::{Effort, Error, Observer};
 use crate::engine::{Limits, Report};
 use crate::game::{Choices, Game, Move, Player};
+use crate::proof::Proof;
 use crate::renju::Network;
 
 const USUAL_TABLE_BYTES: usize = 64 << 20;
@@ -24,6 +25,7 @@ pub struct Analyst {
     /// The size of a search's table, unless `memory` is set.
     usual_table: usize,
     book: Option<Arc<dyn Lookup>>,
+    pub(super) proof: Option<Arc<Proof>>,
 }
 
 impl Default for Analyst {
@@ -47,6 +49,7 @@ impl Analyst {
             memory: None,
             usual_table: USUAL_TABLE_BYTES,
             book: None,
+            proof: None,
         };
         analyst.configure();
         analyst
@@ -60,6 +63,11 @@ impl Analyst {
 
     pub(crate) fn set_book(&mut self, book: Arc<dyn Lookup>) {
         self.book = Some(book);
+    }
+
+    /// The checker must have passed it.
+    pub(crate) fn set_proof(&mut self, proof: Arc<Proof>) {
+        self.proof = Some(proof);
     }
 
     /// Sets the threads and the table for `effort`, and returns its limits.

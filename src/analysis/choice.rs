@@ -31,7 +31,7 @@ impl Default for ChoiceRequest {
 pub struct Choice {
     /// The move, or all of one player's turn under the opening rule.
     pub steps: Vec<Named<Action>>,
-    /// The move is the book's, and was not searched.
+    /// The move is the book's or the proof's, and was not searched.
     pub from_book: bool,
 }
 
@@ -59,6 +59,11 @@ impl Analyst {
         self.player.seed = request.seed;
         if game.due().is_some() {
             return Ok(choice(&self.decide(game, limits, observer)?, false));
+        }
+        if let Some(mv) =
+            self.proof.as_ref().filter(|_| level == Level::FULL).and_then(|proof| proof.answer(game))
+        {
+            return Ok(choice(&[Action::Move(mv)], true));
         }
         let mut choices = Choices::ALL;
         if level == Level::FULL

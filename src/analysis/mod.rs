@@ -51,6 +51,7 @@ mod review;
 mod scored;
 mod session;
 mod solve;
+mod strategy;
 mod subject;
 mod tactics;
 mod tree;
@@ -92,6 +93,7 @@ pub use session::{
     TimeControl, Warning,
 };
 pub use solve::{Attack, Solution, SolveRequest, Verdict};
+pub use strategy::ProofStep;
 pub use subject::Subject;
 pub(crate) use subject::read_options;
 pub use tactics::Tactics;

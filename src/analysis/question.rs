@@ -6,7 +6,7 @@ use super::error::guarded;
 use super::{
     Analyst, Balance, BalanceRequest, BookReport, BookRequest, Choice, ChoiceRequest, Defences,
     DefencesRequest, Description, Effort, Error, Games, GamesRequest, Hint, JudgeRequest, Lines,
-    LinesRequest, MadePuzzle, Observer, OpeningRequest, Preparation, PuzzleRequest, ReviewOptions,
+    LinesRequest, MadePuzzle, Observer, OpeningRequest, Preparation, ProofStep, PuzzleRequest, ReviewOptions,
     ReviewReport, Ruling, Solution, SolveRequest, Subject, Summary, Walk, WalkRequest,
 };
 
@@ -21,6 +21,8 @@ pub enum Question {
     Book(BookRequest),
     /// Which of the book's games reached this position?
     Games(GamesRequest),
+    /// How does the whole proof go on from here?
+    Proof,
     /// What are the best lines?
     Lines(LinesRequest),
     /// What does the engine do next?
@@ -49,7 +51,7 @@ pub enum Question {
 impl Question {
     /// Whether it takes thought. The others have no limits, and are answered at once.
     pub fn searches(&self) -> bool {
-        !matches!(self, Self::Position | Self::Book(_) | Self::Games(_))
+        !matches!(self, Self::Position | Self::Book(_) | Self::Games(_) | Self::Proof)
     }
 }
 
@@ -63,6 +65,7 @@ pub enum Finding {
     Nothing {},
     Position(Description),
     Games(Games),
+    Proof(ProofStep),
     Lines(Lines),
     Move(Choice),
     Hint(Hint),
@@ -148,6 +151,7 @@ impl Analyst {
                 let preparation = table.and_then(|table| Preparation::of_table(game, &table, None));
                 preparation.map_or(Finding::Nothing {}, Finding::Opening)
             }
+            Question::Proof => Finding::Proof(self.proof_step(game)?),
             Question::Games(request) => Finding::Games(self.games(subject, request)?),
             Question::Lines(request) => Finding::Lines(self.lines(game, request, limits, observer)?),
             Question::Move(request) => Finding::Move(self.choose(game, request, limits, observer)?),

@@ -12,7 +12,7 @@ use super::imported::Imported;
 use super::rapfi;
 use super::writing::Writing;
 use crate::record::{Encoding, GameRecord};
-use crate::store::{is_book, start_of};
+use crate::store::{is_book, read_proof, start_of};
 
 /// Files of records are saved together until they have taken so long, since each save waits for the disk.
 const SAVE_AFTER: Duration = Duration::from_millis(300);
@@ -40,12 +40,13 @@ pub(crate) trait Importer {
 enum Kind {
     Itself,
     Book,
+    Proof,
     Rapfi,
     Records,
 }
 
 impl Writer {
-    /// Adds books, databases of Rapfi's and records. A file that fails spares the others.
+    /// Adds books, proofs, databases of Rapfi's and records. A file that fails spares the others.
     pub fn import(&self, paths: &[PathBuf], importer: &impl Importer) -> anyhow::Result<()> {
         let mut files = paths.iter().map(|path| (path, self.kind_of(path))).peekable();
         while let Some((path, kind)) = files.next() {
@@ -53,6 +54,10 @@ impl Writer {
                 Kind::Itself => Err(anyhow::anyhow!("it is the book itself")),
                 Kind::Book => Book::open(path).and_then(|other| {
                     self.write(|book| other.begin().and_then(|theirs| book.merge(&theirs)))
+                }),
+                Kind::Proof => read_proof(path).and_then(|proof| {
+                    let verified = proof.verify(1, |_| ())?;
+                    self.write(|book| book.add_proof(&proof, &verified))
                 }),
                 Kind::Rapfi => self.write(|book| book.add_rapfi(path, importer.encoding())),
                 Kind::Records => {
@@ -102,6 +107,7 @@ impl Writer {
         let is_db = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("db"));
         match start {
             start if is_book(&start) => Kind::Book,
+            start if start.starts_with(crate::proof::MAGIC) => Kind::Proof,
             start if is_db || start.starts_with(rapfi::LZ4_MAGIC) => Kind::Rapfi,
             _ => Kind::Records,
         }

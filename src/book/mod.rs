@@ -20,6 +20,7 @@ mod imported;
 mod key;
 mod look_up;
 mod merge;
+mod proofs;
 mod rapfi;
 mod reading;
 mod records;

@@ -1,4 +1,4 @@
-//! The brain's book. Whatever is wrong with it, the brain says so and plays on in time.
+//! The brain's book and its proof. Whatever is wrong with the book, the brain says so and plays on in time.
 
 use std::path::Path;
 use std::sync::mpsc::Receiver;
@@ -9,6 +9,7 @@ use crate::analysis::book::{BookPosition, Lookup, Mark, Value};
 use crate::book::{Book, Writer};
 use crate::engine::Report;
 use crate::game::{Choices, Game, Move, Trust};
+use crate::proof::Proof;
 
 /// The clock runs, so a book that another program is changing is passed over.
 const READER_PATIENCE: Duration = Duration::from_millis(5);
@@ -23,6 +24,7 @@ pub(super) struct BrainBook {
     pub book: Option<Book>,
     /// It was found beside the brain, and nobody has asked for it to be changed.
     pub is_read_only: bool,
+    proof: Option<Proof>,
     worker: Worker,
     /// The searches that are being stored. Each gives its notes.
     writes: Vec<Receiver<Vec<String>>>,
@@ -39,6 +41,12 @@ impl BrainBook {
         self.book = Some(book);
         self.is_read_only = false;
         self.last_fault = None;
+        Ok(())
+    }
+
+    /// Each lemma is checked only as far as it is played, so that the brain starts at once.
+    pub fn open_proof(&mut self, path: &Path) -> anyhow::Result<()> {
+        self.proof = Some(crate::store::read_proof(path)?);
         Ok(())
     }
 
@@ -72,6 +80,11 @@ impl BrainBook {
         trust: Trust,
         time: Option<Duration>,
     ) -> Option<(Move, String)> {
+        if let Some(mv) =
+            self.proof.as_ref().and_then(|proof| proof.answer(game)).filter(|&mv| choices.allow(mv))
+        {
+            return Some((mv, "from the proof".into()));
+        }
         let position = self.look_up(game, time)?;
         let known = position.advise(game, choices, trust)?;
         let facts = match known.value().filter(|_| !known.is_marked(Mark::Best)) {

@@ -39,6 +39,7 @@ Options:
       --net <FILE>     A network to use in place of the built-in one
       --book <FILE>    Play from this book where it knows the best move [default: the brain's
                        own name with the ending .book, if that file lies beside it]
+      --proof <FILE>   Play the winner's moves of this proof of `stoneline prove`
       --messages <FORM>
                        plain, or pygomo for the search lines that pygomo-lib parses [default: plain]
   -h, --help           Print help
@@ -53,6 +54,7 @@ struct Options {
     seed: u64,
     net: Option<PathBuf>,
     book: Option<PathBuf>,
+    proof: Option<PathBuf>,
     /// Where a book lies that needs no argument.
     own_book: Option<PathBuf>,
     form: MessageForm,
@@ -67,6 +69,7 @@ impl Options {
             seed: 0,
             net: None,
             book: None,
+            proof: None,
             own_book: None,
             form: MessageForm::Plain,
         }
@@ -121,6 +124,7 @@ fn parse(mut parser: lexopt::Parser) -> anyhow::Result<Result<Options, String>> 
             Arg::Long("force-utf8") => {}
             Arg::Long("net") => options.net = Some(parser.value()?.into()),
             Arg::Long("book") => options.book = Some(parser.value()?.into()),
+            Arg::Long("proof") => options.proof = Some(parser.value()?.into()),
             Arg::Long("messages") => options.form = parser.value()?.string()?.parse()?,
             Arg::Short('h') | Arg::Long("help") => return Ok(Err(HELP.into())),
             Arg::Short('V') | Arg::Long("version") => {
@@ -154,6 +158,9 @@ fn serve(
         book.open(path)?;
     } else if let Some(path) = &options.own_book {
         book.adopt(path);
+    }
+    if let Some(path) = &options.proof {
+        book.open_proof(path)?;
     }
     let inbox = Inbox::open(input)?;
     // On Windows the main thread's stack is too small for a deep search.

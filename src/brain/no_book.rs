@@ -14,6 +14,10 @@ impl BrainBook {
         anyhow::bail!("this build has no book: build it with the feature `book`")
     }
 
+    pub fn open_proof(&mut self, path: &Path) -> anyhow::Result<()> {
+        self.open(path)
+    }
+
     pub fn adopt(&mut self, _: &Path) {}
 
     pub fn consult(

@@ -19,6 +19,7 @@ mod options;
 mod output;
 mod play;
 mod position;
+mod prove;
 mod puzzles;
 mod review;
 mod samples;
@@ -27,6 +28,7 @@ mod serve;
 mod solve;
 mod train;
 mod tune;
+mod verify;
 mod watch;
 
 use std::process::ExitCode;
@@ -48,6 +50,8 @@ enum Command {
     #[command(alias = "analyse")]
     Analyze(analyze::Analyze),
     Solve(solve::Solve),
+    Prove(prove::Prove),
+    Verify(verify::Verify),
     Review(review::ReviewGames),
     Puzzles(puzzles::Puzzles),
     #[command(subcommand)]
@@ -110,6 +114,8 @@ fn run() -> ExitCode {
         Command::Play(command) => command.run(),
         Command::Analyze(command) => command.run(),
         Command::Solve(command) => command.run(),
+        Command::Prove(command) => command.run(),
+        Command::Verify(command) => command.run(),
         Command::Review(command) => command.run(),
         Command::Puzzles(command) => command.run(),
         Command::Convert(command) => command.run(),

@@ -19,6 +19,9 @@ use crate::web::server::{self, Opened};
 struct Engines {
     #[command(flatten)]
     book: BookOption,
+    /// Check this proof of `stoneline prove`, and play its winner's moves
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
     /// The size of each search's hash table [default: 64MB, and for proofs up to 800MB]
     #[arg(long, value_name = "BYTES", value_parser = bytes)]
     hash: Option<u64>,
@@ -29,7 +32,15 @@ struct Engines {
 impl Engines {
     fn start(&self, jobs: Option<usize>) -> anyhow::Result<Service> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Service::start(jobs.unwrap_or(cores.max(2)), || self.book.given_to(self.net.analyst(self.hash)?))
+        let proof = self.proof.as_deref().map(store::read_proof).transpose()?.map(Arc::new);
+        if let Some(proof) = &proof {
+            super::verify::check(proof, cores)?;
+        }
+        Service::start(jobs.unwrap_or(cores.max(2)), || {
+            let mut analyst = self.book.given_to(self.net.analyst(self.hash)?)?;
+            proof.iter().for_each(|proof| analyst.set_proof(proof.clone()));
+            Ok(analyst)
+        })
     }
 }
 

@@ -9,6 +9,14 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::analysis::{Observer, Progress, Search};
 
+/// From now on Ctrl-C does not end the program. The result tells whether it has come.
+pub(super) fn ctrl_c() -> anyhow::Result<impl Fn() -> bool> {
+    let stop = Arc::new(AtomicBool::new(false));
+    let handle = stop.clone();
+    ctrlc::set_handler(move || handle.store(true, Relaxed)).context("cannot watch for Ctrl-C")?;
+    Ok(move || stop.load(Relaxed))
+}
+
 /// Counts a request's steps on a bar.
 pub(super) struct Steps(pub ProgressBar);
 
@@ -25,23 +33,20 @@ impl Observer for Steps {
 pub(super) struct Live<F> {
     describe: F,
     bar: ProgressBar,
-    stop: Arc<AtomicBool>,
+    is_interrupted: Box<dyn Fn() -> bool>,
 }
 
 impl<F: Fn(&Search) -> String> Live<F> {
     pub fn new(describe: F) -> anyhow::Result<Self> {
         let style = ProgressStyle::with_template("{msg}")?;
         let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-        let stop = Arc::new(AtomicBool::new(false));
-        let handle = stop.clone();
-        ctrlc::set_handler(move || handle.store(true, Relaxed)).context("cannot watch for Ctrl-C")?;
-        Ok(Self { describe, bar, stop })
+        Ok(Self { describe, bar, is_interrupted: Box::new(ctrl_c()?) })
     }
 }
 
 impl<F: Fn(&Search) -> String> Observer for Live<F> {
     fn should_stop(&mut self) -> bool {
-        self.stop.load(Relaxed)
+        (self.is_interrupted)()
     }
 
     fn progress(&mut self, progress: Progress<'_>) {

@@ -57,6 +57,40 @@ impl Grid {
         self.three_extends(point, direction, &mut Imagined::new())
     }
 
+    /// Whether black would make two open threes at `point`, real or not.
+    #[cfg(feature = "analysis")]
+    pub fn has_two_threes(&self, point: Point) -> bool {
+        self.shapes(point, Color::Black).iter().filter(|shape| shape.is_open_three()).count() > 1
+    }
+
+    /// The points whose lines decide whether `point` is a foul: itself, and those at which its threes would go on.
+    #[cfg(feature = "analysis")]
+    pub fn judged_with(&self, point: Point) -> Vec<Point> {
+        let mut judged = Vec::new();
+        self.add_judged(point, &mut Imagined::new(), &mut judged);
+        judged
+    }
+
+    #[cfg(feature = "analysis")]
+    fn add_judged(&self, point: Point, imagined: &mut Imagined, judged: &mut Vec<Point>) {
+        judged.push(point);
+        let lines = Direction::ALL.map(|line| (line, self.window_with(point, line, imagined, Color::Black)));
+        let threes =
+            lines.iter().filter(|(_, window)| self.patterns.shape(*window, Color::Black).is_open_three());
+        if threes.clone().count() < 2 {
+            return;
+        }
+        imagined.push(point);
+        for &(line, window) in threes {
+            for steps in window.empty_steps(REACH - 1) {
+                if self.patterns.shape(window.with(steps, cell::BLACK), Color::Black) == Shape::OpenFour {
+                    self.add_judged(point.step(line, steps), imagined, judged);
+                }
+            }
+        }
+        imagined.pop();
+    }
+
     fn judge(&self, point: Point, imagined: &mut Imagined) -> Verdict {
         let shapes = Direction::ALL.map(|direction| {
             self.patterns.shape(self.window_with(point, direction, imagined, Color::Black), Color::Black)

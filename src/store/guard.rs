@@ -18,6 +18,7 @@ pub(crate) enum Kind {
     Network,
     Checkpoint,
     Tuning,
+    Proof,
 }
 
 impl Kind {
@@ -28,6 +29,7 @@ impl Kind {
                 | (Self::Network, Work::Network)
                 | (Self::Checkpoint, Work::Checkpoint)
                 | (Self::Tuning, Work::Tuning)
+                | (Self::Proof, Work::Proof)
         )
     }
 }

@@ -26,7 +26,7 @@ pub(crate) use games::{GameFile, Listed, load_json, load_text, with_advice};
 pub(crate) use guard::{Kind, Output, ensure_free_for_match};
 pub(crate) use read::read_network;
 #[cfg(feature = "book")]
-pub(crate) use read::{beside, load};
+pub(crate) use read::{beside, load, read_proof};
 #[cfg(feature = "cli")]
 pub(crate) use sources::Sources;
 #[cfg(feature = "cli")]

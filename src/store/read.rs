@@ -42,6 +42,22 @@ pub(crate) fn load(path: &Path) -> anyhow::Result<Vec<u8>> {
     load().with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// Its lemmas are not checked yet.
+#[cfg(feature = "book")]
+pub(crate) fn read_proof(path: &Path) -> anyhow::Result<crate::proof::Proof> {
+    const MAX_BYTES: usize = u32::MAX as usize;
+    let read = || {
+        let file = File::open(path)?;
+        // What is no proof is refused before it is read, however large it is.
+        let mut start = read_up_to((&file).take(64), 0, 64)?;
+        if start.starts_with(crate::proof::MAGIC) {
+            start.extend(read_up_to(&file, file.metadata()?.len(), MAX_BYTES)?);
+        }
+        crate::proof::Proof::read(start)
+    };
+    read().with_context(|| format!("cannot read the proof {}", path.display()))
+}
+
 pub(crate) fn read_network(path: &Path) -> anyhow::Result<Arc<Network>> {
     let read = || {
         // One byte too many is enough for the network to name the fault.

@@ -36,6 +36,7 @@ pub(super) enum Work {
     Checkpoint,
     Tuning,
     Book,
+    Proof,
 }
 
 impl Work {
@@ -48,6 +49,7 @@ impl Work {
         let magics = [
             (SELF_PLAY_MAGIC.as_bytes(), Self::TrainingGames),
             (JOURNAL_START, Self::Journal),
+            (crate::proof::MAGIC, Self::Proof),
             (network::MAGIC, Self::Network),
             (b"stoneline-checkpoint", Self::Checkpoint),
         ];
@@ -76,6 +78,7 @@ impl Work {
             Self::TrainingGames => "training games",
             Self::Journal => "a match's games",
             Self::Book => "a book",
+            Self::Proof => "a proof",
             Self::Plan => "a match's settings",
             Self::SavedGame => "a saved game",
             Self::Network => "a network",
@@ -92,6 +95,7 @@ impl Work {
             Self::Book => {
                 Some("`stoneline book show` reads it, and `stoneline book export` writes it as a record")
             }
+            Self::Proof => Some("`stoneline verify` checks it, and with --tree writes it as a record"),
             Self::Plan => Some("name the match's folder to read its games"),
             Self::Network => Some("`stoneline analyze --net` searches with it"),
             Self::Checkpoint => Some("`stoneline train` goes on from it when its command is run again"),

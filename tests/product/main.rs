@@ -27,6 +27,8 @@ mod opening_rules;
 mod pages;
 mod plain;
 mod play;
+mod proof_files;
+mod proofs;
 mod puzzles;
 mod records;
 #[cfg(unix)]

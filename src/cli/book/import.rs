@@ -17,7 +17,7 @@ use crate::record::{Encoding, GameRecord, ReadOptions};
 use crate::renju::{Rule, Size};
 use crate::store::{GameFile, Sources, with_advice};
 
-/// Add records, folders of them, matches, Rapfi's .db files or other books; the book is made if there is none
+/// Add records, folders of them, matches, proofs, Rapfi's .db files or other books; the book is made if there is none
 #[derive(Args)]
 pub(in crate::cli) struct Import {
     #[command(flatten)]

@@ -1,0 +1,112 @@
+//! A proof as a tree of variations.
+
+use fxhash::{FxHashMap, FxHashSet};
+
+use super::key::Key;
+use super::lemma::{Attack, Reply};
+use super::verify::{Proof, Verified, play};
+use crate::game::{self, Game, Move, MoveLimit, Setup};
+use crate::record::{GameRecord, NodeId, Note};
+use crate::renju::{Color, Position};
+
+/// The tree of a proof with more moves gets only the first of each lemma, so that it stays a record.
+const MAX_MOVES: u64 = 400_000;
+
+struct Builder {
+    record: GameRecord,
+    /// The attacks of the present lemma that are written out.
+    written: FxHashSet<u32>,
+}
+
+impl Builder {
+    fn add(&mut self, parent: NodeId, position: &mut Position, mv: Reply) -> NodeId {
+        let node =
+            self.record.add_line(parent, position.to_move().into(), &[mv.map_or(Move::Pass, Move::from)]);
+        play(position, mv);
+        node
+    }
+
+    fn note_repeat(&mut self, node: NodeId) {
+        self.record.add_note(node, Note::Comment("The win goes on as in an earlier variation.".into()));
+    }
+
+    /// Adds the replies that attack number `at` names, with all that follows them. Its own move is made.
+    fn add_replies(&mut self, parent: NodeId, position: &Position, key: &Key, attacks: &[Attack], at: u32) {
+        let attack = &attacks[at as usize];
+        let replies = attack.replies.iter().map(|&(reply, next)| (Some(key.shown(reply)), next));
+        for (reply, next) in replies.chain(attack.threats.iter().map(|&threat| (None, threat))) {
+            let answer = &attacks[next as usize];
+            let point = answer.point.map(|point| key.shown(point));
+            let mut position = position.clone();
+            // A reply that another threat beats is never checked, so what follows it need not fit.
+            if reply == point || [reply, point].iter().flatten().any(|&point| !position.is_vacant(point)) {
+                continue;
+            }
+            let replied = self.add(parent, &mut position, reply);
+            if reply.is_none() {
+                self.record.add_note(
+                    replied,
+                    Note::Comment("Any move that is not listed and does not spoil this.".into()),
+                );
+            }
+            let node = self.add(replied, &mut position, point);
+            // Runs of fours are short, and easier to read whole.
+            if answer.threats.is_empty() || self.written.insert(next) {
+                self.add_replies(node, &position, key, attacks, next);
+            } else {
+                self.note_repeat(node);
+            }
+        }
+    }
+}
+
+/// With its stones as moves in turn, if they can be, since a .lib has no others.
+fn as_game(position: &Position) -> Game {
+    let of =
+        |color: Color| position.stones().iter().filter(move |&&point| position.stone(point) == Some(color));
+    let mut white = of(Color::White);
+    let in_turn = of(Color::Black).flat_map(|black| [Some(black), white.next()]).flatten();
+    let moves: Vec<Move> = in_turn.map(|&point| point.into()).collect();
+    let played =
+        Game::new(Setup::renju(position.rule(), position.size())).ok().and_then(|empty| empty.after(&moves));
+    let is_same = |game: &Game| game.renju().is_some_and(|played| Key::of(played) == Key::of(position));
+    played
+        .filter(is_same)
+        .unwrap_or_else(|| Game::from_position(game::Position::Renju(position.clone()), MoveLimit::Unstated))
+}
+
+impl Proof {
+    /// The tree of a proof that has passed, and whether it has the moves within the lemmas too.
+    pub fn tree(&self, verified: &Verified) -> (GameRecord, bool) {
+        let record = GameRecord::of(&as_game(&self.claim.position));
+        let is_whole = verified.attacks <= MAX_MOVES;
+        let mut unwritten: FxHashMap<&[u8], &[Reply]> =
+            verified.lemmas.iter().map(|lemma| (lemma.key, &lemma.open[..])).collect();
+        let mut pending = vec![(record.end(), self.claim.position.clone())];
+        let mut builder = Builder { record, written: FxHashSet::default() };
+        while let Some((mut node, mut position)) = pending.pop() {
+            let key = Key::of(&position);
+            let Some((open, (_, attacks))) = unwritten.remove(&key.bytes[..]).zip(self.lemma(&key.bytes))
+            else {
+                builder.note_repeat(node);
+                continue;
+            };
+            let last = attacks.len() as u32 - 1;
+            if let Some(first) = attacks[last as usize].point {
+                node = builder.add(node, &mut position, Some(key.shown(first)));
+            }
+            let before = pending.len();
+            for reply in open {
+                let mut replied = position.clone();
+                let next = builder.add(node, &mut replied, reply.map(|point| key.shown(point)));
+                pending.push((next, replied));
+            }
+            pending[before..].reverse();
+            if is_whole {
+                builder.written.clear();
+                builder.add_replies(node, &position, &key, &attacks, last);
+            }
+        }
+        (builder.record, is_whole)
+    }
+}

@@ -1,0 +1,203 @@
+//! Follows a proof from its claim through every lemma that it needs.
+
+use std::ops::Range;
+
+use anyhow::{anyhow, ensure};
+use fxhash::{FxHashMap, FxHashSet};
+
+use super::check::{Flaw, UNANSWERED, open_replies};
+use super::claim::Claim;
+use super::file::{CHECKSUM_BYTES, Record, Records, start_of_file};
+use super::key::Key;
+use super::lemma::{Attack, Reply, decode_attacks};
+use crate::renju::{Point, Position};
+
+/// A file's lemmas by their keys. None of them is checked yet.
+pub(crate) struct Proof {
+    pub claim: Claim,
+    pub file: Vec<u8>,
+    /// Where each one's record lies, and the length of the attacks that end it.
+    lemmas: FxHashMap<Vec<u8>, (Range<usize>, usize)>,
+}
+
+/// A proof that has passed.
+pub(crate) struct Verified<'a> {
+    /// Those that it needs, from its start on.
+    pub lemmas: Vec<Passed<'a>>,
+    /// The winner's moves in all of them.
+    pub attacks: u64,
+    /// The most stones that are on the board with the winner's five.
+    pub most_stones: usize,
+}
+
+/// A lemma that holds. Its moves lie as its key does.
+pub(crate) struct Passed<'a> {
+    pub key: &'a [u8],
+    pub first: Option<Point>,
+    /// The replies that other lemmas answer.
+    pub open: Vec<Reply>,
+    winners_stones: usize,
+}
+
+/// A lemma that is needed, and the two moves that lead to it from an earlier one, as they lie there.
+struct Need<'a> {
+    key: &'a [u8],
+    from: Option<(usize, Option<Point>, Reply)>,
+}
+
+/// What the check of one lemma has found.
+struct Step<'a> {
+    first: Option<Point>,
+    next: Vec<(Reply, &'a [u8])>,
+    winners_stones: usize,
+    attacks: usize,
+    most_stones: usize,
+}
+
+/// The side to move makes `mv`, which is known to be on an empty point.
+pub(super) fn play(position: &mut Position, mv: Reply) {
+    let color = position.to_move();
+    if let Some(point) = mv {
+        let _ = position.place(point, Some(color));
+    }
+    position.set_to_move(!color);
+}
+
+impl Proof {
+    pub fn read(file: Vec<u8>) -> anyhow::Result<Self> {
+        let (claim, mut records) = Records::of(&file)?;
+        let mut lemmas = FxHashMap::default();
+        while let Some((record, bytes)) = records.next()? {
+            if let Record::Lemma { key, attacks } = record {
+                lemmas
+                    .entry(key.to_vec())
+                    .or_insert((records.offset - bytes.len()..records.offset, attacks.len()));
+            }
+        }
+        ensure!(!records.is_torn(), "it is cut short or damaged at byte {}", records.offset);
+        Ok(Self { claim, file, lemmas })
+    }
+
+    fn find(&self, position: &Position) -> Option<&[u8]> {
+        self.lemmas.get_key_value(&Key::of(position).bytes).map(|(key, _)| &key[..])
+    }
+
+    /// The position of a `key` and its attacks, if it has a lemma that is well formed.
+    pub fn lemma(&self, key: &[u8]) -> Option<(Position, Vec<Attack>)> {
+        let start = &self.claim.position;
+        let (record, length) = self.lemmas.get(key)?;
+        let end = record.end - CHECKSUM_BYTES;
+        Key::position(key, start.rule(), start.size())
+            .zip(decode_attacks(&self.file[end - length..end], start.size()))
+    }
+
+    /// The file that has only what `verified` needs. Each lemma comes after those that it rests on.
+    pub fn compact(&self, mut verified: Verified) -> Vec<u8> {
+        verified.lemmas.sort_by_key(|lemma| lemma.winners_stones);
+        let mut file = start_of_file(&self.claim);
+        for lemma in verified.lemmas.iter().rev() {
+            file.extend_from_slice(&self.file[self.lemmas[lemma.key].0.clone()]);
+        }
+        file
+    }
+
+    fn check(&self, key: &[u8]) -> Result<Step<'_>, Flaw> {
+        let winner = &self.claim.winner;
+        let (mut position, attacks) =
+            self.lemma(key).ok_or(Flaw { moves: Vec::new(), reason: "its lemma is malformed" })?;
+        let checked = open_replies(&position, *winner, &attacks)?;
+        let stones = position.stones().len();
+        let winners_stones =
+            position.stones().iter().filter(|&&point| position.stone(point) == Some(*winner)).count();
+        let first = attacks[attacks.len() - 1].point;
+        if first.is_some() {
+            play(&mut position, first);
+        }
+        let mut next = Vec::new();
+        for reply in checked.open {
+            let mut replied = position.clone();
+            play(&mut replied, reply);
+            let moves = || first.map(Some).into_iter().chain([reply]).collect();
+            next.push((
+                reply,
+                self.find(&replied).ok_or_else(|| Flaw { moves: moves(), reason: UNANSWERED })?,
+            ));
+        }
+        Ok(Step {
+            first,
+            next,
+            winners_stones,
+            attacks: attacks.len(),
+            most_stones: stones + checked.plies as usize,
+        })
+    }
+
+    /// The moves from the claim's position to the `flaw` in the lemma at `place`, in words.
+    fn explain(&self, needs: &[Need], mut place: usize, flaw: Flaw) -> anyhow::Error {
+        let mut parts = vec![flaw.moves];
+        while let Some((earlier, first, reply)) = needs[place].from {
+            parts.push(first.map(Some).into_iter().chain([reply]).collect());
+            place = earlier;
+        }
+        let mut position = self.claim.position.clone();
+        let size = position.size();
+        let mut names = Vec::new();
+        for moves in parts.into_iter().rev() {
+            let key = Key::of(&position);
+            for mv in moves.into_iter().map(|mv| mv.map(|point| key.shown(point))) {
+                names.push(mv.map_or("pass".into(), |point| size.name(point)));
+                play(&mut position, mv);
+            }
+        }
+        let line =
+            if names.is_empty() { "at its start".into() } else { format!("after {}", names.join(" ")) };
+        anyhow!("the proof fails {line}: {}", flaw.reason)
+    }
+
+    /// Checks every lemma that the claim needs, on so many `threads`. `progress` gets their number so far.
+    pub fn verify(&self, threads: usize, mut progress: impl FnMut(usize)) -> anyhow::Result<Verified<'_>> {
+        /// Enough to keep the threads busy.
+        const AT_ONCE: usize = 512;
+        let first = self
+            .find(&self.claim.position)
+            .ok_or_else(|| anyhow!("the proof is not finished: its first move is open"))?;
+        let mut needs = vec![Need { key: first, from: None }];
+        let mut seen = FxHashSet::from_iter([first]);
+        let mut verified = Verified { lemmas: Vec::new(), attacks: 0, most_stones: 0 };
+        // The winner has one more stone in each lemma than in the one before, so none can rest on itself.
+        while verified.lemmas.len() < needs.len() {
+            let done = verified.lemmas.len();
+            let batch = &needs[done..needs.len().min(done + AT_ONCE * threads)];
+            let steps: Vec<Result<Step, Flaw>> = std::thread::scope(|scope| {
+                let parts = batch.chunks(batch.len().div_ceil(threads));
+                let check = |part: &[Need]| Vec::from_iter(part.iter().map(|need| self.check(need.key)));
+                let spawn = |part| {
+                    std::thread::Builder::new()
+                        .stack_size(crate::engine::STACK_BYTES)
+                        .spawn_scoped(scope, move || check(part))
+                };
+                let workers = parts.map(spawn).collect::<Result<Vec<_>, _>>()?;
+                let joined = workers
+                    .into_iter()
+                    .map(|worker| worker.join().map_err(|_| anyhow!("the checker has failed")));
+                anyhow::Ok(joined.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+            })?;
+            for (place, step) in (done..).zip(steps) {
+                let step = step.map_err(|flaw| self.explain(&needs, place, flaw))?;
+                let open = step.next.iter().map(|&(reply, _)| reply).collect();
+                verified.lemmas.push(Passed {
+                    key: needs[place].key,
+                    first: step.first,
+                    open,
+                    winners_stones: step.winners_stones,
+                });
+                verified.attacks += step.attacks as u64;
+                verified.most_stones = verified.most_stones.max(step.most_stones);
+                let new = step.next.into_iter().filter(|(_, key)| seen.insert(*key));
+                needs.extend(new.map(|(reply, key)| Need { key, from: Some((place, step.first, reply)) }));
+            }
+            progress(verified.lemmas.len());
+        }
+        Ok(verified)
+    }
+}

@@ -1,6 +1,6 @@
 //! Every stored format still opens whole.
 //!
-//! Released programs wrote the files in `stored/v1` and `stored/v2`, and those files never change.
+//! The programs of each format version wrote the files in `stored`, and those files never change.
 
 use std::io::Read;
 use std::path::Path;
@@ -322,4 +322,32 @@ fn a_book_keeps_its_bounds() {
         let row = [5, 0, 1, 15, 15, place, place, 5, 0, 0xff, low, high, 4 * depth + bound, 0];
         assert!(database.windows(row.len()).any(|bytes| bytes == row), "no score of {score}");
     }
+}
+
+#[test]
+fn a_book_of_version_2_keeps_its_bases_limits_long_texts_and_games() {
+    let desk = desk_with(&["v3/all.book.gz"]);
+    let ask = |command: &str| desk.run(&format!("book {command} --book v3/all.book --json")).json();
+    assert_eq!(ask("check")["games"], 7);
+    let entries = [
+        ("h8 h9 j10", json!({"result": "loss", "basis": "asserted"})),
+        ("h8 a1 i8 a3 j8 a5", json!({"result": "win", "basis": "found", "plies": 3, "backed_up": true})),
+        ("h8 i9 i7 k11", json!({"result": "win", "basis": "proved"})),
+        ("h8 h9 i7", json!({"score": 75, "mark": "avoid"})),
+        ("h8 --max-plies 50", json!({"score": 7, "comment": "long".repeat(600)})),
+    ];
+    for (position, fields) in entries {
+        assert_fields(&ask(&format!("show {position}"))["book"]["position"], fields);
+    }
+    let games = ask("games h8 h9 --player sööt --event cup --since 2024-05 --ending time --opening D4");
+    assert_fields(&games["games"][0], json!({"white": "Bo", "result": "1-0", "next": "i9"}));
+}
+
+#[test]
+fn a_proof_still_passes() {
+    let verified = desk_with(&["v3/small.proof"]).run("verify v3/small.proof --json").json();
+    assert_fields(
+        &verified,
+        json!({"result": "proved", "winner": "black", "white": ["i9", "k11"], "lemmas": 19}),
+    );
 }

@@ -15,9 +15,7 @@ use super::values::Values;
 use super::writing::Writing;
 use crate::game::{Cause, Ending};
 
-/// A batch rewrites most of a book's blocks. It therefore grows with the import, which keeps the time linear.
-const FIRST_BATCH_BYTES: usize = 40 << 20;
-const LARGEST_BATCH_BYTES: usize = 320 << 20;
+const BATCH_BYTES: usize = 40 << 20;
 
 #[derive(Serialize, Deserialize)]
 enum Addition<'a> {
@@ -57,8 +55,6 @@ pub(super) struct Batch<'a> {
     positions_before: u64,
     /// The keys and limits of values that were in the book, and that a new move may now lead to.
     met: Vec<(Vec<u8>, u16)>,
-    /// The bytes of the earlier batches.
-    flushed: usize,
     bytes: Vec<u8>,
     spans: Vec<Span>,
 }
@@ -72,7 +68,6 @@ impl<'a> Batch<'a> {
             names: FxHashSet::default(),
             positions_before,
             met: Vec::new(),
-            flushed: 0,
             bytes: Vec::new(),
             spans: Vec::new(),
         }
@@ -100,8 +95,7 @@ impl<'a> Batch<'a> {
         let key = start..self.bytes.len() as u32;
         self.bytes = postcard::to_extend(addition, std::mem::take(&mut self.bytes))?;
         self.spans.push(Span { key, end: self.bytes.len() as u32 });
-        let room = self.flushed.saturating_mul(2).clamp(FIRST_BATCH_BYTES, LARGEST_BATCH_BYTES);
-        if self.bytes.len() > room { self.flush() } else { Ok(()) }
+        if self.bytes.len() > BATCH_BYTES { self.flush() } else { Ok(()) }
     }
 
     pub fn add_row(&mut self, key: &[u8], value: &[u8]) -> anyhow::Result<()> {
@@ -156,7 +150,6 @@ impl<'a> Batch<'a> {
                 first => self.apply(key, first.into_iter().map(Ok).chain(additions))?,
             }
         }
-        self.flushed = self.flushed.saturating_add(bytes.len());
         bytes.clear();
         spans.clear();
         (self.bytes, self.spans) = (bytes, spans);

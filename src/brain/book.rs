@@ -44,7 +44,7 @@ impl BrainBook {
         Ok(())
     }
 
-    /// Each lemma is checked only as far as it is played, so that the brain starts at once.
+    /// It is taken on trust, so that the brain starts at once.
     pub fn open_proof(&mut self, path: &Path) -> anyhow::Result<()> {
         self.proof = Some(crate::store::read_proof(path)?);
         Ok(())

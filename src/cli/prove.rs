@@ -17,7 +17,7 @@ use crate::engine::{MAX_THREADS, Score};
 use crate::game::{Game, Move, MoveLimit, Named};
 use crate::jobs::Shard;
 use crate::proof::{Claim, Proof};
-use crate::prover::{Journal, OpenDefence, Settings, Status, run};
+use crate::prover::{Journal, OpenDefence, Settings, Status, Stop, run};
 use crate::renju::Color;
 use crate::store::{Kind, Output};
 
@@ -69,8 +69,7 @@ enum Verdict {
 
 #[derive(Serialize)]
 struct Unfinished {
-    /// `time`, `interrupted`, `memory`, `shard` or `no-win`.
-    stopped: &'static str,
+    stopped: Stop,
     lemmas: usize,
     first: Option<Named<Move>>,
     open: Vec<Defence>,
@@ -96,11 +95,11 @@ struct Ended {
 impl fmt::Display for Unfinished {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let why = match self.stopped {
-            "time" => "The time is up",
-            "memory" => "The memory is used up",
-            "shard" => "This shard has done what it can",
-            "no-win" => "The search finds no move that wins",
-            _ => "It was interrupted",
+            Stop::Time => "The time is up",
+            Stop::Memory => "The memory is used up",
+            Stop::Shard => "This shard has done what it can",
+            Stop::NoWin => "The search finds no move that wins",
+            Stop::Interrupted | Stop::Proved => "It was interrupted",
         };
         write!(formatter, "Unknown. {why}, with {} lemmas saved.", self.lemmas)?;
         if self.open.is_empty() {
@@ -134,19 +133,12 @@ impl Prove {
         Claim::new(position.clone(), self.winner)
     }
 
-    fn unfinished(&self, game: &Game, status: Status, start: Instant) -> Unfinished {
+    fn unfinished(game: &Game, stopped: Stop, status: Status) -> Unfinished {
         let named = |point: Option<crate::renju::Point>| game.named(point.map_or(Move::Pass, Move::from));
         let defence = |OpenDefence { reply, score, work }: OpenDefence| Defence {
             reply: named(reply),
             score: score.map(Score::points),
             work: work.is_finite().then_some(work.ceil() as u64),
-        };
-        let stopped = match () {
-            () if status.is_hopeless => "no-win",
-            () if status.is_out_of_memory => "memory",
-            () if self.time.is_some_and(|time| start.elapsed() >= time) => "time",
-            () if self.shard.is_some() => "shard",
-            () => "interrupted",
         };
         let open = status.open.into_iter().map(defence).collect();
         Unfinished {
@@ -179,7 +171,7 @@ impl Prove {
 
         let is_interrupted = ctrl_c()?;
         let bar = progress_bar(0, 0);
-        let (status, mut journal) = run(&claim, journal, &settings, |status| {
+        let (stop, status, mut journal) = run(&claim, journal, &settings, |status| {
             bar.set_position(status.lemmas as u64);
             bar.set_message(format!(
                 "lemmas; {} defences hold, with about {:.0} moves to go",
@@ -189,7 +181,7 @@ impl Prove {
             !is_interrupted()
         })?;
         drop(bar);
-        let verdict = if status.is_proved {
+        let verdict = if stop == Stop::Proved {
             let proof = Proof::read(journal.read()?)?;
             let (checked, verified) = check(&proof, self.threads)
                 .with_context(|| format!("{} fails its check", self.out.display()))?;
@@ -199,7 +191,7 @@ impl Prove {
             output.write(&compact)?;
             Verdict::Proved(Checked { bytes: compact.len(), ..checked })
         } else {
-            Verdict::Unknown(self.unfinished(&subject.game, status, start))
+            Verdict::Unknown(Self::unfinished(&subject.game, stop, status))
         };
         match verdict {
             _ if self.json => {

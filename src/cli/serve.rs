@@ -1,7 +1,7 @@
 //! `stoneline serve` and `stoneline board`
 
 use std::io::{BufRead, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
@@ -9,6 +9,7 @@ use clap::Args;
 use super::options::{BookOption, NetOption, bytes, count};
 use super::output::{exit_code, json_line, say, stream, warn};
 use crate::api::{MAX_REQUEST_BYTES, Message};
+use crate::proof::Proof;
 use crate::record::{ReadOptions, Reader};
 use crate::service::{Outlet, Service};
 use crate::store::{self, match_files};
@@ -32,10 +33,13 @@ struct Engines {
 impl Engines {
     fn start(&self, jobs: Option<usize>) -> anyhow::Result<Service> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let proof = self.proof.as_deref().map(store::read_proof).transpose()?.map(Arc::new);
-        if let Some(proof) = &proof {
-            super::verify::check(proof, cores)?;
-        }
+        let checked = |path: &Path| {
+            let proof = store::read_proof(path)?;
+            // A lemma that the claim does not need has not been checked, and must not be played.
+            let (_, verified) = super::verify::check(&proof, cores)?;
+            Proof::read(proof.compact(verified)).map(Arc::new)
+        };
+        let proof = self.proof.as_deref().map(checked).transpose()?;
         Service::start(jobs.unwrap_or(cores.max(2)), || {
             let mut analyst = self.book.given_to(self.net.analyst(self.hash)?)?;
             proof.iter().for_each(|proof| analyst.set_proof(proof.clone()));

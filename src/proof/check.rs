@@ -8,6 +8,8 @@ use crate::renju::{Color, Point, Position};
 
 /// The most attacks that are played out for one lemma. Real ones need a thousandth of this.
 const MAX_STEPS: u32 = 20_000_000;
+/// It bounds the memory of one check.
+const MAX_KNOWN: usize = 200_000;
 /// A foul depends on the points up to so far along its lines.
 const LINE_REACH: isize = 5;
 
@@ -133,6 +135,10 @@ impl Checker<'_> {
     fn follow_reply(&mut self, at: u32, moves: &[Reply]) -> Result<Point, Flaw> {
         let attack = &self.attacks[at as usize];
         let (&reply, later) = moves.split_first().ok_or_else(|| flaw("the defender is to move"))?;
+        let [.., fives] = self.runs::<4>(self.winner);
+        if let Some(five) = fives.points().find(|&five| Some(five) != reply) {
+            return if later.is_empty() { Ok(five) } else { Err(flaw("the winner has passed a five by")) };
+        }
         for &threat in &attack.threats {
             // A stone outside the zone changes nothing, so the threat goes on as if it were not there.
             let zone = self.attack(threat, None)?;
@@ -142,7 +148,11 @@ impl Checker<'_> {
         }
         let (reply, next) =
             reply.and_then(|reply| Some((reply, attack.answer(reply)?))).ok_or_else(|| flaw(UNANSWERED))?;
-        self.with_stone(reply, !self.winner, |checker| checker.follow_attack(next, later))
+        self.with_stone(reply, !self.winner, |checker| {
+            // The first threat may fail here, and leave the reply to another lemma.
+            checker.attack(next, None)?;
+            checker.follow_attack(next, later)
+        })
     }
 }
 
@@ -230,7 +240,7 @@ impl<'a> Checker<'a> {
         };
         zone.rings[0].insert(point);
         zone.plies += 1;
-        if is_worth_keeping {
+        if is_worth_keeping && self.known.len() < MAX_KNOWN {
             self.known.insert((at, self.stones), zone);
         }
         Ok(zone)

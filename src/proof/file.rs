@@ -52,7 +52,7 @@ impl<'a> Records<'a> {
         let rest = file.strip_prefix(MAGIC).context("it is no proof of Stoneline's")?;
         ensure!(rest.starts_with(VERSION), "its format is not version 1, which this program reads");
         let mut records = Self { file, offset: MAGIC.len() + VERSION.len() };
-        let Some((CLAIM, claim)) = records.take()? else { bail!("it has no claim") };
+        let Some((CLAIM, claim)) = records.take_whole() else { bail!("its claim is cut short or damaged") };
         Ok((Claim::decode(claim)?, records))
     }
 
@@ -61,28 +61,33 @@ impl<'a> Records<'a> {
         self.offset < self.file.len()
     }
 
-    /// The next kind and body. Nothing at the end of the file, or if that comes within the record.
-    fn take(&mut self) -> anyhow::Result<Option<(u8, &'a [u8])>> {
+    /// Fails if a whole record lies in what is left, which is then no mere torn end.
+    pub fn ensure_only_torn(&self) -> anyhow::Result<()> {
+        let starts_record =
+            |offset: usize| matches!(Self { file: self.file, offset }.take_whole(), Some((LEMMA | PLAN, _)));
+        ensure!(
+            !(self.offset + 1..self.file.len()).any(starts_record),
+            "it is damaged at byte {}",
+            self.offset
+        );
+        Ok(())
+    }
+
+    /// The next kind and body, if a whole record comes next.
+    fn take_whole(&mut self) -> Option<(u8, &'a [u8])> {
         let bytes = &self.file[self.offset..];
-        let damaged = || format!("it is damaged at byte {}", self.offset);
-        let ((kind, body), rest): ((u8, &[u8]), _) = match postcard::take_from_bytes(bytes) {
-            Err(postcard::Error::DeserializeUnexpectedEnd) => return Ok(None),
-            found => found.ok().with_context(damaged)?,
-        };
-        let Some(checksum) = rest.first_chunk() else { return Ok(None) };
+        let ((kind, body), rest): ((u8, &[u8]), _) = postcard::take_from_bytes(bytes).ok()?;
         let length = bytes.len() - rest.len();
-        // A power cut can leave zeros in place of the last writes.
-        if crc32fast::hash(&bytes[..length]) != u32::from_le_bytes(*checksum) {
-            ensure!(rest[CHECKSUM_BYTES..].iter().all(|&byte| byte == 0), damaged());
-            return Ok(None);
+        if kind > PLAN || crc32fast::hash(&bytes[..length]) != u32::from_le_bytes(*rest.first_chunk()?) {
+            return None;
         }
         self.offset += length + CHECKSUM_BYTES;
-        Ok(Some((kind, body)))
+        Some((kind, body))
     }
 
     pub fn next(&mut self) -> anyhow::Result<Option<(Record<'a>, &'a [u8])>> {
         let start = self.offset;
-        let Some((kind, body)) = self.take()? else { return Ok(None) };
+        let Some((kind, body)) = self.take_whole() else { return Ok(None) };
         let record = match (kind, postcard::take_from_bytes(body)) {
             (LEMMA, Ok((key, attacks))) => Record::Lemma { key, attacks },
             (PLAN, Ok((key, note))) => Record::Plan { key, note },

@@ -47,10 +47,6 @@ impl Proof {
     fn follow(&self, earlier: &Position, moves: &[Reply], position: &Position) -> Option<Point> {
         let key = Key::of(earlier);
         let (stored, attacks) = self.lemma(&key.bytes)?;
-        // A lemma does not spell out the five that a four has threatened.
-        if let Some(five) = position.five_points(self.claim.winner).next() {
-            return Some(five);
-        }
         let moves: Vec<Reply> = moves.iter().map(|mv| mv.map(|point| key.stored(point))).collect();
         let point = key.shown(follow_lemma(&stored, self.claim.winner, &attacks, &moves)?);
         position.is_legal(point).then_some(point)

@@ -18,6 +18,11 @@ pub(crate) struct Attack {
 }
 
 impl Attack {
+    pub(super) fn turned(&self, turn: impl Fn(Point) -> Point) -> Self {
+        let replies = self.replies.iter().map(|&(reply, next)| (turn(reply), next)).collect();
+        Self { point: self.point.map(turn), threats: self.threats.clone(), replies }
+    }
+
     pub(super) fn listed(&self, reply: Point) -> Option<u32> {
         self.replies.iter().find(|listed| listed.0 == reply).map(|listed| listed.1)
     }
@@ -54,6 +59,9 @@ pub(super) fn decode_attacks(bytes: &[u8], size: Size) -> Option<Vec<Attack>> {
     let (stored, rest): (Vec<StoredAttack>, _) = postcard::take_from_bytes(bytes).ok()?;
     let mut attacks = Vec::new();
     for (place, (number, threats, replies)) in (0_u32..).zip(stored) {
+        if replies.len() > size.area() {
+            return None;
+        }
         let earlier = |distance: u32| place.checked_sub(distance).filter(|_| distance > 0);
         let reply = |(number, distance): (u16, u32)| point(size, number).zip(earlier(distance));
         attacks.push(Attack {

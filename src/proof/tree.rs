@@ -2,6 +2,7 @@
 
 use fxhash::{FxHashMap, FxHashSet};
 
+use super::check::zone_of;
 use super::key::Key;
 use super::lemma::{Attack, Reply};
 use super::verify::{Proof, Verified, play};
@@ -11,6 +12,7 @@ use crate::renju::{Color, Position};
 
 /// The tree of a proof with more moves gets only the first of each lemma, so that it stays a record.
 const MAX_MOVES: u64 = 400_000;
+const MAX_NODES: usize = 3_000_000;
 
 struct Builder {
     record: GameRecord,
@@ -31,15 +33,20 @@ impl Builder {
     }
 
     /// Adds the replies that attack number `at` names, with all that follows them. Its own move is made.
-    fn add_replies(&mut self, parent: NodeId, position: &Position, key: &Key, attacks: &[Attack], at: u32) {
+    fn add_replies(&mut self, parent: NodeId, position: &Position, attacks: &[Attack], at: u32) {
         let attack = &attacks[at as usize];
-        let replies = attack.replies.iter().map(|&(reply, next)| (Some(key.shown(reply)), next));
+        let replies = attack.replies.iter().map(|&(reply, next)| (Some(reply), next));
         for (reply, next) in replies.chain(attack.threats.iter().map(|&threat| (None, threat))) {
             let answer = &attacks[next as usize];
-            let point = answer.point.map(|point| key.shown(point));
+            let point = answer.point;
             let mut position = position.clone();
-            // A reply that another threat beats is never checked, so what follows it need not fit.
-            if reply == point || [reply, point].iter().flatten().any(|&point| !position.is_vacant(point)) {
+            if self.record.node_count() > MAX_NODES || reply.is_some_and(|reply| !position.is_legal(reply)) {
+                continue;
+            }
+            // The checker has passed over a listed reply that lies outside a zone, so its answer may be false.
+            let mut answered = position.clone();
+            play(&mut answered, reply);
+            if reply.is_some() && zone_of(&answered, &attacks[..=next as usize]).is_none() {
                 continue;
             }
             let replied = self.add(parent, &mut position, reply);
@@ -52,7 +59,7 @@ impl Builder {
             let node = self.add(replied, &mut position, point);
             // Runs of fours are short, and easier to read whole.
             if answer.threats.is_empty() || self.written.insert(next) {
-                self.add_replies(node, &position, key, attacks, next);
+                self.add_replies(node, &position, attacks, next);
             } else {
                 self.note_repeat(node);
             }
@@ -78,8 +85,15 @@ fn as_game(position: &Position) -> Game {
 impl Proof {
     /// The tree of a proof that has passed, and whether it has the moves within the lemmas too.
     pub fn tree(&self, verified: &Verified) -> (GameRecord, bool) {
+        let whole = (verified.attacks <= MAX_MOVES).then(|| self.build(verified, true));
+        match whole.filter(|record| record.node_count() <= MAX_NODES) {
+            Some(record) => (record, true),
+            None => (self.build(verified, false), false),
+        }
+    }
+
+    fn build(&self, verified: &Verified, is_whole: bool) -> GameRecord {
         let record = GameRecord::of(&as_game(&self.claim.position));
-        let is_whole = verified.attacks <= MAX_MOVES;
         let mut unwritten: FxHashMap<&[u8], &[Reply]> =
             verified.lemmas.iter().map(|lemma| (lemma.key, &lemma.open[..])).collect();
         let mut pending = vec![(record.end(), self.claim.position.clone())];
@@ -104,9 +118,11 @@ impl Proof {
             pending[before..].reverse();
             if is_whole {
                 builder.written.clear();
-                builder.add_replies(node, &position, &key, &attacks, last);
+                let shown: Vec<Attack> =
+                    attacks.iter().map(|attack| attack.turned(|point| key.shown(point))).collect();
+                builder.add_replies(node, &position, &shown, last);
             }
         }
-        (builder.record, is_whole)
+        builder.record
     }
 }

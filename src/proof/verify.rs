@@ -63,6 +63,24 @@ pub(super) fn play(position: &mut Position, mv: Reply) {
     position.set_to_move(!color);
 }
 
+impl Claim {
+    /// Whether a lemma holds, if those do whose keys are `known`.
+    pub fn supports(&self, key: &[u8], attacks: &[u8], known: impl Fn(&[u8]) -> bool) -> bool {
+        let start = &self.position;
+        let lemma = Key::position(key, start.rule(), start.size()).zip(decode_attacks(attacks, start.size()));
+        let Some((mut position, attacks)) = lemma else { return false };
+        let Ok(checked) = open_replies(&position, self.winner, &attacks) else { return false };
+        if let Some(first) = attacks[attacks.len() - 1].point {
+            play(&mut position, Some(first));
+        }
+        checked.open.into_iter().all(|reply| {
+            let mut replied = position.clone();
+            play(&mut replied, reply);
+            known(&Key::of(&replied).bytes)
+        })
+    }
+}
+
 impl Proof {
     pub fn read(file: Vec<u8>) -> anyhow::Result<Self> {
         let (claim, mut records) = Records::of(&file)?;

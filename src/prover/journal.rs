@@ -74,7 +74,13 @@ impl Journal {
         ensure!(theirs.is_like(claim), "it is about another position, rule or winner");
         while let Some((record, bytes)) = records.next()? {
             let is_new = match record {
-                Record::Lemma { key, .. } => self.proved.insert(xxh3_128(key)),
+                Record::Lemma { key, attacks } => {
+                    // One false lemma would spoil this file for good.
+                    let is_sound =
+                        !is_foreign || self.has(key) || claim.supports(key, attacks, |key| self.has(key));
+                    ensure!(is_sound, "its lemma before byte {} does not hold", records.offset);
+                    self.proved.insert(xxh3_128(key))
+                }
                 Record::Plan { key, note } => {
                     let (x, y, score): (u8, u8, i32) = postcard::from_bytes(note)?;
                     let point = self.size.point(x.into(), y.into()).context("it has a move off the board")?;
@@ -88,6 +94,7 @@ impl Journal {
                 self.append(bytes);
             }
         }
+        records.ensure_only_torn()?;
         Ok(records.offset)
     }
 

@@ -7,5 +7,5 @@ mod tree;
 mod worker;
 
 pub(crate) use journal::Journal;
-pub(crate) use run::{Settings, Status, run};
+pub(crate) use run::{Settings, Status, Stop, run};
 pub(crate) use tree::OpenDefence;

@@ -26,12 +26,24 @@ pub(crate) struct Settings {
     pub shard: Shard,
 }
 
+/// Why a run has ended.
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Stop {
+    Proved,
+    Time,
+    Interrupted,
+    Memory,
+    /// Its share of the replies needs nothing more, or one of them has held.
+    Shard,
+    /// Every first move has failed.
+    NoWin,
+}
+
 /// How far a run has come.
 pub(crate) struct Status {
-    pub is_proved: bool,
-    pub is_out_of_memory: bool,
-    /// Whether every first move has failed.
-    pub is_hopeless: bool,
+    is_proved: bool,
+    is_out_of_memory: bool,
     pub lemmas: usize,
     pub work_left: f32,
     /// The winner's first move, unless the defender starts, and the replies that still hold against it.
@@ -54,8 +66,7 @@ impl Shared {
         let mut guard = lock(&self.tree);
         while !self.stop.load(Relaxed) {
             let (tree, running) = &mut *guard;
-            // A look that finds nothing has brought the estimates up to date, which may open another way.
-            let job = (0..8).find_map(|_| tree.next_job(&mut lock(&self.journal)));
+            let job = tree.next_job(&mut lock(&self.journal));
             if job.is_some() {
                 *running += 1;
                 return job;
@@ -92,7 +103,6 @@ impl Shared {
         Status {
             is_proved: tree.is_proved(),
             is_out_of_memory: tree.bytes_in_memory() + journal.bytes_in_memory() > memory,
-            is_hopeless: tree.work_left().is_infinite(),
             lemmas: journal.lemmas(),
             work_left: tree.work_left(),
             first,
@@ -116,7 +126,7 @@ pub(crate) fn run(
     journal: Journal,
     settings: &Settings,
     mut goes_on: impl FnMut(&Status) -> bool,
-) -> anyhow::Result<(Status, Journal)> {
+) -> anyhow::Result<(Stop, Status, Journal)> {
     let start = Instant::now();
     let table_bytes = (settings.memory / 3 / settings.threads).min(MAX_TABLE_BYTES);
     let memory = settings.memory - table_bytes * settings.threads;
@@ -127,7 +137,7 @@ pub(crate) fn run(
         stop: AtomicBool::new(false),
         ended: Condvar::new(),
     };
-    std::thread::scope(|scope| {
+    let stop = std::thread::scope(|scope| {
         let _ending = Ending(&shared);
         for _ in 0..settings.threads {
             std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
@@ -155,12 +165,19 @@ pub(crate) fn run(
             );
             lock(&shared.journal).save()?;
             let status = shared.status(memory);
-            if shared.stop.load(Relaxed) || left.is_zero() || status.is_out_of_memory || !goes_on(&status) {
-                return anyhow::Ok(());
+            if shared.stop.load(Relaxed) {
+                return anyhow::Ok(if settings.shard == Shard::WHOLE { Stop::NoWin } else { Stop::Shard });
+            } else if left.is_zero() {
+                return Ok(Stop::Time);
+            } else if status.is_out_of_memory {
+                return Ok(Stop::Memory);
+            } else if !goes_on(&status) {
+                return Ok(Stop::Interrupted);
             }
         }
     })?;
     let status = shared.status(memory);
+    let stop = if status.is_proved { Stop::Proved } else { stop };
     let mut journal = shared.journal.into_inner().unwrap_or_else(PoisonError::into_inner);
-    journal.save().map(|()| (status, journal))
+    journal.save().map(|()| (stop, status, journal))
 }

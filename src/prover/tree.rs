@@ -105,6 +105,8 @@ pub(super) struct Tree {
     nodes: Vec<Node>,
     by_key: FxHashMap<Vec<u8>, NodeId>,
     attacks_held: usize,
+    /// How often an estimate has changed.
+    changes: u64,
 }
 
 const ROOT: NodeId = 0;
@@ -123,6 +125,7 @@ impl Tree {
             nodes: Vec::new(),
             by_key: FxHashMap::default(),
             attacks_held: 0,
+            changes: 0,
         };
         tree.node(Key::of(&claim.position).bytes, journal);
         if claim.position.to_move() != claim.winner {
@@ -204,7 +207,9 @@ impl Tree {
         let whole = tries.iter().find(|tried| !tried.attacks.is_empty() && tried.open.is_empty());
         let attacks = whole.map(|tried| tried.attacks.clone());
         let node = &mut self.nodes[id];
-        node.work = tries.iter().map(|tried| tried.work).fold(node.patience, f32::min);
+        let work = tries.iter().map(|tried| tried.work).fold(node.patience, f32::min);
+        self.changes += u64::from(work != node.work || attacks.is_some());
+        node.work = work;
         node.tries = tries;
         if let Some(attacks) = attacks {
             self.prove(id, &attacks, journal);
@@ -218,7 +223,15 @@ impl Tree {
     /// The most useful job that no other thread has. There is none if all are taken, or nothing can be done.
     pub fn next_job(&mut self, journal: &mut Journal) -> Option<Job> {
         let mut path = Vec::new();
-        let task = self.descend(ROOT, &mut path, journal)?;
+        // A look that finds nothing may have brought estimates up to date, and so have opened another way.
+        let task = loop {
+            let changes = self.changes;
+            match self.descend(ROOT, &mut path, journal) {
+                Some(task) => break task,
+                None if self.changes == changes => return None,
+                None => {}
+            }
+        };
         let id = *path.last()?;
         self.nodes[id].is_busy = true;
         Some(Job { position: self.position(id), path, task })

@@ -78,6 +78,13 @@ fn a_killed_run_goes_on_and_its_shards_merge() {
     let resumed = prove(&desk, &format!("{HARD} --winner black --out hard --time 1ms"));
     assert!(resumed["lemmas"].as_u64() > Some(0) && resumed["first"].is_string(), "{resumed}");
 
+    // Damage within the file is no torn end, and nothing is cut off.
+    let mut spoilt = std::fs::read(desk.path("hard")).unwrap();
+    spoilt[50..54].fill(0xFF);
+    desk.write("spoilt", &spoilt);
+    desk.run(&format!("prove {HARD} --winner black --out spoilt --time 1ms")).fails(1, "damaged at byte");
+    assert!(std::fs::read(desk.path("spoilt")).unwrap() == spoilt);
+
     let three = "h8 a1 i8 --winner black";
     for shard in [1, 2] {
         let part = prove(&desk, &format!("h8 h9 i9 j6 --winner black --out {shard} --shard {shard}/2"));
@@ -262,6 +269,8 @@ fn the_brain_and_the_service_win_with_a_proof_against_any_defence() {
         answers.next().unwrap().unwrap().parse::<Value>().unwrap()["result"].take()
     };
     assert_eq!(ask(&game(Rule::Renju, "h8 a1"))["covered"], false);
+    // A four that the proof does not make has left it.
+    assert_eq!(ask(&game(Rule::Renju, &format!("{QUIET} a1 o15 a2 o13 a3 o11 a4")))["covered"], false);
     let mut brain = Brain::start(&format!("--proof {}", desk.path("p").display()));
     let mut defender = stoneline::renju::Engine::new();
     for seed in 0..40 {
@@ -321,6 +330,9 @@ fn a_proof_goes_into_a_book_and_a_library() {
         desk.run(&format!("verify p --tree {name}")).fails(1, "--force");
     }
     let mut proof = ProofFile::read(&std::fs::read(desk.path("p")).unwrap());
+    proof.lemmas.values_mut().for_each(|attacks| attacks.last_mut().unwrap().0 = 1);
+    desk.write("false", proof.bytes());
+    desk.run(&format!("prove {QUIET} --winner black --out merged --merge false")).fails(1, "does not hold");
     proof.winner = 1;
     desk.write("false", proof.bytes());
     desk.run("book import --book c false").fails(1, "the proof fails");

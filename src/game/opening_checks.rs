@@ -1,8 +1,6 @@
 //! Whether a board and a game suit an opening rule.
 
-use super::{Error, OpeningRule, Setup};
-#[cfg(feature = "analysis")]
-use super::{Game, Move};
+use super::{Error, Game, Move, OpeningRule, Setup};
 
 /// The central 9x9 of Taraguchi's fifth move must fit.
 const SMALLEST_SIDE: u32 = 9;
@@ -33,7 +31,6 @@ impl OpeningRule {
     }
 }
 
-#[cfg(feature = "analysis")]
 impl Game {
     /// Fails if one of the first moves lies further from the centre than the opening rule allows.
     pub(crate) fn ensure_in_zones(&self) -> Result<(), Error> {

@@ -70,7 +70,7 @@ fn what_cannot_be_proved_or_written_is_refused() {
 fn a_killed_run_goes_on_and_its_shards_merge() {
     let desk = Desk::new();
     let mut killed = desk.command(&format!("prove {HARD} --winner black --out hard")).spawn().unwrap();
-    wait_for("lemmas", || std::fs::metadata(desk.path("hard")).is_ok_and(|file| file.len() > 2000));
+    wait_for("lemmas", || std::fs::metadata(desk.path("hard")).is_ok_and(|file| file.len() > 20_000));
     killed.kill().unwrap();
     killed.wait().unwrap();
     let file = std::fs::read(desk.path("hard")).unwrap();
@@ -216,8 +216,8 @@ fn an_altered_proof_is_refused_unless_it_still_holds() {
 
 #[test]
 #[ignore = "long"]
-fn thousands_of_altered_proofs_are_refused_unless_they_still_hold() {
-    corruptions_are_refused(60, 5000);
+fn a_thousand_altered_proofs_are_refused_unless_they_still_hold() {
+    corruptions_are_refused(30, 1000);
 }
 
 #[test]

@@ -190,7 +190,7 @@ fn corruptions_are_refused(proofs: usize, rounds: u64) {
     let desk = Desk::new();
     let proofs = small_proofs(&desk, proofs);
     assert!(proofs.iter().all(ProofFile::holds));
-    let mut refused = 0;
+    let (mut refused, mut false_ones) = (0, 0);
     for round in 0..rounds {
         let mut random = random(round);
         let mut proof = proofs.choose(&mut random).unwrap().clone();
@@ -204,9 +204,10 @@ fn corruptions_are_refused(proofs: usize, rounds: u64) {
             run.err
         );
         refused += u64::from(run.code == Some(1));
+        false_ones += u64::from(run.code == Some(1) && !proof.holds());
     }
-    println!("{refused} of {rounds} were refused");
-    assert!(refused > rounds / 3 && refused < rounds, "{refused}");
+    println!("{refused} of {rounds} were refused, of which the plain checker refuses {false_ones}");
+    assert!(false_ones > rounds / 3 && refused < rounds, "{refused} {false_ones}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ impl Writing {
     pub(super) fn add_proof(&mut self, proof: &Proof, verified: &Verified) -> anyhow::Result<Imported> {
         let mut batch = Batch::new(self);
         for (place, lemma) in verified.lemmas.iter().enumerate() {
-            let Some((position, _)) = proof.lemma(lemma.key) else { continue };
+            let Some(position) = proof.claim.position_of(lemma.key) else { continue };
             let mut stones =
                 Stones::of(&Game::from_position(game::Position::Renju(position), MoveLimit::Never))?;
             if verified.most_stones <= stones.usual_limit().into() {

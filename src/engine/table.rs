@@ -1,5 +1,6 @@
 //! The hash table of searched positions, shared by all threads without locks.
 
+use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::memory::{CacheLine, CacheLines, prefetch};
@@ -101,20 +102,20 @@ impl Packed {
 pub(crate) struct Table {
     lines: CacheLines,
     bytes: usize,
-    age: u8,
+    age: AtomicU8,
 }
 
 impl Table {
     /// It takes its memory at the first search.
     pub fn new(bytes: usize) -> Self {
-        Self { lines: CacheLines::zeroed(0), bytes, age: 0 }
+        Self { lines: CacheLines::zeroed(0), bytes, age: AtomicU8::new(0) }
     }
 
     /// Forgets everything.
     pub fn clear(&mut self) {
         if self.bytes > WIPED_BYTES {
             *self = Self::new(self.bytes);
-        } else if std::mem::take(&mut self.age) != 0 {
+        } else if self.age.swap(0, Relaxed) != 0 {
             self.lines.as_slice().iter().flatten().for_each(|word| word.store(0, Relaxed));
         }
     }
@@ -128,10 +129,15 @@ impl Table {
 
     /// Marks the start of a search: entries of earlier ones give way first. Age 0 means unused.
     pub fn begin_search(&mut self) {
-        if self.age == 0 && self.lines.as_slice().len() == 1 {
+        if *self.age.get_mut() == 0 && self.lines.as_slice().len() == 1 {
             self.lines = CacheLines::zeroed(self.bytes);
         }
-        self.age = self.age % (AGES - 1) + 1;
+        self.begin_shared_search();
+    }
+
+    /// As [`Self::begin_search`], which must have come first, for a table that other searches are using.
+    pub fn begin_shared_search(&self) {
+        self.age.store(self.age.load(Relaxed) % (AGES - 1) + 1, Relaxed);
     }
 
     #[inline(always)]
@@ -159,12 +165,12 @@ impl Table {
 
     #[inline(always)]
     pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
-        let line = self.line(key);
+        let (line, age) = (self.line(key), self.age.load(Relaxed));
         let (mut victim, mut least_worth) = (0, i32::MAX);
         for slot in (0..line.len()).step_by(2) {
             let data = line[slot].load(Relaxed);
             let depth = i32::from(Packed(data).entry().depth);
-            let staleness = i32::from(self.age.wrapping_sub(Packed(data).age()) % AGES);
+            let staleness = i32::from(age.wrapping_sub(Packed(data).age()) % AGES);
             if line[slot + 1].load(Relaxed) ^ data == key {
                 let much_shallower = i32::from(entry.depth) + 3 < depth;
                 if much_shallower
@@ -186,7 +192,7 @@ impl Table {
             }
         }
         entry.score = value::deepen(entry.score, -(ply as i32));
-        let Packed(data) = Packed::new(entry, self.age);
+        let Packed(data) = Packed::new(entry, age);
         line[victim].store(data, Relaxed);
         line[victim + 1].store(key ^ data, Relaxed);
     }

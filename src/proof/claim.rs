@@ -29,6 +29,11 @@ impl Claim {
         facts(self) == facts(other)
     }
 
+    /// The position that a `key` describes, on this claim's board.
+    pub fn position_of(&self, key: &[u8]) -> Option<Position> {
+        Key::position(key, self.position.rule(), self.position.size())
+    }
+
     pub(super) fn encode(&self) -> Vec<u8> {
         let size = self.position.size();
         let start = [self.position.rule().code(), size.width() as u8, size.height() as u8, self.winner as u8];

@@ -1,6 +1,6 @@
 //! A lemma: how the winner goes on from one position.
 
-use super::key::{number, point};
+use super::key::{Key, number, point};
 use crate::renju::{Point, Size};
 
 /// A defender's stone, or with `None` a pass.
@@ -36,22 +36,18 @@ impl Attack {
 /// A point's number plus one or 0, and then how far back each attack lies.
 type StoredAttack = (u16, Vec<u32>, Vec<(u16, u32)>);
 
-/// A lemma's record, with each point turned by `turn` into the orientation of its `key`.
-pub(crate) fn encode_lemma(
-    key: &[u8],
-    attacks: &[Attack],
-    size: Size,
-    turn: impl Fn(Point) -> Point,
-) -> Vec<u8> {
+/// A lemma's record. `attacks` lie as the position does that `key` was made from.
+pub(crate) fn encode_lemma(key: &Key, attacks: &[Attack], size: Size) -> Vec<u8> {
     let stored = |(place, attack): (u32, &Attack)| -> StoredAttack {
+        let Attack { point, threats, replies } = attack.turned(|point| key.stored(point));
         (
-            attack.point.map_or(0, |point| number(size, turn(point)) + 1),
-            attack.threats.iter().map(|threat| place - threat).collect(),
-            attack.replies.iter().map(|&(reply, next)| (number(size, turn(reply)), place - next)).collect(),
+            point.map_or(0, |point| number(size, point) + 1),
+            threats.into_iter().map(|threat| place - threat).collect(),
+            replies.into_iter().map(|(reply, next)| (number(size, reply), place - next)).collect(),
         )
     };
     let attacks: Vec<StoredAttack> = (0..).zip(attacks).map(stored).collect();
-    postcard::to_allocvec(&(key, attacks)).expect("numbers can be written")
+    postcard::to_allocvec(&(&key.bytes, attacks)).expect("numbers can be written")
 }
 
 /// The attacks that follow a lemma's key. Nothing unless there is one and each is well formed.

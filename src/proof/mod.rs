@@ -18,4 +18,4 @@ pub(crate) use claim::Claim;
 pub(crate) use file::{MAGIC, Record, Records, frame, start_of_file};
 pub(crate) use key::Key;
 pub(crate) use lemma::{Attack, Reply, encode_lemma};
-pub(crate) use verify::{Proof, Verified};
+pub(crate) use verify::{Proof, Verified, after};

@@ -5,7 +5,7 @@ use fxhash::{FxHashMap, FxHashSet};
 use super::check::zone_of;
 use super::key::Key;
 use super::lemma::{Attack, Reply};
-use super::verify::{Proof, Verified, play};
+use super::verify::{Proof, Verified, after};
 use crate::game::{self, Game, Move, MoveLimit, Setup};
 use crate::record::{GameRecord, NodeId, Note};
 use crate::renju::{Color, Position};
@@ -24,7 +24,7 @@ impl Builder {
     fn add(&mut self, parent: NodeId, position: &mut Position, mv: Reply) -> NodeId {
         let node =
             self.record.add_line(parent, position.to_move().into(), &[mv.map_or(Move::Pass, Move::from)]);
-        play(position, mv);
+        *position = after(position, mv);
         node
     }
 
@@ -44,9 +44,7 @@ impl Builder {
                 continue;
             }
             // The checker has passed over a listed reply that lies outside a zone, so its answer may be false.
-            let mut answered = position.clone();
-            play(&mut answered, reply);
-            if reply.is_some() && zone_of(&answered, &attacks[..=next as usize]).is_none() {
+            if reply.is_some() && zone_of(&after(&position, reply), &attacks[..=next as usize]).is_none() {
                 continue;
             }
             let replied = self.add(parent, &mut position, reply);

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use anyhow::{anyhow, ensure};
 use fxhash::{FxHashMap, FxHashSet};
+#[cfg(feature = "book")]
+use rayon::prelude::*;
 
 use super::check::{Flaw, UNANSWERED, open_replies};
 use super::claim::Claim;
@@ -46,38 +48,62 @@ struct Need<'a> {
 }
 
 /// What the check of one lemma has found.
-struct Step<'a> {
+struct Step<K> {
     first: Option<Point>,
-    next: Vec<(Reply, &'a [u8])>,
+    next: Vec<(Reply, K)>,
     winners_stones: usize,
     attacks: usize,
     most_stones: usize,
 }
 
-/// The side to move makes `mv`, which is known to be on an empty point.
-pub(super) fn play(position: &mut Position, mv: Reply) {
-    let color = position.to_move();
+/// `position` after the side to move has made `mv`, which is known to be on an empty point.
+pub(crate) fn after(position: &Position, mv: Reply) -> Position {
+    let (mut next, color) = (position.clone(), position.to_move());
     if let Some(point) = mv {
-        let _ = position.place(point, Some(color));
+        let _ = next.place(point, Some(color));
     }
-    position.set_to_move(!color);
+    next.set_to_move(!color);
+    next
 }
 
 impl Claim {
+    /// The position of a lemma and its attacks, if they are well formed.
+    fn lemma(&self, key: &[u8], attacks: &[u8]) -> Option<(Position, Vec<Attack>)> {
+        self.position_of(key).zip(decode_attacks(attacks, self.position.size()))
+    }
+
+    /// Checks one lemma. `find` gives the lemma of a key, if there is one.
+    fn check<K>(
+        &self,
+        key: &[u8],
+        attacks: &[u8],
+        find: impl Fn(&[u8]) -> Option<K>,
+    ) -> Result<Step<K>, Flaw> {
+        let (position, attacks) =
+            self.lemma(key, attacks).ok_or(Flaw { moves: Vec::new(), reason: "its lemma is malformed" })?;
+        let checked = open_replies(&position, self.winner, &attacks)?;
+        let stones = position.stones();
+        let winners_stones =
+            stones.iter().filter(|&&point| position.stone(point) == Some(self.winner)).count();
+        let most_stones = stones.len() + checked.plies as usize;
+        let first = attacks[attacks.len() - 1].point;
+        let moved = if first.is_some() { after(&position, first) } else { position };
+        let mut next = Vec::new();
+        for reply in checked.open {
+            let Some(lemma) = find(&Key::of(&after(&moved, reply)).bytes) else {
+                return Err(Flaw {
+                    moves: first.map(Some).into_iter().chain([reply]).collect(),
+                    reason: UNANSWERED,
+                });
+            };
+            next.push((reply, lemma));
+        }
+        Ok(Step { first, next, winners_stones, attacks: attacks.len(), most_stones })
+    }
+
     /// Whether a lemma holds, if those do whose keys are `known`.
     pub fn supports(&self, key: &[u8], attacks: &[u8], known: impl Fn(&[u8]) -> bool) -> bool {
-        let start = &self.position;
-        let lemma = Key::position(key, start.rule(), start.size()).zip(decode_attacks(attacks, start.size()));
-        let Some((mut position, attacks)) = lemma else { return false };
-        let Ok(checked) = open_replies(&position, self.winner, &attacks) else { return false };
-        if let Some(first) = attacks[attacks.len() - 1].point {
-            play(&mut position, Some(first));
-        }
-        checked.open.into_iter().all(|reply| {
-            let mut replied = position.clone();
-            play(&mut replied, reply);
-            known(&Key::of(&replied).bytes)
-        })
+        self.check(key, attacks, |key| known(key).then_some(())).is_ok()
     }
 }
 
@@ -96,17 +122,20 @@ impl Proof {
         Ok(Self { claim, file, lemmas })
     }
 
-    fn find(&self, position: &Position) -> Option<&[u8]> {
-        self.lemmas.get_key_value(&Key::of(position).bytes).map(|(key, _)| &key[..])
+    fn find(&self, key: &[u8]) -> Option<&[u8]> {
+        self.lemmas.get_key_value(key).map(|(key, _)| &key[..])
+    }
+
+    /// Empty if `key` has no lemma.
+    fn attacks(&self, key: &[u8]) -> &[u8] {
+        let Some((record, length)) = self.lemmas.get(key) else { return &[] };
+        let end = record.end - CHECKSUM_BYTES;
+        &self.file[end - length..end]
     }
 
     /// The position of a `key` and its attacks, if it has a lemma that is well formed.
-    pub fn lemma(&self, key: &[u8]) -> Option<(Position, Vec<Attack>)> {
-        let start = &self.claim.position;
-        let (record, length) = self.lemmas.get(key)?;
-        let end = record.end - CHECKSUM_BYTES;
-        Key::position(key, start.rule(), start.size())
-            .zip(decode_attacks(&self.file[end - length..end], start.size()))
+    pub(super) fn lemma(&self, key: &[u8]) -> Option<(Position, Vec<Attack>)> {
+        self.claim.lemma(key, self.attacks(key))
     }
 
     /// The file that has only what `verified` needs. Each lemma comes after those that it rests on.
@@ -117,37 +146,6 @@ impl Proof {
             file.extend_from_slice(&self.file[self.lemmas[lemma.key].0.clone()]);
         }
         file
-    }
-
-    fn check(&self, key: &[u8]) -> Result<Step<'_>, Flaw> {
-        let winner = &self.claim.winner;
-        let (mut position, attacks) =
-            self.lemma(key).ok_or(Flaw { moves: Vec::new(), reason: "its lemma is malformed" })?;
-        let checked = open_replies(&position, *winner, &attacks)?;
-        let stones = position.stones().len();
-        let winners_stones =
-            position.stones().iter().filter(|&&point| position.stone(point) == Some(*winner)).count();
-        let first = attacks[attacks.len() - 1].point;
-        if first.is_some() {
-            play(&mut position, first);
-        }
-        let mut next = Vec::new();
-        for reply in checked.open {
-            let mut replied = position.clone();
-            play(&mut replied, reply);
-            let moves = || first.map(Some).into_iter().chain([reply]).collect();
-            next.push((
-                reply,
-                self.find(&replied).ok_or_else(|| Flaw { moves: moves(), reason: UNANSWERED })?,
-            ));
-        }
-        Ok(Step {
-            first,
-            next,
-            winners_stones,
-            attacks: attacks.len(),
-            most_stones: stones + checked.plies as usize,
-        })
     }
 
     /// The moves from the claim's position to the `flaw` in the lemma at `place`, in words.
@@ -164,7 +162,7 @@ impl Proof {
             let key = Key::of(&position);
             for mv in moves.into_iter().map(|mv| mv.map(|point| key.shown(point))) {
                 names.push(mv.map_or("pass".into(), |point| size.name(point)));
-                play(&mut position, mv);
+                position = after(&position, mv);
             }
         }
         let line =
@@ -173,12 +171,17 @@ impl Proof {
     }
 
     /// Checks every lemma that the claim needs, on so many `threads`. `progress` gets their number so far.
+    #[cfg(feature = "book")]
     pub fn verify(&self, threads: usize, mut progress: impl FnMut(usize)) -> anyhow::Result<Verified<'_>> {
         /// Enough to keep the threads busy.
         const AT_ONCE: usize = 512;
         let first = self
-            .find(&self.claim.position)
+            .find(&Key::of(&self.claim.position).bytes)
             .ok_or_else(|| anyhow!("the proof is not finished: its first move is open"))?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(crate::engine::STACK_BYTES)
+            .build()?;
         let mut needs = vec![Need { key: first, from: None }];
         let mut seen = FxHashSet::from_iter([first]);
         let mut verified = Verified { lemmas: Vec::new(), attacks: 0, most_stones: 0 };
@@ -186,20 +189,9 @@ impl Proof {
         while verified.lemmas.len() < needs.len() {
             let done = verified.lemmas.len();
             let batch = &needs[done..needs.len().min(done + AT_ONCE * threads)];
-            let steps: Vec<Result<Step, Flaw>> = std::thread::scope(|scope| {
-                let parts = batch.chunks(batch.len().div_ceil(threads));
-                let check = |part: &[Need]| Vec::from_iter(part.iter().map(|need| self.check(need.key)));
-                let spawn = |part| {
-                    std::thread::Builder::new()
-                        .stack_size(crate::engine::STACK_BYTES)
-                        .spawn_scoped(scope, move || check(part))
-                };
-                let workers = parts.map(spawn).collect::<Result<Vec<_>, _>>()?;
-                let joined = workers
-                    .into_iter()
-                    .map(|worker| worker.join().map_err(|_| anyhow!("the checker has failed")));
-                anyhow::Ok(joined.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
-            })?;
+            let check =
+                |need: &Need| self.claim.check(need.key, self.attacks(need.key), |key| self.find(key));
+            let steps: Vec<_> = pool.install(|| batch.par_iter().map(check).collect());
             for (place, step) in (done..).zip(steps) {
                 let step = step.map_err(|flaw| self.explain(&needs, place, flaw))?;
                 let open = step.next.iter().map(|&(reply, _)| reply).collect();

@@ -143,10 +143,7 @@ impl Journal {
     /// `attacks` lie as the position does that `key` was made from.
     pub(super) fn add_lemma(&mut self, key: &Key, attacks: &[Attack]) {
         if self.proved.insert(xxh3_128(&key.bytes)) {
-            self.append(&frame(
-                true,
-                &encode_lemma(&key.bytes, attacks, self.size, |point| key.stored(point)),
-            ));
+            self.append(&frame(true, &encode_lemma(key, attacks, self.size)));
         }
     }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::journal::Journal;
 use super::tree::{Job, OpenDefence, Tree};
 use super::worker::Worker;
-use crate::engine::STACK_BYTES;
+use crate::engine::{STACK_BYTES, Table};
 use crate::jobs::{Shard, lock};
 use crate::proof::Claim;
 use crate::renju::{Engine, Network, Point};
@@ -16,7 +16,7 @@ use crate::renju::{Engine, Network, Point};
 /// How often the file is written and the progress is shown.
 const BEAT: Duration = Duration::from_millis(200);
 /// A larger table does not help such short searches.
-const MAX_TABLE_BYTES: usize = 128 << 20;
+const TABLE_BYTES_PER_THREAD: usize = 128 << 20;
 
 pub(crate) struct Settings {
     pub network: Arc<Network>,
@@ -128,8 +128,10 @@ pub(crate) fn run(
     mut goes_on: impl FnMut(&Status) -> bool,
 ) -> anyhow::Result<(Stop, Status, Journal)> {
     let start = Instant::now();
-    let table_bytes = (settings.memory / 3 / settings.threads).min(MAX_TABLE_BYTES);
-    let memory = settings.memory - table_bytes * settings.threads;
+    let table_bytes = (settings.memory / 3).min(TABLE_BYTES_PER_THREAD.saturating_mul(settings.threads));
+    let memory = settings.memory - table_bytes;
+    let mut table = Table::new(table_bytes);
+    table.begin_search();
     let shared = Shared {
         tree: Mutex::new((Tree::new(claim, settings.shard, &journal), 0)),
         journal: Mutex::new(journal),
@@ -143,12 +145,12 @@ pub(crate) fn run(
             std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
                 let _ending = Ending(&shared);
                 let mut engine = Engine::with_network(settings.network.clone());
-                engine.set_table_bytes(table_bytes);
                 // The estimates of work are fitted to the search's own scores.
                 engine.params.calibrates = false;
                 let (journal, stop) = (&shared.journal, &shared.stop);
                 shared.work(Worker {
                     engine,
+                    table: &table,
                     network: &settings.network,
                     winner: claim.winner,
                     journal,

@@ -5,7 +5,7 @@ use fxhash::{FxHashMap, FxHashSet};
 use super::tree::Swept;
 use super::worker::Worker;
 use crate::jobs::lock;
-use crate::proof::{Attack, Key, Reply, open_replies, zone_of};
+use crate::proof::{Attack, Key, Reply, after, open_replies, zone_of};
 use crate::renju::{self, Answer, Method, Point, Position, Solver};
 
 /// The solver's nodes for the win after a pass, which spares most replies, and for that after one reply.
@@ -47,15 +47,6 @@ impl Attacks {
         attacks.list.truncate(last as usize + 1);
         attacks.list
     }
-}
-
-fn after(position: &Position, mv: Reply) -> Position {
-    let mut next = position.clone();
-    match mv {
-        Some(point) => drop(next.play(point)),
-        None => next.set_to_move(!position.to_move()),
-    }
-    next
 }
 
 impl Worker<'_> {

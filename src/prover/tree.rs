@@ -182,8 +182,7 @@ impl Tree {
     }
 
     fn position(&self, id: NodeId) -> Position {
-        let start = &self.claim.position;
-        Key::position(&self.nodes[id].key, start.rule(), start.size()).expect("it is a position's key")
+        self.claim.position_of(&self.nodes[id].key).expect("it is a position's key")
     }
 
     fn prove(&mut self, id: NodeId, attacks: &[Attack], journal: &mut Journal) {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::journal::{Journal, Plan};
 use super::tree::{Job, Outcome, Task, expected_work};
-use crate::engine::{Limits, Monitor, Score};
+use crate::engine::{Limits, Monitor, Score, Table};
 use crate::renju::search::Scope;
 use crate::renju::{Color, Engine, Network, Point, Position};
 
@@ -19,6 +19,8 @@ const FOUND_WIN_NODES: u64 = 5000;
 
 pub(super) struct Worker<'a> {
     pub engine: Engine,
+    /// All threads share it, since a short search lives on what the long one of an earlier move has left.
+    pub table: &'a Table,
     pub network: &'a Arc<Network>,
     pub winner: Color,
     pub journal: &'a Mutex<Journal>,
@@ -59,7 +61,8 @@ impl Worker<'_> {
         let mut nodes = LEAST_NODES;
         loop {
             let limits = Limits { target_nodes: Some(nodes), ..Limits::default().nodes(3 * nodes) };
-            let report = self.engine.search_in(position, &scope, limits, &mut Stop(self.stop));
+            let report =
+                self.engine.search_sharing(self.table, position, &scope, limits, &mut Stop(self.stop));
             let (point, score) = report.best_move().zip(report.score())?;
             if score.loss_in().is_some() || scope.blocked.contains(&point) {
                 return None;

@@ -3,7 +3,7 @@
 use fxhash::FxHashSet;
 use rand::seq::SliceRandom;
 
-use super::thinker::{NODES_PER_MILLISECOND, Thinker};
+use super::thinker::Thinker;
 use crate::engine::{Instant, Line, Report, Score};
 use crate::game::{Choices, Game, Move};
 
@@ -40,8 +40,7 @@ impl Thinker<'_> {
         target: Score,
         mut share: f64,
     ) -> Vec<Balanced> {
-        let by_time = self.time.map(|time| time.as_millis() as u64 * NODES_PER_MILLISECOND);
-        let budget = self.limits.nodes.into_iter().chain(by_time).min().unwrap_or(0) as f64;
+        let budget = self.expected_nodes() as f64;
         let mut best = Vec::new();
         let mut nodes = FIRST_ROUND_NODES;
         for round in 1.. {

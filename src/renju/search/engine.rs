@@ -23,6 +23,15 @@ pub(crate) struct Scope {
     pub stone_limit: Option<usize>,
 }
 
+impl Scope {
+    fn stone_limit(&self, position: &Position) -> usize {
+        let size = position.size();
+        let limit = self.stone_limit.unwrap_or(position.rule().stone_limit(size));
+        // Asked to move beyond the limit, this game evidently has none.
+        if position.stones().len() < limit { limit.min(size.area()) } else { size.area() }
+    }
+}
+
 /// Searches renju and gomoku positions.
 ///
 /// ```
@@ -115,19 +124,42 @@ impl Engine {
         limits: Limits,
         monitor: &mut dyn Monitor<Point>,
     ) -> Report<Point> {
-        let (size, stones) = (position.size(), position.stones().len());
-        let limit = scope.stone_limit.unwrap_or(position.rule().stone_limit(size));
-        // Asked to move beyond the limit, this game evidently has none.
-        let stone_limit = if stones < limit { limit.min(size.area()) } else { size.area() };
+        let stone_limit = scope.stone_limit(position);
         if std::mem::replace(&mut self.stone_limit, stone_limit) != stone_limit {
             self.clear();
         }
         self.table.begin_search();
         self.histories.resize_with(self.threads, || Mutex::new(History::new()));
+        self.run(&self.table, position, scope, limits, monitor)
+    }
+
+    /// As [`Self::search_in`], with a `table` that other engines use meanwhile, under the same stone limit.
+    pub(crate) fn search_sharing(
+        &mut self,
+        table: &Table,
+        position: &Position,
+        scope: &Scope,
+        limits: Limits,
+        monitor: &mut dyn Monitor<Point>,
+    ) -> Report<Point> {
+        table.begin_shared_search();
+        self.histories.resize_with(self.threads, || Mutex::new(History::new()));
+        self.run(table, position, scope, limits, monitor)
+    }
+
+    fn run(
+        &self,
+        table: &Table,
+        position: &Position,
+        scope: &Scope,
+        limits: Limits,
+        monitor: &mut dyn Monitor<Point>,
+    ) -> Report<Point> {
+        let stone_limit = scope.stone_limit(position);
         run_threads(self.threads, limits, monitor, |control| {
             let board = Board::new(position, self.isa);
             let mut history = self.histories[control.thread()].lock().unwrap_or_else(PoisonError::into_inner);
-            Searcher::new(board, &self.network, &self.table, &mut history, &self.params, control, stone_limit)
+            Searcher::new(board, &self.network, table, &mut history, &self.params, control, stone_limit)
                 .run(position, scope)
         })
     }

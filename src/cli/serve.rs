@@ -4,17 +4,19 @@ use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anyhow::{Context, ensure};
 use clap::Args;
 
+use super::games::Assumptions;
 use super::options::{BookOption, NetOption, bytes, count};
-use super::output::{exit_code, json_line, say, stream, warn};
+use super::output::{Usage, exit_code, json_line, say, stream, warn};
 use crate::api::{MAX_REQUEST_BYTES, Message};
 use crate::proof::Proof;
-use crate::record::{ReadOptions, Reader};
+use crate::record::{Encoding, ReadOptions, Reader};
 use crate::service::{Outlet, Service};
 use crate::store::{self, match_files};
 use crate::text::without_bom;
-use crate::web::server::{self, Opened};
+use crate::web::server::{Opened, Server, redirect_file};
 
 #[derive(Args)]
 struct Engines {
@@ -96,34 +98,63 @@ pub(super) struct Board {
     no_open: bool,
     #[command(flatten)]
     engines: Engines,
+    #[command(flatten, next_help_heading = "How FILE is read")]
+    assumptions: Assumptions,
+    /// The file's text encoding, such as gbk, big5 or windows-1251 [default: as declared, else guessed]
+    #[arg(long)]
+    encoding: Option<Encoding>,
 }
 
 impl Board {
     /// A file that cannot be read is refused here, where its user can see why.
     fn opened(&self) -> anyhow::Result<Option<Opened>> {
-        use anyhow::Context;
-
-        let Some(named) = &self.file else { return Ok(None) };
+        let options = self.assumptions.read_options(self.encoding);
+        let Some(named) = &self.file else {
+            ensure!(
+                matches!(
+                    options,
+                    ReadOptions { size: None, rule: None, opening_rule: None, encoding: None, .. }
+                ),
+                Usage(
+                    "--rule, --size, --opening-rule and --encoding say how a file is read; name one".into()
+                )
+            );
+            return Ok(None);
+        };
         let path = if named.is_dir() { named.join(match_files::JOURNAL) } else { named.clone() };
         let bytes = store::load(&path)?;
         let check = || {
-            let reader = Reader::new(bytes.clone(), &ReadOptions::default())?;
+            let reader = Reader::new(bytes.clone(), &options)?;
             let mut games = reader.games();
             let first = games.next().context("it holds no game")?;
             anyhow::Ok(first.or_else(|fault| games.flatten().next().ok_or(fault)).map(drop)?)
         };
         check().with_context(|| path.display().to_string())?;
         let name = named.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Some(Opened { name, bytes }))
+        Ok(Some(Opened::new(name, &bytes, &options)))
     }
 
     pub fn run(self) -> anyhow::Result<()> {
         let opened = self.opened()?;
-        let (address, server) = server::start(self.port, self.engines.start(None)?, opened)?;
+        let server = Server::bind(self.port, self.engines.start(None)?, opened)?;
+        let address = server.address();
         say!("The board is at {address}\nCtrl-C ends it.")?;
-        if !self.no_open && open::that_detached(&address).is_err() {
+        if !self.no_open && open_browser(&address).is_err() {
             warn("no browser could be started; open that address in one");
         }
-        Ok(server.join()?)
+        server.run()
     }
+}
+
+/// Every user of the machine can see a program's arguments, so the address goes through a file.
+fn open_browser(address: &str) -> anyhow::Result<()> {
+    let file = redirect_file(address)?;
+    let path = file.to_path_buf();
+    // Only a signal ends the server, and that would run no destructor.
+    let mut file = Some(file);
+    ctrlc::set_handler(move || {
+        drop(file.take());
+        std::process::exit(0);
+    })?;
+    Ok(open::that_detached(path)?)
 }

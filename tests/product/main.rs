@@ -1,6 +1,7 @@
 //! Tests of the library and the two programs, as their users meet them.
 
 mod analysis;
+mod board_server;
 mod book;
 mod book_exchange;
 mod book_files;

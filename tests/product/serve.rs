@@ -1,6 +1,4 @@
-//! `serve`, `analyze --batch`, and what the board's server lets in.
-
-use std::io::{BufRead, BufReader, Read, Write};
+//! `serve` and `analyze --batch`.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
@@ -189,52 +187,4 @@ fn the_python_example_of_the_specification_runs() {
     let output =
         std::process::Command::new("python3").arg("examples/serve.py").env("PATH", path).output().unwrap();
     assert_has(&String::from_utf8_lossy(&output.stdout), &["h8 h9 i9 -> ", "j8 a5 -> ", " 100%"]);
-}
-
-#[test]
-fn the_board_serves_only_its_own_page() {
-    let desk = Desk::new();
-    desk.write("game.txt", "h8 i9");
-    desk.write("broken.txt", "h8 h8");
-    desk.run("board broken.txt --no-open").fails(1, "h8 is occupied");
-    let mut server = desk.command("board game.txt --no-open --port 0").spawn().unwrap();
-    let mut greeting = BufReader::new(server.stdout.take().unwrap());
-    let mut line = String::new();
-    greeting.read_line(&mut line).unwrap();
-    let host = line.trim().trim_end_matches('/').rsplit('/').next().unwrap().to_owned();
-    assert!(host.starts_with("127.0.0.1:"));
-    let send = |start: &str, headers: &str| {
-        let mut stream = std::net::TcpStream::connect(&host).unwrap();
-        let body = r#"{"op":"about"}"#;
-        write!(
-            stream,
-            "{start} HTTP/1.1\r\n{headers}\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}",
-            body.len()
-        )
-        .unwrap();
-        let mut answer = Vec::new();
-        let _ = stream.read_to_end(&mut answer);
-        String::from_utf8(answer).unwrap()
-    };
-    let own = format!("host: {host}");
-    let json = format!("{own}\r\ncontent-type: application/json");
-    let cases = [
-        ("POST /ask", format!("{json}\r\norigin: http://{host}"), "kernels"),
-        ("POST /settings", json.clone(), "game.txt"),
-        ("POST /settings", format!("{json}\r\norigin: http://other.example"), " 403 "),
-        ("POST /ask", format!("{json}\r\norigin: null"), " 403 "),
-        ("POST /ask", format!("{own}\r\ncontent-type: text/plain"), " 415 "),
-        ("POST /settings", "host: rebound.example\r\ncontent-type: application/json".into(), " 403 "),
-        ("GET /settings", own.clone(), " 404 "),
-        ("GET /game.txt", own.clone(), " 404 "),
-        ("GET /../game.txt", own.clone(), " 404 "),
-        ("GET /", own, "frame-ancestors 'none'"),
-    ];
-    let answers = cases.clone().map(|(start, headers, _)| send(start, &headers));
-    server.kill().unwrap();
-    server.wait().unwrap();
-    for (answer, (_, _, expected)) in answers.iter().zip(cases) {
-        assert_has(answer, &[expected]);
-        assert!(!answer.contains("access-control-allow"));
-    }
 }

@@ -12,6 +12,7 @@ use crate::game::{Choices, Game};
 
 /// Asks for the moves that bring a position nearest to a win chance.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct BalanceRequest {
     /// 1, or 2 for a move and its answer.
@@ -32,6 +33,7 @@ impl Default for BalanceRequest {
 
 /// The answer to a [`BalanceRequest`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Balance {
     /// The nearest first. There is at least one.

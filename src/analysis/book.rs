@@ -24,6 +24,7 @@ pub(crate) enum Forced {
 
 /// What a forced result rests on, from the weakest to the firmest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Basis {
     /// A person or another program has said so.
@@ -61,6 +62,7 @@ pub(crate) enum Mark {
 
 /// Games by their results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct GameCounts {
     /// Won by black.

@@ -8,6 +8,7 @@ use crate::record::GameFilter;
 
 /// Asks what the book knows of a position.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct BookRequest {
     /// Unless it is empty, only its games are counted, and only their moves are listed.
@@ -16,6 +17,7 @@ pub struct BookRequest {
 
 /// A position of the book, with the moves that it has there.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct BookReport {
     /// The position itself, if the book has it.
@@ -28,6 +30,7 @@ pub struct BookReport {
 
 /// A move of the book.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct BookMove {
     /// The move.
@@ -44,6 +47,7 @@ pub struct BookMove {
 
 /// What the book holds for one position.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct BookEntry {
     /// The win chance, if it has a value.

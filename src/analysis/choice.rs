@@ -11,6 +11,7 @@ use crate::game::{Action, Choices, Game, Move, Named, Strength, Trust};
 
 /// Asks for the engine's next turn.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct ChoiceRequest {
     /// From 1, which a child can beat, to 10, full strength. Only level 10 uses the book.
@@ -27,6 +28,7 @@ impl Default for ChoiceRequest {
 
 /// The answer to a [`ChoiceRequest`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Choice {
     /// The move, or all of one player's turn under the opening rule.

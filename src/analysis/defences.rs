@@ -19,10 +19,12 @@ const THREAT_SHARE: u32 = 8;
 /// Asks which moves meet the opponent's threat.
 #[serde_as]
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct DefencesRequest {
     /// A renju move holds if it leaves no win by this method, and a DOSA move if it leaves no short win.
     #[serde_as(as = "DisplayFromStr")]
+    #[cfg_attr(test, ts(as = "String"))]
     pub method: Method,
 }
 
@@ -34,6 +36,7 @@ impl Default for DefencesRequest {
 
 /// What a move does against the threat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     /// It is proved to leave the opponent no such win.
@@ -46,6 +49,7 @@ pub enum Status {
 
 /// One legal move, tried against the threat.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Defence {
     /// The move.
@@ -59,6 +63,7 @@ pub struct Defence {
 
 /// What the opponent would do after a pass.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum Threats {
     /// In renju and gomoku.
@@ -78,6 +83,7 @@ pub enum Threats {
 
 /// The answer to a [`DefencesRequest`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Defences {
     /// What there is to defend against.

@@ -12,6 +12,7 @@ use crate::renju::{Foul, Point, Position, Rule, Size};
 /// What every result says of its position.
 #[serde_as]
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Summary {
     /// The rule's name, or `dosa`.
@@ -29,19 +30,24 @@ pub struct Summary {
     /// How the game has ended on the board.
     #[serde_as(as = "Option<DisplayFromStr>")]
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(as = "Option<String>", optional))]
     pub ending: Option<Ending>,
     /// The opening's name, in renju on its own board or under one of renju's opening rules.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub opening: Option<NamedOpening>,
     /// The opening rule, if one is stated.
     #[serde_as(as = "Option<DisplayFromStr>")]
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(as = "Option<String>", optional))]
     pub opening_rule: Option<OpeningRule>,
     /// DOSA's position in one word.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub position: Option<String>,
     /// The lines that DOSA's sides are building.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub race: Option<Race>,
 }
 
@@ -77,12 +83,14 @@ impl Serialize for NamedOpening {
 /// A point on which black may not play.
 #[serde_as]
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Forbidden {
     /// Where it is.
     pub point: Named<Spot>,
     /// Which foul a stone there would be.
     #[serde_as(as = "DisplayFromStr")]
+    #[cfg_attr(test, ts(as = "String"))]
     pub foul: Foul,
     /// The stones of each line that makes it so.
     pub lines: Vec<Vec<Named<Spot>>>,
@@ -108,6 +116,7 @@ fn forbidden(game: &Game, position: &Position) -> Vec<Forbidden> {
 
 /// All that is needed to show a position and to take a move in it.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Description {
     /// Every stone on the board.
@@ -120,14 +129,17 @@ pub struct Description {
     pub end: Option<NamedEnding>,
     /// DOSA's legal moves. In renju every empty point is one, unless it is forbidden.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub legal: Option<Vec<Named<Move>>>,
     /// How far renju's opening has come.
     #[serde(flatten)]
+    #[cfg_attr(test, ts(skip))]
     pub opening: Option<OpeningState>,
 }
 
 /// A stone on the board.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct NamedStone {
     /// Where it stands.
@@ -140,6 +152,7 @@ pub struct NamedStone {
 
 /// An [`Ending`] with its winner's name.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct NamedEnding {
     /// Why the game ended.
@@ -156,6 +169,7 @@ impl NamedEnding {
 
 /// The state of an opening under its rule.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct OpeningState {
     /// What the rule allows next, unless the opening is over.
@@ -172,6 +186,7 @@ pub struct OpeningState {
 
 /// What an opening rule allows next, with the points. See [`Due`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct NextStep {
     /// The colour that the player who acts holds.

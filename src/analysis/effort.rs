@@ -18,11 +18,13 @@ const MAX_DEPTH: u32 = 120;
 /// The limits of a question, and its threads. A search ends at the first limit that it reaches.
 #[serde_as]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Effort {
     /// The longest that it may take.
     #[serde(rename = "time_ms")]
     #[serde_as(as = "Option<DurationMilliSeconds<u64>>")]
+    #[cfg_attr(test, ts(as = "Option<u64>"))]
     pub time: Option<Duration>,
     /// With one thread and no time, the result is the same on every machine.
     pub nodes: Option<u64>,

@@ -38,6 +38,7 @@ pub enum Error {
 
 /// The kinds of [`Error`], as a program tells them apart in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ErrorKind {

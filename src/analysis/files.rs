@@ -14,6 +14,7 @@ const GAMES_LISTED: usize = 1000;
 /// Asks for one game of a file, which is given as either `text` or `bytes`.
 #[serde_as]
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct ReadRequest {
     /// The file's text.
@@ -24,19 +25,23 @@ pub struct ReadRequest {
     pub number: Option<usize>,
     /// It outranks the file's own.
     #[serde_as(as = "Option<DisplayFromStr>")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     pub rule: Option<Rule>,
     /// The board, for formats that name none.
     pub size: Option<BoardSize>,
     /// It outranks the file's own.
     #[serde_as(as = "Option<DisplayFromStr>")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     pub opening_rule: Option<OpeningRule>,
     /// The encoding of `bytes`. It outranks what the file declares.
     #[serde_as(as = "Option<DisplayFromStr>")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     pub encoding: Option<Encoding>,
 }
 
 /// The answer to a [`ReadRequest`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ReadFile {
     /// The game.
@@ -53,6 +58,7 @@ pub struct ReadFile {
 
 /// One game in a file's list.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum ListedGame {
     /// It can be read.
@@ -119,16 +125,19 @@ impl ReadRequest {
 /// Asks for a game as a file.
 #[serde_as]
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct WriteRequest {
     /// The game.
     pub record: Tree,
     /// The file's format.
     #[serde_as(as = "DisplayFromStr")]
+    #[cfg_attr(test, ts(as = "String"))]
     pub format: Format,
 }
 
 /// The answer to a [`WriteRequest`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct WrittenFile {
     /// The file, in base64.

@@ -14,6 +14,7 @@ const MAX_GAMES: usize = 1_000_000;
 
 /// Asks for the book's games that reached a position, in any order of moves and any mirror image.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct GamesRequest {
     /// Which of them.
@@ -34,6 +35,7 @@ impl Default for GamesRequest {
 
 /// The answer to a [`GamesRequest`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Games {
     /// How many games pass the filter.
@@ -46,6 +48,7 @@ pub struct Games {
 
 /// A game of a book. What its record does not state is empty.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct BookGame {
     /// Its number in the book.
@@ -74,6 +77,7 @@ pub struct BookGame {
     pub next: Option<Named<Move>>,
     /// Its record, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub sgf: Option<String>,
 }
 

@@ -12,6 +12,7 @@ const FOURS_NODES: u64 = 100_000;
 
 /// Why a move is suggested: the first of these that is true.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "reason", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Reason {
@@ -45,6 +46,7 @@ pub enum Reason {
 
 /// A suggestion.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Hint {
     /// The move, or all of a turn under the opening rule.

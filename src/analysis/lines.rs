@@ -19,6 +19,7 @@ const COMPLETION_NODES: std::ops::RangeInclusive<u64> = 500..=20_000;
 
 /// Asks for the best lines.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct LinesRequest {
     /// How many. Mirror images count once.
@@ -38,6 +39,7 @@ impl Default for LinesRequest {
 
 /// The answer to a [`LinesRequest`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Lines {
     /// The lines, of which there is at least one.
@@ -45,12 +47,15 @@ pub struct Lines {
     pub search: Search,
     /// What came of the move that was asked about.
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub asked: Option<Asked>,
     /// The forbidden point on which alone black could block a four, if it has lost in that way.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub forbidden_block: Option<Named<Move>>,
     /// DOSA's short wins.
     #[serde(flatten)]
+    #[cfg_attr(test, ts(skip))]
     pub tactics: Option<Tactics>,
     /// The search and the moves that it left out, in the form that a book takes.
     #[serde(skip)]
@@ -61,6 +66,7 @@ pub struct Lines {
 
 /// The verdict on one move.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum Asked {
     /// It is a foul.

@@ -55,6 +55,8 @@ mod strategy;
 mod subject;
 mod tactics;
 mod tree;
+#[cfg(test)]
+mod typescript;
 mod walk;
 mod win_finder;
 mod words;

@@ -8,6 +8,7 @@ use crate::game::{Game, Move};
 
 /// How far a request has come.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Progress<'a> {

@@ -12,6 +12,7 @@ use crate::game::{Action, Choices, Game, Move, Named, NamedOpening, OpeningRule}
 
 /// Asks what an opening is worth.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct OpeningRequest {
     /// Only so many of the best fourth moves, each with as much thought as the best.
@@ -20,6 +21,7 @@ pub struct OpeningRequest {
 
 /// The answer to an [`OpeningRequest`], by the stones on the board.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum Preparation {
     /// Before the third stone.
@@ -47,6 +49,7 @@ pub enum Preparation {
 
 /// One of the 26 openings, with best play after it.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ValuedOpening {
     /// Which it is.
@@ -60,6 +63,7 @@ pub struct ValuedOpening {
 
 /// A fourth move, and what black has after it.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TableRow {
     /// White's move.
@@ -73,6 +77,7 @@ pub struct TableRow {
 
 /// A fifth move, with the effort behind its score.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TableCell {
     /// The move, and black's score after it.
@@ -86,6 +91,7 @@ pub struct TableCell {
 
 /// Best play from an opening's table.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct OpeningAdvice {
     /// The fourth move.
@@ -107,6 +113,7 @@ pub struct OpeningAdvice {
 
 /// The choice of a colour.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ColourAdvice {
     /// Whether white should take black.

@@ -9,6 +9,7 @@ use crate::game::{Game, Named, Side, Spot, spot_of_cell};
 
 /// A row or a column, as the board labels it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Rank {
     /// The row with this number, from 1 at the bottom.
@@ -35,6 +36,7 @@ impl fmt::Display for Rank {
 
 /// A numbered stone and a cell.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct StoneCell {
     /// The stone's number.
@@ -45,6 +47,7 @@ pub struct StoneCell {
 
 /// The line that one side is building.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct RaceLine {
     /// Of the lines that the side can complete, the nearest, with two moves added for each stone in the way.
@@ -86,6 +89,7 @@ impl RaceLine {
 
 /// Each side's line, if it can complete one.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Race {
     /// Red's.

@@ -29,6 +29,7 @@ impl Serialize for Score {
 
 /// A move, the play that is expected to follow it, and its score.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ScoredLine {
     /// The first move of the line.
@@ -41,6 +42,7 @@ pub struct ScoredLine {
     pub score: Score,
     /// The chance of a draw, if the search knows it.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub draw: Option<f64>,
 }
 
@@ -58,6 +60,7 @@ impl ScoredLine {
 
 /// The state or the result of a search.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Search {
     /// The best first.

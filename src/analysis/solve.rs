@@ -21,10 +21,12 @@ const LONGEST_LOSS: usize = 4;
 /// Asks whether the side to move has a forced win.
 #[serde_as]
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct SolveRequest {
     /// The moves that the attacker may use in renju. In DOSA it may use any.
     #[serde_as(as = "DisplayFromStr")]
+    #[cfg_attr(test, ts(as = "String"))]
     pub method: Method,
     /// Go on until no shorter win exists. A DOSA win is always the shortest.
     pub shortest: bool,
@@ -53,6 +55,7 @@ impl SolveRequest {
 
 /// What a search for a forced win found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// There is one.
@@ -65,6 +68,7 @@ pub enum Verdict {
 
 /// One of the attacker's moves in a proof. A request has only the names of its moves.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(concrete(M = String)))]
 #[serde(deny_unknown_fields)]
 pub struct Attack<M = Named<Move>> {
     /// The move.
@@ -78,12 +82,14 @@ pub struct Attack<M = Named<Move>> {
 
 /// The answer to a [`SolveRequest`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Solution {
     /// A win, none, or unknown.
     pub answer: Verdict,
     /// The moves that the attacker could use; `None` in DOSA, where it can use any.
     #[serde(serialize_with = "method_name")]
+    #[cfg_attr(test, ts(type = "string"))]
     pub method: Option<Method>,
     /// Both sides' moves of a win, against the longest defence.
     pub line: Vec<Named<Move>>,
@@ -95,6 +101,7 @@ pub struct Solution {
     pub verified: Option<bool>,
     /// In DOSA, no win has this many moves or fewer.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub none_within: Option<usize>,
     /// The positions visited.
     pub nodes: u64,

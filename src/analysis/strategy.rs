@@ -7,6 +7,7 @@ use crate::game::{Game, Move, Named, Side};
 
 /// What the proof says of a position.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ProofStep {
     /// The side whose win it proves.

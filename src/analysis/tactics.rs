@@ -12,6 +12,7 @@ const GLANCE_NODES: u64 = 1_000_000;
 
 /// The short wins in a DOSA position.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Tactics {
     /// Both sides' moves of a short win for the side to move.

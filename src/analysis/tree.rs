@@ -14,6 +14,7 @@ const MAX_NODES: usize = 500_000;
 
 /// One game or study.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tree {
@@ -45,22 +46,27 @@ pub struct Tree {
 
 /// A move, a decision or a change of the set-up stones, with its notes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TreeNode {
     /// Its place in the list. The first node has none.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub parent: Option<usize>,
     /// In the words of a position.
     pub steps: String,
     /// Its comment.
     #[serde(skip_serializing_if = "String::is_empty")]
+    #[cfg_attr(test, ts(optional = nullable))]
     pub comment: String,
     /// Each point with its text.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(optional = nullable))]
     pub labels: Vec<(String, String)>,
     /// SGF properties that are only carried along, each with its value.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(optional = nullable))]
     pub properties: Vec<(String, String)>,
 }
 

@@ -10,6 +10,7 @@ use crate::game::{Game, Move, Named};
 
 /// Asks for the attacker's next move in a win.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct WalkRequest {
     /// The proof that `solve` gave for the position. Without one, the solver finds every move.
@@ -20,6 +21,7 @@ pub struct WalkRequest {
 
 /// The answer to a [`WalkRequest`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Walk {
     /// The attacker's next move, unless the last defence was a foul.

@@ -7,6 +7,7 @@ use crate::game::{Game, Move};
 
 /// Text in the words of a position. In JSON it is a string, or a list of strings.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string | string[]"))]
 #[serde(from = "Written")]
 pub struct Words(pub String);
 

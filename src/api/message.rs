@@ -27,21 +27,34 @@ fn short<'a, D: serde::Deserializer<'a>>(deserializer: D) -> Result<String, D::E
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Failure"))]
 pub(crate) struct Message<'a> {
     pub version: u64,
+    #[cfg_attr(test, ts(type = "number | string | null"))]
     pub id: Option<Id>,
     #[serde(flatten)]
     pub content: Content<'a>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(optional = nullable))]
     pub cancelled: bool,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "FailureContent"))]
 #[serde(untagged)]
 pub(crate) enum Content<'a> {
-    Progress { progress: Progress<'a> },
-    Result { result: Reply },
-    Error { error: String, kind: ErrorKind },
+    #[cfg_attr(test, ts(skip))]
+    Progress {
+        progress: Progress<'a>,
+    },
+    #[cfg_attr(test, ts(skip))]
+    Result {
+        result: Reply,
+    },
+    Error {
+        error: String,
+        kind: ErrorKind,
+    },
 }
 
 #[derive(Serialize)]
@@ -56,6 +69,7 @@ pub(crate) enum Reply {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct About {
     program: &'static str,
     kernels: &'static str,

@@ -6,6 +6,8 @@ mod message;
 #[cfg(all(feature = "page", target_family = "wasm"))]
 mod module;
 mod request;
+#[cfg(test)]
+mod typescript;
 
 pub(crate) use message::{Client, Id, Message, Reply};
 pub(crate) use request::{MAX_REQUEST_BYTES, Request, Task};

@@ -13,6 +13,7 @@ use crate::{dosa, renju};
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "kebab-case")
 )]
+#[cfg_attr(all(test, feature = "analysis"), derive(ts_rs::TS), ts(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Cause {
     /// A record gives only the result.
@@ -177,6 +178,7 @@ impl fmt::Display for Ending {
 /// The winner as files and JSON write it: `1-0`, `1/2-1/2` or `0-1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "analysis", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = r#""1-0" | "0-1" | "1/2-1/2""#))]
 pub struct ResultCode(Option<Side>);
 
 impl ResultCode {

@@ -15,6 +15,7 @@ const MAX_PLIES: usize = 100_000;
 
 /// One of the two games. Renju stands for gomoku too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 pub enum GameKind {
     /// Renju, and gomoku under its rules.
     Renju,
@@ -45,6 +46,7 @@ impl FromStr for GameKind {
 
 /// The columns and rows of a board of either game. In JSON it is `15` or `"20x15"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "number | string"))]
 #[serde(try_from = "WrittenSize", into = "WrittenSize")]
 pub struct BoardSize {
     /// The columns.
@@ -104,6 +106,7 @@ impl From<BoardSize> for WrittenSize {
 /// What is said of a set-up. What is left out has its usual value, or is told by the position.
 #[serde_as]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SetupSpec {
@@ -111,19 +114,23 @@ pub struct SetupSpec {
     pub game: Option<GameKind>,
     /// Renju's own, unless it is given.
     #[serde_as(as = "Option<DisplayFromStr>")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     pub rule: Option<Rule>,
     /// 15 a side, and in DOSA 12.
     pub size: Option<BoardSize>,
     /// How the first moves come about.
     #[serde_as(as = "Option<DisplayFromStr>")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     pub opening_rule: Option<OpeningRule>,
     /// The moves after which the game is drawn, with 0 for never.
     pub max_plies: Option<usize>,
     /// DOSA's order of the bottom row.
     #[serde_as(as = "Option<DisplayFromStr>")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     pub layout: Option<dosa::Layout>,
     /// Who starts in DOSA.
     #[serde_as(as = "Option<DisplayFromStr>")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     pub first: Option<dosa::Color>,
     /// A DOSA position in one word, to start from.
     pub start: Option<String>,

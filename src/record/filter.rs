@@ -12,6 +12,7 @@ use crate::game::{BySide, Cause, Ending, NamedOpening, Side};
 /// Which games are wanted. Each part that is given must hold. Case never matters.
 #[serde_as]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]
 pub struct GameFilter {
     /// A player's name has each of these words in it.
@@ -22,6 +23,7 @@ pub struct GameFilter {
     pub opponent: Option<String>,
     /// That player's colour. If no player is named, it says whose `result` is meant.
     #[serde_as(as = "Option<DisplayFromStr>")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     pub color: Option<Side>,
     /// The result for that player.
     pub result: Option<Fate>,
@@ -35,11 +37,13 @@ pub struct GameFilter {
     pub event: Option<String>,
     /// The opening that the first three moves make.
     #[serde_as(as = "Option<DisplayFromStr>")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     pub opening: Option<NamedOpening>,
 }
 
 /// A game's result for one of its players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, DeserializeFromStr)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 #[expect(missing_docs, reason = "the names say it")]
 pub enum Fate {
     Win,
@@ -49,6 +53,7 @@ pub enum Fate {
 
 /// A way for a game to end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, DeserializeFromStr)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub enum EndingKind {
     /// By any fault of the loser.
     Forfeit,

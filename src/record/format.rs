@@ -11,6 +11,7 @@ use crate::text::excerpt;
 
 /// A format that can be written. It prints, parses and serializes as its [name](Self::name).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 #[non_exhaustive]
 pub enum Format {
     /// The Smart Game Format, which holds all of a renju record.

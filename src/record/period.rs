@@ -6,6 +6,7 @@ use serde_with::DeserializeFromStr;
 
 /// A year, a month or a day. Later ones are greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, DeserializeFromStr)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct Period {
     /// Its first and its last day, each as the number `YYYYMMDD`.
     pub(crate) first: u32,

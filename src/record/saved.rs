@@ -43,23 +43,29 @@ pub(crate) fn from_versioned_json<T: DeserializeOwned>(bytes: &[u8], version: u3
 /// A set-up as files hold it, without the opening rule. A limit of 0 is none.
 #[serde_as]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "game", rename_all = "lowercase")]
 pub(crate) enum StoredSetup {
     Renju {
         #[serde_as(as = "DisplayFromStr")]
+        #[cfg_attr(test, ts(as = "String"))]
         rule: renju::Rule,
         #[serde_as(as = "DisplayFromStr")]
+        #[cfg_attr(test, ts(as = "String"))]
         size: renju::Size,
         limit: usize,
     },
     Dosa {
         size: usize,
         #[serde_as(as = "DisplayFromStr")]
+        #[cfg_attr(test, ts(as = "String"))]
         layout: dosa::Layout,
         #[serde_as(as = "Option<DisplayFromStr>")]
+        #[cfg_attr(test, ts(as = "Option<String>"))]
         first: Option<dosa::Color>,
         #[serde_as(as = "Option<DisplayFromStr>")]
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(as = "Option<String>", optional))]
         stones: Option<Arrangement>,
         limit: usize,
     },
@@ -94,12 +100,14 @@ impl StoredSetup {
 
 /// An action that is no move, and how many moves came before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Decision {
     after: usize,
     action: StoredAction,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 enum StoredAction {
     Swap,
@@ -144,6 +152,7 @@ impl Decision {
 /// The game in a saved game.
 #[serde_as]
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct StoredGame {
     pub version: u32,
     pub board: StoredSetup,
@@ -151,12 +160,16 @@ pub(crate) struct StoredGame {
     pub moves: Vec<String>,
     #[serde_as(as = "Option<DisplayFromStr>")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(as = "Option<String>", optional))]
     pub opening_rule: Option<OpeningRule>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(optional = nullable))]
     pub decisions: Vec<Decision>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub result: Option<ResultCode>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub cause: Option<Cause>,
 }
 

@@ -17,6 +17,7 @@ const REPLY_NODES: u64 = 5000;
 
 /// Asks about the last move of an attempt at a puzzle.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct JudgeRequest {
     /// What the puzzle asks.
@@ -29,6 +30,7 @@ pub struct JudgeRequest {
 
 /// What a move does for a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum RulingVerdict {
     /// It wins in time against every defence, and the puzzle goes on.
@@ -41,6 +43,7 @@ pub enum RulingVerdict {
 
 /// The answer to a [`JudgeRequest`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Ruling {
     /// Right, wrong or solved.

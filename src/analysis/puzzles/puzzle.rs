@@ -14,6 +14,7 @@ use crate::renju::Method;
 
 /// What a puzzle asks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 pub enum PuzzleKind {
     /// Win by force: in DOSA by any moves, and in renju by VCF or by VCT.
     #[default]
@@ -106,6 +107,7 @@ pub type Grade = u8;
 
 /// A puzzle with its one solution, which has passed the independent checker.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct MadePuzzle {
     /// The position and the task.

@@ -13,6 +13,7 @@ use crate::game::Setup;
 
 /// A choice of lengths that suits each kind of puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, DeserializeFromStr)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 pub enum Difficulty {
     /// The shortest wins.
     Easy,
@@ -37,6 +38,7 @@ impl FromStr for Difficulty {
 
 /// Asks for puzzles of one kind.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct PuzzleRequest {
     /// What they ask.

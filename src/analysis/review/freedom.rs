@@ -11,6 +11,7 @@ const MOST_OFFERS: usize = 10;
 
 /// How a move came about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Freedom {

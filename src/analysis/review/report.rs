@@ -12,12 +12,14 @@ use crate::game::{BySide, Ending, Named, ResultCode, Side};
 /// Asks where a game was lost. The limits are for each move.
 #[serde_as]
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct ReviewOptions {
     /// The points of win chance, from 1 to 100, that make a blunder.
     pub threshold: u8,
     /// The result, in place of the one that the record states.
     #[serde_as(as = "Option<DisplayFromStr>")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     pub result: Option<ResultCode>,
     /// How many of the first moves were laid down for the players, in place of what the record says.
     pub imposed: Option<usize>,
@@ -31,6 +33,7 @@ impl Default for ReviewOptions {
 
 /// The answer to [`ReviewOptions`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ReviewReport {
     /// The rule and the board.

@@ -29,10 +29,12 @@ impl ReviewRequest {
 
 /// A forced win that was not played.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct MissedWin {
     /// Nothing, if only the search has seen the win. JSON has `vcf`, `vct` or `search`.
     #[serde(rename = "method", serialize_with = "as_method")]
+    #[cfg_attr(test, ts(type = "string"))]
     pub proof: Option<(Method, Proof)>,
     /// Both sides' moves.
     pub line: Vec<Named<Move>>,
@@ -40,6 +42,7 @@ pub struct MissedWin {
 
 /// A forced win that a DOSA move gave to the opponent.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AllowedWin {
     /// Both sides' moves, from the opponent's first.
@@ -50,10 +53,12 @@ pub struct AllowedWin {
 
 /// How level a move left the game, where the opponent could then choose a colour.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Tilt {
     /// For black, with best play under the opening rule.
     #[serde(rename = "chance", serialize_with = "as_chance")]
+    #[cfg_attr(test, ts(type = "number"))]
     pub score: Score,
     /// The better colour is ahead by the threshold.
     pub lopsided: bool,
@@ -63,6 +68,7 @@ pub struct Tilt {
 
 /// One move, as its mover should see it.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Judgement {
     /// Where the record has it.
@@ -80,9 +86,11 @@ pub struct Judgement {
     pub freedom: Freedom,
     /// After the move.
     #[serde(rename = "chance", serialize_with = "as_chance")]
+    #[cfg_attr(test, ts(type = "number"))]
     pub score: Score,
     /// After the first move of the best line.
     #[serde(rename = "best_chance", serialize_with = "as_chance")]
+    #[cfg_attr(test, ts(type = "number"))]
     pub best_score: Score,
     /// What it is measured against: the best move, or the last of the fifth moves to offer.
     pub best_line: Vec<Named<Move>>,
@@ -102,11 +110,13 @@ pub struct Judgement {
     pub remark: Option<String>,
     /// What only DOSA has.
     #[serde(flatten)]
+    #[cfg_attr(test, ts(skip))]
     pub dosa: Option<ReviewedStep>,
 }
 
 /// What a review adds for a DOSA move.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ReviewedStep {
     /// The short win that it gives to the opponent.
@@ -119,6 +129,7 @@ pub struct ReviewedStep {
 
 /// The answer to a [`ReviewRequest`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Review {
     /// The number of the move with which the loser gave the game away, if one did.

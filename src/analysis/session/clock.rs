@@ -12,30 +12,36 @@ use crate::game::{BySide, Side};
 /// The time that each player has.
 #[serde_as]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct TimeControl {
     /// For the whole game.
     #[serde(rename = "base_ms")]
     #[serde_as(as = "DurationMilliSeconds<u64>")]
+    #[cfg_attr(test, ts(as = "u64"))]
     pub base: Duration,
     /// Added after each turn.
     #[serde(rename = "increment_ms", default)]
     #[serde_as(as = "DurationMilliSeconds<u64>")]
+    #[cfg_attr(test, ts(as = "u64", optional = nullable))]
     pub increment: Duration,
 }
 
 /// The time that each action took. What is left follows from that, so undo needs only to forget it.
 #[serde_as]
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Clock {
     pub control: TimeControl,
     /// For each action of the game.
     #[serde(rename = "spent_ms")]
     #[serde_as(as = "Vec<DurationMilliSeconds<u64>>")]
+    #[cfg_attr(test, ts(as = "Vec<u64>"))]
     pub spent: Vec<Duration>,
     /// Since the last action.
     #[serde(rename = "running_ms")]
     #[serde_as(as = "DurationMilliSeconds<u64>")]
+    #[cfg_attr(test, ts(as = "u64"))]
     pub running: Duration,
 }
 

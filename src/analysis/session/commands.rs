@@ -15,6 +15,7 @@ const WARNED_MOVES: usize = 2;
 
 /// What can be asked of a [`Session`].
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Command {

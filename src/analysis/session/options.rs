@@ -18,6 +18,7 @@ const COLOR_STREAM: u64 = 1;
 
 /// What is chosen before a game.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]
 pub struct NewGame {
     /// The game, its board and its rules. The move limit is the usual one unless it is given.

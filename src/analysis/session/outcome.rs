@@ -7,6 +7,7 @@ use crate::game::{Action, Due, Move, Named, Spot};
 
 /// What a [`Command`](super::Command) led to.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Outcome {
@@ -37,6 +38,7 @@ pub enum Outcome {
 
 /// Why a player's command is not carried out.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "reason", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Refusal {
@@ -94,6 +96,7 @@ pub enum Refusal {
 
 /// The engine's quick win, of which a beginner at DOSA is warned.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Warning {
     /// Its first move.

@@ -14,6 +14,7 @@ use crate::game::{BySide, Named, Side};
 
 /// A new or a saved game, and what to do in it.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct SessionRequest {
     /// The game to start, unless there is a `state`.
@@ -28,6 +29,7 @@ pub struct SessionRequest {
 
 /// The answer to a [`SessionRequest`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct SessionReport {
     /// What the command led to.
@@ -53,6 +55,7 @@ pub struct SessionReport {
 
 /// The player who is to act.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Actor {
     /// The colour that the player holds. In an opening it need not be the side to move.
@@ -62,6 +65,7 @@ pub struct Actor {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Board {
     #[serde(flatten)]
     summary: Summary,

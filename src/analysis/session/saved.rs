@@ -14,12 +14,14 @@ const ENGINE: &str = "Stoneline";
 
 /// All of a [`Session`], as a file or a request holds it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SavedGame {
     #[serde(flatten)]
     game: StoredGame,
     level: u8,
     seed: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     clock: Option<Clock>,
 }
 

@@ -14,6 +14,7 @@ use crate::game::{Action, BySide, Cause, Ending, Game, Illegal, Move, Named, Sid
 
 /// Who plays a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum PlayerKind {
     /// A person.

@@ -9,10 +9,13 @@ use super::writing::Writing;
 use crate::analysis::book::{Basis, Forced, Value};
 use crate::game::{self, Game, Move, MoveLimit};
 use crate::proof::{Proof, Verified};
+use crate::record::GameRecord;
 
 impl Writing {
     pub(super) fn add_proof(&mut self, proof: &Proof, verified: &Verified) -> anyhow::Result<Imported> {
         let mut batch = Batch::new(self);
+        // Without a line that leads to the proof, no tree of the book would show it.
+        batch.add_record(&GameRecord::of(&proof.claim.game()))?;
         for (place, lemma) in verified.lemmas.iter().enumerate() {
             let Some(position) = proof.claim.position_of(lemma.key) else { continue };
             let mut stones =

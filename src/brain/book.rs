@@ -4,6 +4,8 @@ use std::path::Path;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
+use anyhow::Context;
+
 use super::worker::Worker;
 use crate::analysis::book::{BookPosition, Lookup, Mark, Value};
 use crate::book::{Book, Writer};
@@ -25,6 +27,8 @@ pub(super) struct BrainBook {
     /// It was found beside the brain, and nobody has asked for it to be changed.
     pub is_read_only: bool,
     proof: Option<Proof>,
+    /// The manager has heard that the proof is for another rule or board.
+    has_told_misfit: bool,
     worker: Worker,
     /// The searches that are being stored. Each gives its notes.
     writes: Vec<Receiver<Vec<String>>>,
@@ -46,7 +50,9 @@ impl BrainBook {
 
     /// It is taken on trust, so that the brain starts at once.
     pub fn open_proof(&mut self, path: &Path) -> anyhow::Result<()> {
-        self.proof = Some(crate::store::read_proof(path)?);
+        let proof = crate::store::read_proof(path)?;
+        proof.first_lemma().with_context(|| path.display().to_string())?;
+        self.proof = Some(proof);
         Ok(())
     }
 
@@ -72,6 +78,16 @@ impl BrainBook {
         found.ok()
     }
 
+    fn proved_move(&mut self, game: &Game) -> Option<Move> {
+        let proof = self.proof.as_ref()?;
+        let (rule, size) = (proof.claim.position.rule(), proof.claim.position.size());
+        if game.setup().rule_and_size() != Some((rule, size)) && !self.has_told_misfit {
+            self.has_told_misfit = true;
+            self.notes.push(format!("the proof is for {rule} on {size}, so it is not used in this game"));
+        }
+        proof.answer(game)
+    }
+
     /// The move to play and what is known of it, or else blocks the bad moves among `choices`.
     pub fn consult(
         &mut self,
@@ -80,9 +96,7 @@ impl BrainBook {
         trust: Trust,
         time: Option<Duration>,
     ) -> Option<(Move, String)> {
-        if let Some(mv) =
-            self.proof.as_ref().and_then(|proof| proof.answer(game)).filter(|&mv| choices.allow(mv))
-        {
+        if let Some(mv) = self.proved_move(game).filter(|&mv| choices.allow(mv)) {
             return Some((mv, "from the proof".into()));
         }
         let position = self.look_up(game, time)?;

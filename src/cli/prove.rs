@@ -81,7 +81,7 @@ struct Defence {
     reply: Named<Move>,
     /// For the winner.
     score: Option<i32>,
-    /// Nothing if the winner's moves have all failed against it.
+    /// Nothing before its first search, and if the winner's moves have all failed against it.
     work: Option<u64>,
 }
 
@@ -101,16 +101,24 @@ impl fmt::Display for Unfinished {
             Stop::NoWin => "The search finds no move that wins",
             Stop::Interrupted | Stop::Proved => "It was interrupted",
         };
-        write!(formatter, "Unknown. {why}, with {} lemmas saved.", self.lemmas)?;
+        write!(formatter, "Unknown. {why}, and the work is saved. Lemmas so far: {}.", self.lemmas)?;
         if self.open.is_empty() {
             return Ok(());
         }
         let against = self.first.map(|first| format!(" against {first}")).unwrap_or_default();
-        write!(formatter, "\n{} defences still hold{against}. The hardest come first:", self.open.len())?;
-        for Defence { reply, score, work } in self.open.iter().take(DEFENCES_SHOWN) {
-            let score = score.map_or("not searched".into(), |score| format!("score {}", Score(score)));
-            let work = work.map_or("no win is found".into(), |work| format!("about {work} moves to go"));
-            write!(formatter, "\n{reply:>5}  {score}, {work}")?;
+        let searched: Vec<_> =
+            self.open.iter().filter_map(|open| Some((open.reply, open.score?, open.work))).collect();
+        write!(formatter, "\nDefences that still hold{against}: {}.", self.open.len())?;
+        if searched.len() < self.open.len() {
+            write!(formatter, " Not yet searched: {}.", self.open.len() - searched.len())?;
+        }
+        if !searched.is_empty() {
+            write!(formatter, " The hardest so far:")?;
+        }
+        for (reply, score, work) in searched.into_iter().take(DEFENCES_SHOWN) {
+            let score = Score(score);
+            let work = work.map_or("no win is found".into(), |work| format!("work left about {work}"));
+            write!(formatter, "\n{reply:>5}  score {score}, {work}")?;
         }
         Ok(())
     }
@@ -138,7 +146,7 @@ impl Prove {
         let defence = |OpenDefence { reply, score, work }: OpenDefence| Defence {
             reply: named(reply),
             score: score.map(Score::points),
-            work: work.is_finite().then_some(work.ceil() as u64),
+            work: (score.is_some() && work.is_finite()).then_some(work.ceil() as u64),
         };
         let open = status.open.into_iter().map(defence).collect();
         Unfinished {

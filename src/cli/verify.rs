@@ -72,7 +72,7 @@ impl fmt::Display for Checked {
         )?;
         write!(
             formatter,
-            "The proof has {lemmas} lemmas and {moves} moves in {bytes} bytes. The game ends by stone {most_stones}."
+            "The game ends by stone {most_stones}. Lemmas: {lemmas}. Moves: {moves}. Bytes: {bytes}."
         )
     }
 }

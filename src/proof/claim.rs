@@ -3,6 +3,7 @@
 use anyhow::{Context, ensure};
 
 use super::key::{Key, encode_position};
+use crate::game::{self, Game, Move, MoveLimit, Setup};
 use crate::renju::{Color, Position, Rule, Size};
 
 #[derive(Clone, Debug)]
@@ -27,6 +28,24 @@ impl Claim {
             (claim.position.rule(), claim.position.size(), claim.winner, Key::of(&claim.position).bytes)
         };
         facts(self) == facts(other)
+    }
+
+    /// Its position, with the stones as moves in turn if they can be, since a .lib has no others.
+    pub fn game(&self) -> Game {
+        let position = &self.position;
+        let of = |color: Color| {
+            position.stones().iter().filter(move |&&point| position.stone(point) == Some(color))
+        };
+        let mut white = of(Color::White);
+        let in_turn = of(Color::Black).flat_map(|black| [Some(black), white.next()]).flatten();
+        let moves: Vec<Move> = in_turn.map(|&point| point.into()).collect();
+        let played = Game::new(Setup::renju(position.rule(), position.size()))
+            .ok()
+            .and_then(|empty| empty.after(&moves));
+        let is_same = |game: &Game| game.renju().is_some_and(|played| Key::of(played) == Key::of(position));
+        played.filter(is_same).unwrap_or_else(|| {
+            Game::from_position(game::Position::Renju(position.clone()), MoveLimit::Unstated)
+        })
     }
 
     /// The position that a `key` describes, on this claim's board.

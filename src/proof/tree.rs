@@ -1,14 +1,14 @@
 //! A proof as a tree of variations.
 
-use fxhash::{FxHashMap, FxHashSet};
+use fxhash::FxHashMap;
 
 use super::check::zone_of;
 use super::key::Key;
 use super::lemma::{Attack, Reply};
 use super::verify::{Proof, Verified, after};
-use crate::game::{self, Game, Move, MoveLimit, Setup};
+use crate::game::Move;
 use crate::record::{GameRecord, NodeId, Note};
-use crate::renju::{Color, Position};
+use crate::renju::Position;
 
 /// The tree of a proof with more moves gets only the first of each lemma, so that it stays a record.
 const MAX_MOVES: u64 = 400_000;
@@ -16,8 +16,8 @@ const MAX_NODES: usize = 3_000_000;
 
 struct Builder {
     record: GameRecord,
-    /// The attacks of the present lemma that are written out.
-    written: FxHashSet<u32>,
+    /// Where each attack of the present lemma is written out.
+    written: FxHashMap<u32, NodeId>,
 }
 
 impl Builder {
@@ -28,8 +28,15 @@ impl Builder {
         node
     }
 
-    fn note_repeat(&mut self, node: NodeId) {
-        self.record.add_note(node, Note::Comment("The win goes on as in an earlier variation.".into()));
+    fn note_repeat(&mut self, node: NodeId, earlier: NodeId) {
+        let record = &self.record;
+        let path = std::iter::successors(Some(earlier), |&node| record.parent(node));
+        let mut line: Vec<String> = path
+            .filter_map(|node| record.action(node))
+            .map(|action| record.setup.action_name(action))
+            .collect();
+        line.reverse();
+        self.record.add_note(node, Note::Comment(format!("The win goes on as after {}.", line.join(" "))));
     }
 
     /// Adds the replies that attack number `at` names, with all that follows them. Its own move is made.
@@ -56,28 +63,14 @@ impl Builder {
             }
             let node = self.add(replied, &mut position, point);
             // Runs of fours are short, and easier to read whole.
-            if answer.threats.is_empty() || self.written.insert(next) {
+            let first = *self.written.entry(next).or_insert(node);
+            if answer.threats.is_empty() || first == node {
                 self.add_replies(node, &position, attacks, next);
             } else {
-                self.note_repeat(node);
+                self.note_repeat(node, first);
             }
         }
     }
-}
-
-/// With its stones as moves in turn, if they can be, since a .lib has no others.
-fn as_game(position: &Position) -> Game {
-    let of =
-        |color: Color| position.stones().iter().filter(move |&&point| position.stone(point) == Some(color));
-    let mut white = of(Color::White);
-    let in_turn = of(Color::Black).flat_map(|black| [Some(black), white.next()]).flatten();
-    let moves: Vec<Move> = in_turn.map(|&point| point.into()).collect();
-    let played =
-        Game::new(Setup::renju(position.rule(), position.size())).ok().and_then(|empty| empty.after(&moves));
-    let is_same = |game: &Game| game.renju().is_some_and(|played| Key::of(played) == Key::of(position));
-    played
-        .filter(is_same)
-        .unwrap_or_else(|| Game::from_position(game::Position::Renju(position.clone()), MoveLimit::Unstated))
 }
 
 impl Proof {
@@ -91,16 +84,21 @@ impl Proof {
     }
 
     fn build(&self, verified: &Verified, is_whole: bool) -> GameRecord {
-        let record = GameRecord::of(&as_game(&self.claim.position));
-        let mut unwritten: FxHashMap<&[u8], &[Reply]> =
+        let record = GameRecord::of(&self.claim.game());
+        let open_replies: FxHashMap<&[u8], &[Reply]> =
             verified.lemmas.iter().map(|lemma| (lemma.key, &lemma.open[..])).collect();
+        let mut starts = FxHashMap::default();
         let mut pending = vec![(record.end(), self.claim.position.clone())];
-        let mut builder = Builder { record, written: FxHashSet::default() };
+        let mut builder = Builder { record, written: FxHashMap::default() };
         while let Some((mut node, mut position)) = pending.pop() {
             let key = Key::of(&position);
-            let Some((open, (_, attacks))) = unwritten.remove(&key.bytes[..]).zip(self.lemma(&key.bytes))
+            let first = *starts.entry(key.bytes.clone()).or_insert(node);
+            if first != node {
+                builder.note_repeat(node, first);
+                continue;
+            }
+            let Some((&open, (_, attacks))) = open_replies.get(&key.bytes[..]).zip(self.lemma(&key.bytes))
             else {
-                builder.note_repeat(node);
                 continue;
             };
             let last = attacks.len() as u32 - 1;

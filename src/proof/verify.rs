@@ -126,6 +126,12 @@ impl Proof {
         self.lemmas.get_key_value(key).map(|(key, _)| &key[..])
     }
 
+    /// The key of the claim's own lemma, which the prover writes last.
+    pub fn first_lemma(&self) -> anyhow::Result<&[u8]> {
+        let first = self.find(&Key::of(&self.claim.position).bytes);
+        first.ok_or_else(|| anyhow!("the proof is not finished; `stoneline prove` goes on with it"))
+    }
+
     /// Empty if `key` has no lemma.
     fn attacks(&self, key: &[u8]) -> &[u8] {
         let Some((record, length)) = self.lemmas.get(key) else { return &[] };
@@ -175,9 +181,7 @@ impl Proof {
     pub fn verify(&self, threads: usize, mut progress: impl FnMut(usize)) -> anyhow::Result<Verified<'_>> {
         /// Enough to keep the threads busy.
         const AT_ONCE: usize = 512;
-        let first = self
-            .find(&Key::of(&self.claim.position).bytes)
-            .ok_or_else(|| anyhow!("the proof is not finished: its first move is open"))?;
+        let first = self.first_lemma()?;
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .stack_size(crate::engine::STACK_BYTES)

@@ -90,8 +90,13 @@ fn a_killed_run_goes_on_and_its_shards_merge() {
         let part = prove(&desk, &format!("h8 h9 i9 j6 --winner black --out {shard} --shard {shard}/2"));
         assert_eq!([&part["result"], &part["stopped"]], ["unknown", "shard"]);
         let works: Vec<u64> =
-            part["open"].as_array().unwrap().iter().map(|open| open["work"].as_u64().unwrap()).collect();
-        assert!(!works.is_empty() && works.iter().rev().is_sorted(), "{part}");
+            part["open"].as_array().unwrap().iter().filter_map(|open| open["work"].as_u64()).collect();
+        assert!(works.iter().rev().is_sorted(), "{part}");
+        let unsearched = part["open"].as_array().unwrap().iter().filter(|open| open["score"].is_null());
+        assert!(
+            unsearched.clone().count() > 0 && unsearched.into_iter().all(|open| open["work"].is_null()),
+            "{part}"
+        );
     }
     assert_eq!(
         prove(&desk, "h8 h9 i9 j6 --winner black --out whole --merge 1 --merge 2")["result"],
@@ -304,6 +309,8 @@ fn the_brain_and_the_service_win_with_a_proof_against_any_defence() {
     }
     drop(serve.stdin.take());
     serve.wait().unwrap();
+    brain.send("START 15\nINFO rule 1\nBEGIN");
+    assert_has(&[brain.line(), brain.line()][1], &["the proof is for renju on 15x15"]);
 }
 
 #[test]
@@ -321,6 +328,9 @@ fn a_proof_goes_into_a_book_and_a_library() {
             |replies| !replies.is_empty() && replies.iter().all(|reply| reply["proved"] == "loss")
         )
     );
+    desk.run("book export --book b whole.lib").text();
+    let library = stoneline::record::read(&std::fs::read(desk.path("whole.lib")).unwrap()).unwrap().remove(0);
+    assert!(library.nodes().count() as u64 > lemmas);
 
     for name in ["tree.sgf", "tree.lib"] {
         desk.run(&format!("verify p --tree {name}")).text();
@@ -330,6 +340,8 @@ fn a_proof_goes_into_a_book_and_a_library() {
         assert!(record.branches().all(|end| record.moves_to(end).starts_with(&moves)));
         desk.run(&format!("verify p --tree {name}")).fails(1, "--force");
     }
+    let tree = std::fs::read_to_string(desk.path("tree.sgf")).unwrap();
+    assert_has(&tree, &[&format!("goes on as after {QUIET} {first} ")]);
     let mut proof = ProofFile::read(&std::fs::read(desk.path("p")).unwrap());
     proof.lemmas.values_mut().for_each(|attacks| attacks.last_mut().unwrap().0 = 1);
     desk.write("false", proof.bytes());

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::game::{self, Ending, Game};
+use crate::game::{self, Ending, ErrorDetails, ErrorReason, Game};
 use crate::record::position::PositionError;
 use crate::{record, renju};
 
@@ -34,6 +34,9 @@ pub enum Error {
     /// A fault of this program: a panic, or a proof that fails its check.
     #[error("internal error: {0}")]
     Internal(String),
+    /// Another of these errors, with details that its words alone do not give.
+    #[error("{0}")]
+    Detailed(Box<Self>, ErrorDetails),
 }
 
 /// The kinds of [`Error`], as a program tells them apart in JSON.
@@ -69,7 +72,23 @@ impl Error {
             Self::Stopped => ErrorKind::Stopped,
             Self::Book(_) => ErrorKind::Book,
             Self::Internal(_) => ErrorKind::Internal,
+            Self::Detailed(error, _) => error.kind(),
         }
+    }
+
+    /// Its reason and its place, where they are known.
+    pub fn details(&self) -> ErrorDetails {
+        match self {
+            Self::Game(error) => error.details().clone(),
+            Self::Record(error) => error.details().clone(),
+            Self::Over(_) => ErrorDetails::of(ErrorReason::AfterEnd),
+            Self::Detailed(_, details) => details.clone(),
+            _ => ErrorDetails::default(),
+        }
+    }
+
+    pub(crate) fn because(self, reason: ErrorReason) -> Self {
+        Self::Detailed(Box::new(self), ErrorDetails::of(reason))
     }
 
     pub(crate) fn invalid(cause: impl ToString) -> Self {

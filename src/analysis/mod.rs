@@ -71,7 +71,7 @@ pub use describe::{Description, Forbidden, NamedEnding, NamedStone, NextStep, Op
 pub use effort::Effort;
 pub(crate) use error::guarded;
 pub use error::{Error, ErrorKind};
-pub use files::{ListedGame, ReadFile, ReadRequest, WriteRequest, WrittenFile};
+pub use files::{Assumed, ListedGame, ReadFile, ReadRequest, WriteRequest, WrittenFile};
 pub use games::{BookGame, Games, GamesRequest};
 pub use hint::{Hint, Reason};
 pub use lines::{Asked, Lines, LinesRequest};

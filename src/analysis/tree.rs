@@ -1,10 +1,11 @@
 //! A record as a plain list of nodes, which a program can edit and send back.
 
-use fxhash::FxHashMap;
+use std::fmt::{self, Write};
+
 use serde::{Deserialize, Serialize};
 
 use super::Error;
-use crate::game::{BySide, Ending, ResultCode, SetupSpec, Side};
+use crate::game::{BySide, Cause, Ending, ErrorReason, ResultCode, SetupSpec, Side};
 use crate::record::position::{Cursor, with_game_of};
 use crate::record::{Event, GameRecord, NodeId, Note};
 use crate::renju::Rule;
@@ -24,6 +25,8 @@ pub struct Tree {
     pub players: Option<BySide<String>>,
     /// The result as recorded.
     pub result: Option<ResultCode>,
+    /// Why the game ended, if the record says. It counts only beside a result.
+    pub cause: Option<Cause>,
     /// How it was won, in the record's own words.
     pub how: Option<String>,
     /// How many of the first moves were laid down for the players.
@@ -78,16 +81,18 @@ impl Tree {
     pub fn of(record: &GameRecord) -> Result<Self, Error> {
         if record.node_count() > MAX_NODES {
             let cause = format!("it has more than {MAX_NODES} moves; a book takes a library of any size");
-            return Err(Error::NoAnswer(cause));
+            return Err(Error::NoAnswer(cause).because(ErrorReason::TooLarge));
         }
-        let mut places = FxHashMap::<NodeId, (usize, Option<Side>)>::default();
-        let mut nodes = Vec::new();
+        // The nodes that lead to the present one, each with its place and the side to move after it.
+        let mut path: Vec<(NodeId, usize, Option<Side>)> = Vec::new();
+        let mut nodes = Vec::with_capacity(record.node_count());
         for id in record.nodes() {
-            let parent = record.parent(id).map(|parent| places[&parent]);
-            let to_move = parent.map_or(Some(record.setup.first_side()), |(_, to_move)| to_move);
+            while path.pop_if(|last| Some(last.0) != record.parent(id)).is_some() {}
+            let parent = path.last().copied();
+            let to_move = parent.map_or(Some(record.setup.first_side()), |(_, _, to_move)| to_move);
             let (node, to_move) = node_of(record, id, to_move);
-            places.insert(id, (nodes.len(), to_move));
-            nodes.push(TreeNode { parent: parent.map(|(place, _)| place), ..node });
+            path.push((id, nodes.len(), to_move));
+            nodes.push(TreeNode { parent: parent.map(|(_, place, _)| place), ..node });
         }
         let mut board = SetupSpec::of(&record.setup);
         if record.rule_assumed && board.rule == Some(Rule::Renju) {
@@ -98,6 +103,7 @@ impl Tree {
             board,
             players: Some(record.players.clone()),
             result: record.result.map(|ending| ResultCode::won_by(ending.winner())),
+            cause: record.result.map(Ending::cause).filter(|&cause| cause != Cause::Unstated),
             how: record.result.map(|_| record.result_note.clone()),
             imposed: Some(record.imposed),
             times: Some(record.times.clone()),
@@ -119,7 +125,8 @@ impl Tree {
         let game = with_game_of(first_steps.unwrap_or_default(), &self.board).0.game;
         let mut record = GameRecord::from_spec(&SetupSpec { game, ..self.board }).map_err(Error::invalid)?;
         record.players = self.players.unwrap_or_default();
-        record.result = self.result.map(Ending::from);
+        record.result =
+            self.result.map(|code| Ending::new(code.winner(), self.cause.unwrap_or(Cause::Unstated)));
         record.result_note = self.how.unwrap_or_default();
         record.imposed = self.imposed.unwrap_or_default();
         record.times = self.times.unwrap_or_default();
@@ -130,10 +137,13 @@ impl Tree {
         let mut ends = Vec::new();
         for (place, node) in self.nodes.into_iter().enumerate() {
             let end = add_node(&mut record, &ends, node);
-            ends.push(end.map_err(|error| Error::Invalid(format!("node {place}: {error}")))?);
+            ends.push(end.map_err(|error| {
+                Error::Detailed(Box::new(Error::Invalid(format!("node {place}: {error}"))), error.details())
+            })?);
             // A tree that was read may have grown since.
             if record.node_count() > 2 * MAX_NODES {
-                return Err(Error::Invalid(format!("the record has more than {} nodes", 2 * MAX_NODES)));
+                let cause = format!("the record has more than {} nodes", 2 * MAX_NODES);
+                return Err(Error::Invalid(cause).because(ErrorReason::TooLarge));
             }
         }
         Ok(record)
@@ -144,7 +154,11 @@ impl Tree {
 fn node_of(record: &GameRecord, node: NodeId, mut to_move: Option<Side>) -> (TreeNode, Option<Side>) {
     let setup = &record.setup;
     let mut written = TreeNode::default();
-    let mut words = Vec::new();
+    let mut steps = String::new();
+    let mut add_word = |word: fmt::Arguments| {
+        let gap = if steps.is_empty() { "" } else { " " };
+        write!(steps, "{gap}{word}").expect("a string takes any text");
+    };
     let mut stated = None;
     for note in record.notes(node) {
         match note {
@@ -154,24 +168,24 @@ fn node_of(record: &GameRecord, node: NodeId, mut to_move: Option<Side>) -> (Tre
             Note::ToMove(side) => stated = Some(*side),
             Note::Stone(spot, stone) => {
                 let content = stone.map_or("empty", |side| setup.side_name(side));
-                words.push(format!("{content}:{}", setup.named(*spot)));
+                add_word(format_args!("{content}:{}", setup.named(*spot)));
                 to_move = None;
             }
         }
     }
     if let Some((side, _)) = record.move_at(node) {
         if to_move != Some(side) && !setup.is_dosa() {
-            words.push(format!("turn:{}", setup.named(side)));
+            add_word(format_args!("turn:{}", setup.named(side)));
         }
         to_move = Some(!side);
     }
     if let Some(action) = record.action(node) {
-        words.push(setup.action_name(action));
+        add_word(format_args!("{}", setup.named(action)));
     }
     if let Some(side) = stated.filter(|&side| to_move != Some(side)) {
-        words.push(format!("turn:{}", setup.named(side)));
+        add_word(format_args!("turn:{}", setup.named(side)));
     }
-    written.steps = words.join(" ");
+    written.steps = steps;
     (written, stated.or(to_move))
 }
 
@@ -198,7 +212,7 @@ fn add_node(record: &mut GameRecord, ends: &[Cursor], node: TreeNode) -> Result<
             return Err(Error::invalid("a property's name is letters"));
         }
         record.add_note(end.node, Note::Property(name, value));
-        record.ensure_room().map_err(Error::Invalid)?;
+        record.ensure_room()?;
     }
     Ok(end)
 }

@@ -8,6 +8,7 @@ use crate::analysis::{
     Analyst, Answer, Error, ErrorKind, Observer, Progress, ReadFile, SessionReport, WrittenFile,
 };
 use crate::engine::{Instant, Isa, MAX_THREADS};
+use crate::game::ErrorDetails;
 
 pub(super) const VERSION: u64 = 1;
 const MAX_ID_BYTES: usize = 200;
@@ -44,16 +45,14 @@ pub(crate) struct Message<'a> {
 #[serde(untagged)]
 pub(crate) enum Content<'a> {
     #[cfg_attr(test, ts(skip))]
-    Progress {
-        progress: Progress<'a>,
-    },
+    Progress { progress: Progress<'a> },
     #[cfg_attr(test, ts(skip))]
-    Result {
-        result: Reply,
-    },
+    Result { result: Reply },
     Error {
         error: String,
         kind: ErrorKind,
+        #[serde(flatten)]
+        details: Box<ErrorDetails>,
     },
 }
 
@@ -93,7 +92,11 @@ impl Message<'_> {
     pub fn last(id: Option<Id>, outcome: Result<Reply, Error>) -> Self {
         let content = match outcome {
             Ok(result) => Content::Result { result },
-            Err(error) => Content::Error { error: error.to_string(), kind: error.kind() },
+            Err(error) => Content::Error {
+                error: error.to_string(),
+                kind: error.kind(),
+                details: Box::new(error.details()),
+            },
         };
         Self { version: VERSION, id, content, cancelled: false }
     }

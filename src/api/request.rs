@@ -7,7 +7,7 @@ use super::message::{About, Client, Id, Message, Reply, Reporter, VERSION};
 use crate::analysis::{
     Analyst, Effort, Error, Question, ReadRequest, SessionRequest, Subject, Words, WriteRequest, guarded,
 };
-use crate::game::SetupSpec;
+use crate::game::{ErrorReason, SetupSpec};
 use crate::text::without_bom;
 
 /// A record of 64 MiB fits, in base64.
@@ -84,14 +84,17 @@ impl Request {
     pub fn parse(line: &[u8]) -> Result<Self, Message<'static>> {
         let refusal = |error: Error| Message::last(None, Err(error));
         if line.len() > MAX_REQUEST_BYTES {
-            return Err(refusal(Error::Invalid(format!(
-                "a request may have at most {} MiB",
-                MAX_REQUEST_BYTES >> 20
-            ))));
+            return Err(refusal(
+                Error::Invalid(format!("a request may have at most {} MiB", MAX_REQUEST_BYTES >> 20))
+                    .because(ErrorReason::TooLarge),
+            ));
         }
         let values = count_values(line);
         if values > MAX_VALUES {
-            return Err(refusal(Error::Invalid(format!("a request may have at most {MAX_VALUES} values"))));
+            return Err(refusal(
+                Error::Invalid(format!("a request may have at most {MAX_VALUES} values"))
+                    .because(ErrorReason::TooLarge),
+            ));
         }
         let mut fields = Fields::parse(without_bom(line)).map_err(refusal)?;
         let IdField { id } = fields.take().map_err(refusal)?;

@@ -1,4 +1,4 @@
-//! The records that are derived from the journal: a .psq file for each game, and one SGF file.
+//! The records that are derived from the journal: a .psq file for each game of renju or gomoku, and one SGF file.
 
 use std::fs;
 use std::path::Path;
@@ -29,7 +29,9 @@ pub(super) fn write_records(folder: &Path, games: &Snapshot) -> anyhow::Result<(
     let mut collection = Draft::new(&folder.join(SGF))?;
     for number in games.numbers() {
         let record = games.get(number)?.record().with_context(|| format!("game {number} is damaged"))?;
-        write_psq(folder, number, &record)?;
+        if !record.setup.is_dosa() {
+            write_psq(folder, number, &record)?;
+        }
         collection.add(&record::write(&record, Format::Sgf)?.bytes)?;
     }
     collection.commit()

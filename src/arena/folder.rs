@@ -122,9 +122,7 @@ impl Folder {
     /// Flushes the journal, and writes the records and the report.
     pub fn finish(self) -> anyhow::Result<Summary> {
         self.journal.sync()?;
-        if !self.plan.setup().is_dosa() {
-            export::write_records(self.path(), &self.journal.games)?;
-        }
+        export::write_records(self.path(), &self.journal.games)?;
         report::write(self.path(), &self.plan, false)
     }
 }

@@ -37,24 +37,24 @@ impl Arrangement {
         parse_cells(white, dosa::MAX_SIZE)?;
         let size = count(red);
         if size != count(white) {
-            return Err(Error(format!(
+            return Err(Error::new(format!(
                 "red has {size} stones and white {}: both need the same number",
                 count(white)
             )));
         }
         if !(dosa::MIN_SIZE..=dosa::MAX_SIZE).contains(&size) {
-            return Err(Error(format!("each side has {size} stones, and needs from 3 to 20")));
+            return Err(Error::new(format!("each side has {size} stones, and needs from 3 to 20")));
         }
         let cells = |names: &str| {
             parse_cells(names, size)
-                .map_err(|error| Error(format!("{error}, which {size} stones a side make")))
+                .map_err(|error| Error::new(format!("{error}, which {size} stones a side make")))
         };
         let (red, white) = (cells(red)?, cells(white)?);
         let position = dosa::Position::from_stones(&red, &white, dosa::Color::Red)
-            .map_err(|error| Error(error.explain(|cell| cell_name(cell, size))))?;
+            .map_err(|error| Error::new(error.explain(|cell| cell_name(cell, size))))?;
         let arrangement = Self(BySide([red, white]));
         if position.winner() != arrangement.position(dosa::Color::White).winner() {
-            return Err(Error("both sides have a line, which no game can bring about".into()));
+            return Err(Error::new("both sides have a line, which no game can bring about"));
         }
         Ok(arrangement)
     }
@@ -86,7 +86,7 @@ impl FromStr for Arrangement {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let (red, white) =
-            text.split_once('/').ok_or_else(|| Error("a / must part red's cells from white's".into()))?;
+            text.split_once('/').ok_or_else(|| Error::new("a / must part red's cells from white's"))?;
         Self::from_names(red, white)
     }
 }

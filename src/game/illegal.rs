@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Ending, Move, Spot, spot_of_cell};
+use super::{Ending, ErrorDetails, ErrorReason, Move, Spot, spot_of_cell};
 use crate::{dosa, renju};
 
 /// Why an action cannot be taken. It prints points as the protocol does, and
@@ -27,6 +27,20 @@ pub enum Illegal {
 }
 
 impl Illegal {
+    pub(super) fn details(&self, name: impl Fn(Spot) -> String) -> ErrorDetails {
+        let (reason, spot) = match *self {
+            Self::OffBoard(spot, _) => (ErrorReason::OffBoard, Some(spot)),
+            Self::Occupied(spot) => (ErrorReason::Occupied, Some(spot)),
+            Self::Dosa(dosa::Error::OffBoard(cell)) => (ErrorReason::OffBoard, Some(spot_of_cell(cell))),
+            Self::Dosa(dosa::Error::Occupied(cell)) => (ErrorReason::Occupied, Some(spot_of_cell(cell))),
+            Self::Over(_) | Self::Dosa(dosa::Error::Won(_)) => (ErrorReason::AfterEnd, None),
+            Self::Dosa(_) | Self::OtherGame(..) => (ErrorReason::IllegalMove, None),
+            Self::Opening(_) => (ErrorReason::NotDue, None),
+            Self::Twin(spot, _) => (ErrorReason::SameOffer, Some(spot)),
+        };
+        ErrorDetails { point: spot.map(name), ..ErrorDetails::of(reason) }
+    }
+
     pub(super) fn explain(&self, name: impl Fn(Spot) -> String) -> String {
         match self {
             Self::OtherGame(mv, form) => format!("{mv} is not a move of this game: write {form}"),

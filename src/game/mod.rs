@@ -37,7 +37,7 @@ pub use action::{Action, Move, Spot};
 pub(crate) use action::{spot_of_cell, spot_of_point};
 pub use arrangement::Arrangement;
 pub use ending::{Cause, Ending, ResultCode};
-pub use error::Error;
+pub use error::{Error, ErrorDetails, ErrorReason};
 pub use illegal::Illegal;
 pub(crate) use illegal::cell;
 pub use named::{Named, spaced};

@@ -1,6 +1,6 @@
 //! Moves as people write them: `h8`, and in DOSA `c1-e2`. Rows count from the bottom.
 
-use super::{Action, Error, Game, Move, Named, Setup, Spot, spot_of_point};
+use super::{Action, Error, ErrorDetails, ErrorReason, Game, Move, Named, Setup, Spot, spot_of_point};
 use crate::renju::Size;
 
 /// Several times the longest game. Each move takes ten times as much in memory.
@@ -8,9 +8,14 @@ const MAX_TEXT_BYTES: usize = 4 << 20;
 
 fn ensure_short(text: &str) -> Result<(), Error> {
     if text.len() > MAX_TEXT_BYTES {
-        return Err(Error(format!("a list of moves may have at most {} MiB", MAX_TEXT_BYTES >> 20)));
+        let message = format!("a list of moves may have at most {} MiB", MAX_TEXT_BYTES >> 20);
+        return Err(Error::with(ErrorDetails::of(ErrorReason::TooLarge), message));
     }
     Ok(())
+}
+
+fn not_a_move(advice: impl Into<String>) -> Error {
+    Error::with(ErrorDetails::of(ErrorReason::NotAMove), advice)
 }
 
 impl Setup {
@@ -59,12 +64,12 @@ impl Setup {
         let is = |name: &str| key.eq_ignore_ascii_case(name);
         if is("declare") {
             let number = value.parse().ok().filter(|&number| number > 0);
-            let number = number.ok_or_else(|| Error("write a number, as in declare:4".into()))?;
+            let number = number.ok_or_else(|| not_a_move("write a number, as in declare:4"))?;
             return Ok(Some(vec![Action::Declare(number)]));
         }
         if is("offer") {
             if value.is_empty() {
-                return Err(Error("write a point, as in offer:h9".into()));
+                return Err(not_a_move("write a point, as in offer:h9"));
             }
             return Ok(Some(self.parse_spots(value)?.into_iter().map(Action::Offer).collect()));
         }
@@ -114,7 +119,7 @@ impl Setup {
             return Ok(spots.into_iter().map(Move::Place).collect());
         }
         let (pairs, []) = spots.as_chunks() else {
-            return Err(Error("a DOSA move has two cells, such as a1-b1".into()));
+            return Err(not_a_move("a DOSA move has two cells, such as a1-b1"));
         };
         Ok(pairs.iter().map(|&[from, to]| Move::Step(from, to)).collect())
     }
@@ -168,7 +173,7 @@ impl Game {
         let is_dosa = self.setup().is_dosa();
         match self.parse_moves(text)?[..] {
             [mv] if is_dosa || mv != Move::Pass => self.clone().play(mv).map(|_| mv),
-            _ => Err(Error(format!("write one move, such as {}", if is_dosa { "a1-b1" } else { "h8" }))),
+            _ => Err(not_a_move(format!("write one move, such as {}", if is_dosa { "a1-b1" } else { "h8" }))),
         }
     }
 }

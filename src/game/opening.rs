@@ -91,7 +91,10 @@ impl FromStr for OpeningRule {
         name.retain(char::is_alphanumeric);
         Self::ALL.into_iter().find(|rule| rule.spellings().contains(&name.as_str())).ok_or_else(|| {
             let names = Self::ALL.map(Self::name).join(", ");
-            Error(format!("unknown opening rule {:?}: use one of {names}", crate::text::excerpt(text, 24)))
+            Error::new(format!(
+                "unknown opening rule {:?}: use one of {names}",
+                crate::text::excerpt(text, 24)
+            ))
         })
     }
 }

@@ -12,7 +12,7 @@ impl OpeningRule {
         if (1..=self.most_declared().unwrap_or(0).into()).contains(&number) {
             return Ok(());
         }
-        Err(Error(format!("{number} fifth moves cannot be declared under {self}")))
+        Err(Error::new(format!("{number} fifth moves cannot be declared under {self}")))
     }
 
     /// Checks that the rule can be played on `setup`'s board.
@@ -22,9 +22,11 @@ impl OpeningRule {
     pub fn ensure_fits(self, setup: &Setup) -> Result<(), Error> {
         let (width, height) = setup.extent();
         if setup.is_dosa() && self != Self::Free {
-            Err(Error("DOSA has no opening rule".into()))
+            Err(Error::new("DOSA has no opening rule"))
         } else if self.has_offers() && (width != height || width.is_multiple_of(2) || width < SMALLEST_SIDE) {
-            Err(Error(format!("{self} needs a square board with an odd side of at least {SMALLEST_SIDE}")))
+            Err(Error::new(format!(
+                "{self} needs a square board with an odd side of at least {SMALLEST_SIDE}"
+            )))
         } else {
             Ok(())
         }
@@ -40,7 +42,7 @@ impl Game {
             |&(reach, mv): &(u32, Move)| mv.spot().is_none_or(|spot| self.setup().off_centre(spot) > reach);
         (0..zoned).zip(self.moves()).find(is_outside).map_or(Ok(()), |(reach, mv)| {
             let side = 2 * reach + 1;
-            Err(Error(format!(
+            Err(Error::new(format!(
                 "{rule} wants move {} in the central {side}x{side}, and {} is not",
                 reach + 1,
                 self.name(mv)

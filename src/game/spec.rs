@@ -195,14 +195,17 @@ impl SetupSpec {
     /// If `setup` is of the other game, or does not suit the opening rule.
     pub fn apply(&self, setup: &mut Setup) -> Result<(), Error> {
         if let Some(game) = self.game.filter(|&game| game != setup.kind()) {
-            return Err(Error(format!("the position is {}, but the game is given as {game}", setup.title())));
+            return Err(Error::new(format!(
+                "the position is {}, but the game is given as {game}",
+                setup.title()
+            )));
         }
         if setup.is_dosa() && self.rule.is_some() {
-            return Err(Error("DOSA has only its own rule, so none can be given".into()));
+            return Err(Error::new("DOSA has only its own rule, so none can be given"));
         }
         if let Some(plies) = self.max_plies {
             if plies > MAX_PLIES {
-                return Err(Error(format!("the move limit must be from 0 to {MAX_PLIES}")));
+                return Err(Error::new(format!("the move limit must be from 0 to {MAX_PLIES}")));
             }
             setup.limit = MoveLimit::of(plies);
         }
@@ -215,7 +218,7 @@ impl SetupSpec {
 
     fn renju_setup(&self) -> Result<Setup, Error> {
         if self.layout.is_some() || self.first.is_some() {
-            return Err(Error("a layout and a first side are only for DOSA".into()));
+            return Err(Error::new("a layout and a first side are only for DOSA"));
         }
         let size = self.size.map_or(Ok(Size::STANDARD), BoardSize::renju)?;
         Ok(Setup::renju(self.rule.unwrap_or(Rule::Renju), size))
@@ -224,19 +227,19 @@ impl SetupSpec {
     fn dosa_setup(&self) -> Result<Setup, Error> {
         let size = self.size.unwrap_or(BoardSize::square(dosa::USUAL_SIZE));
         if size.width != size.height {
-            return Err(Error("a DOSA board is square".into()));
+            return Err(Error::new("a DOSA board is square"));
         }
         Ok(Setup::dosa(size.width, self.layout.unwrap_or_default(), self.first))
     }
 
     fn setup_from(&self, start: &str) -> Result<Setup, Error> {
         let Some((setup, "")) = Setup::from_notation(start.trim()) else {
-            return Err(Error("the start must be a DOSA position in one word".into()));
+            return Err(Error::new("the start must be a DOSA position in one word"));
         };
         let setup = setup?;
         let side = setup.extent().0 as usize;
         if self.size.is_some_and(|size| size != BoardSize::square(side)) {
-            return Err(Error(format!(
+            return Err(Error::new(format!(
                 "{side} stones a side make a board of {side}, but another size is given"
             )));
         }

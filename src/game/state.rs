@@ -139,7 +139,8 @@ impl Game {
 
     /// `illegal` in words for people, with the points named as on this board.
     pub fn explain(&self, illegal: &Illegal) -> Error {
-        Error(illegal.explain(|spot| self.spot_name(spot)))
+        let name = |spot| self.spot_name(spot);
+        Error::with(illegal.details(name), illegal.explain(name))
     }
 
     /// Sets a renju stone on `spot`, or with `None` clears it. A new position is a new start, so an
@@ -148,8 +149,7 @@ impl Game {
     /// # Errors
     /// If the spot is off the board, or the game is DOSA.
     pub fn set_stone(&mut self, spot: Spot, stone: Option<Side>) -> Result<(), Error> {
-        let (_, size) =
-            self.setup.rule_and_size().ok_or_else(|| Error("DOSA has no set-up stones".into()))?;
+        let (_, size) = self.setup.rule_and_size().ok_or_else(|| Error::new("DOSA has no set-up stones"))?;
         let point = Move::Place(spot).point(size).map_err(|illegal| self.explain(&illegal))?;
         if let Position::Renju(position) = &mut self.position {
             let to_move = position.to_move();

@@ -24,9 +24,9 @@ pub(super) fn read(text: &str) -> impl Iterator<Item = Result<GameRecord, Error>
     })
 }
 
-fn read_game(line: &str) -> Result<GameRecord, String> {
+fn read_game(line: &str) -> Result<GameRecord, Error> {
     ensure_short(line, "a line")?;
-    let malformed = || "a .bdt game reads event=[black,white,result,moves,5A,swap,comment]".to_owned();
+    let malformed = || Error::whole("a .bdt game reads event=[black,white,result,moves,5A,swap,comment]");
     let (event, rest) = line.split_once("=[").ok_or_else(malformed)?;
     let fields: Vec<&str> =
         rest.strip_suffix(']').ok_or_else(malformed)?.splitn(7, ',').map(str::trim).collect();
@@ -40,7 +40,7 @@ fn read_game(line: &str) -> Result<GameRecord, String> {
         "-" => Some(Ending::unstated(Some(Side::Second))),
         "=" => Some(Ending::unstated(None)),
         "" | "?" => None,
-        _ => return Err(format!("the result {:?} is not +, - or =", excerpt(result, 20))),
+        _ => return Err(format!("the result {:?} is not +, - or =", excerpt(result, 20)).into()),
     };
     let moves = moves.as_bytes().chunks(2).map(read_move).collect::<Result<Vec<_>, _>>()?;
     let offers = match offer.trim_matches(['?', '-']).to_ascii_lowercase().as_bytes() {
@@ -51,7 +51,7 @@ fn read_game(line: &str) -> Result<GameRecord, String> {
             record
                 .setup
                 .parse_spots(&String::from_utf8_lossy(&name))
-                .map_err(|error| format!("5A: {error}"))?
+                .map_err(|error| Error::from(error).in_part("5A"))?
         }
     };
     let actions = opening_actions(&moves, swap.trim_matches('?'), &offers);

@@ -66,7 +66,7 @@ impl Collection {
     fn write_held(&mut self) -> Result<Vec<u8>, Error> {
         let Some(record) = self.held.take() else { return Ok(Vec::new()) };
         // A merge that ran into a limit has left the tree with half a game.
-        record.ensure_room().map_err(Error::whole)?;
+        record.ensure_room()?;
         self.write(&record)
     }
 

@@ -1,15 +1,19 @@
 //! Bytes to text.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use encoding_rs::UTF_8;
+use encoding_rs::{BIG5, EUC_JP, EUC_KR, GBK, SHIFT_JIS, UTF_8};
 
-use super::{Error, MAX_BYTES};
+use super::{Error, Loss, MAX_BYTES};
+use crate::game::ErrorReason;
 use crate::text::{excerpt, without_bom};
 
 /// How much text a guess rests on.
 const SAMPLE_BYTES: usize = 1 << 18;
+/// A guess forgives one damaged line among so many that are not ASCII.
+const LINES_PER_DAMAGED: usize = 10;
 
 /// A text encoding, known by its usual label, such as `utf-8`, `gbk` or `windows-1251`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +30,10 @@ impl FromStr for Encoding {
     fn from_str(label: &str) -> Result<Self, Error> {
         encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self).ok_or_else(|| {
             let known = "utf-8, utf-16le, gbk, big5, shift_jis or windows-1251";
-            Error::whole(format!("unknown encoding {:?}: use one such as {known}", excerpt(label, 24)))
+            Error::new(
+                ErrorReason::BadEncoding,
+                format!("unknown encoding {:?}: use one such as {known}", excerpt(label, 24)),
+            )
         })
     }
 }
@@ -42,48 +49,97 @@ pub(crate) struct Decoded {
     pub text: String,
     /// Why the text may be wrong.
     pub doubt: Option<String>,
+    pub decoding: Decoding,
+}
+
+/// How a file's bytes became text.
+#[derive(Clone, Copy)]
+pub(crate) struct Decoding {
+    pub encoding: Encoding,
+    /// Neither the file nor its reader named the encoding.
+    pub is_guessed: bool,
+    /// Some bytes are no letters in it.
+    pub is_malformed: bool,
+}
+
+impl Decoding {
+    /// For a binary file's `texts`, one a line. They are judged together, since a short text alone does not show it.
+    pub fn of_texts(texts: &[u8], named: Option<Encoding>) -> Self {
+        let used = named.map_or_else(|| guess(texts), |named| named.0);
+        let (_, is_malformed) = used.decode_without_bom_handling(texts);
+        Self { encoding: Encoding(used), is_guessed: named.is_none(), is_malformed }
+    }
+
+    /// Why the text may be wrong.
+    pub fn doubt(self) -> Option<String> {
+        if self.is_malformed {
+            Some(format!("some of its bytes are not {}, as which it was read", self.encoding))
+        } else if self.is_guessed && self.encoding != Encoding::UTF_8 {
+            Some(format!("its encoding was guessed to be {}", self.encoding))
+        } else {
+            None
+        }
+    }
+}
+
+fn detect(bytes: &[u8], is_whole: bool) -> &'static encoding_rs::Encoding {
+    let mut detector = chardetng::EncodingDetector::new();
+    detector.feed(bytes, is_whole);
+    detector.guess(None, true)
 }
 
 fn guess(bytes: &[u8]) -> &'static encoding_rs::Encoding {
     // The detector is slow, except on the ASCII at the start.
-    let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
-    let mut detector = chardetng::EncodingDetector::new();
-    detector.feed(&bytes[..end], end == bytes.len());
-    detector.guess(None, true)
-}
-
-fn doubt(used: &'static encoding_rs::Encoding, named: Option<Encoding>, malformed: bool) -> Option<String> {
-    if malformed {
-        Some(format!("some of its bytes are not {}, as which it was read", used.name()))
-    } else if named.is_none() && used.output_encoding() != UTF_8 {
-        Some(format!("its encoding was guessed to be {}", used.name()))
-    } else {
-        None
+    if !bytes.is_ascii() && std::str::from_utf8(bytes).is_ok() {
+        return UTF_8;
     }
+    let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+    // One damaged line makes the detector rule out the encoding of all the others.
+    let lines: Vec<&[u8]> =
+        bytes[..end].split(|&byte| byte == b'\n').filter(|line| !line.is_ascii()).collect();
+    for encoding in [UTF_8, GBK, BIG5, SHIFT_JIS, EUC_JP, EUC_KR] {
+        let mut whole = lines.clone();
+        whole.retain(|line| encoding.decode_without_bom_handling_and_without_replacement(line).is_some());
+        let damaged = lines.len() - whole.len();
+        if (1..=lines.len() / LINES_PER_DAMAGED).contains(&damaged)
+            && detect(&whole.join(&b'\n'), true) == encoding
+        {
+            return encoding;
+        }
+    }
+    detect(&bytes[..end], end == bytes.len())
 }
 
-fn with_line_feeds(text: String) -> String {
+pub(super) fn with_line_feeds(text: String) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// Reads `bytes` in the encoding that the user or the format has `named`, and else in a guessed one.
 pub(crate) fn decode(bytes: Vec<u8>, named: Option<Encoding>) -> Result<Decoded, Error> {
-    let (text, used, malformed) = named.map_or_else(|| guess(&bytes), |named| named.0).decode(&bytes);
+    let named = encoding_rs::Encoding::for_bom(&bytes).map(|(marked, _)| Encoding(marked)).or(named);
+    let (text, used, is_malformed) = named.map_or_else(|| guess(&bytes), |named| named.0).decode(&bytes);
     if text.len() > MAX_BYTES {
-        return Err(Error::whole(format!("its text is larger than {} MiB", MAX_BYTES >> 20)));
+        return Err(Error::too_large(format!("its text is larger than {} MiB", MAX_BYTES >> 20)));
     }
     let text = text.into_owned();
     drop(bytes);
-    Ok(Decoded { text: with_line_feeds(text), doubt: doubt(used, named, malformed) })
+    let decoding = Decoding { encoding: Encoding(used), is_guessed: named.is_none(), is_malformed };
+    Ok(Decoded { text: with_line_feeds(text), doubt: decoding.doubt(), decoding })
 }
 
 impl Encoding {
-    /// The encoding of a binary file's `texts`, and why it may be wrong. They are judged together,
-    /// since a short text alone does not show it.
-    pub(crate) fn of_texts(texts: &[u8], named: Option<Self>) -> (Self, Option<String>) {
-        let used = named.map_or_else(|| guess(texts), |named| named.0);
-        let (_, malformed) = used.decode_without_bom_handling(texts);
-        (Self(used), doubt(used, named, malformed))
+    /// The encoding in which text is written when this one is asked for. UTF-16 gives way to UTF-8.
+    pub(super) fn for_writing(self) -> Self {
+        Self(self.0.output_encoding())
+    }
+
+    /// The bytes of `text`. A letter that the encoding lacks is one of the `losses`.
+    pub(super) fn write(self, text: &str, losses: &mut BTreeSet<Loss>) -> Vec<u8> {
+        let (bytes, _, is_lossy) = self.0.encode(text);
+        if is_lossy {
+            losses.insert(Loss::Letters);
+        }
+        bytes.into_owned()
     }
 
     /// One text of a binary file, with LF line ends.

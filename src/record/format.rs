@@ -14,7 +14,7 @@ use crate::text::excerpt;
 #[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 #[non_exhaustive]
 pub enum Format {
-    /// The Smart Game Format, which holds all of a renju record.
+    /// The Smart Game Format, which holds all of a record.
     Sgf,
     /// Piskvork's .psq.
     Psq,

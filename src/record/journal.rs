@@ -105,7 +105,8 @@ impl<R: BufRead, T: DeserializeOwned> Lines<R, T> {
                 .read_until(b'\n', &mut self.bytes)
                 .map_err(Error::whole)?;
             if length == MAX_LINE {
-                return Err(Error::at(self.number, format!("it is longer than {} MiB", MAX_LINE >> 20)));
+                return Err(Error::too_large(format!("it is longer than {} MiB", MAX_LINE >> 20))
+                    .on_line(self.number));
             }
             // A running match may finish an unended line at any moment, and its rest is no line.
             self.input = self.bytes.ends_with(b"\n").then_some(input);
@@ -136,7 +137,7 @@ impl<R: BufRead, T: DeserializeOwned> Iterator for Lines<R, T> {
                 Some(Ok(Line { content, number: self.number, start: self.offset, length: self.bytes.len() }))
             }
             Err(JsonError::Malformed(error)) if !error.is_data() && self.is_at_end() => None,
-            Err(error) => Some(Err(Error::at(self.number, error))),
+            Err(error) => Some(Err(Error::at(self.number, error.to_string()))),
         }
     }
 }

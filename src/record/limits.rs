@@ -1,5 +1,7 @@
 //! How large a record may be, so that no file can take all of the memory.
 
+use super::Error;
+
 /// The largest file that is read. RenjuNet's whole database is a fraction of it.
 pub const MAX_BYTES: usize = 256 << 20;
 pub(super) const MAX_GAMES: usize = 1_000_000;
@@ -16,9 +18,9 @@ pub(super) const MAX_FIELD_BYTES: usize = 1 << 20;
 pub(super) const MAX_DEPTH: usize = 2000;
 
 /// Refuses a text that is too long to be copied about.
-pub(super) fn ensure_short(text: &str, what: &str) -> Result<(), String> {
+pub(super) fn ensure_short(text: &str, what: &str) -> Result<(), Error> {
     if text.len() > MAX_FIELD_BYTES {
-        return Err(format!("{what} is longer than {} MiB", MAX_FIELD_BYTES >> 20));
+        return Err(Error::too_large(format!("{what} is longer than {} MiB", MAX_FIELD_BYTES >> 20)));
     }
     Ok(())
 }

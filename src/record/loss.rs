@@ -2,8 +2,12 @@
 
 use std::fmt;
 
-/// A part of a record that a format has no room for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use serde::Serialize;
+
+/// A part of a record that a format has no room for. JSON has these names in kebab case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each prints as what it stands for")]
 pub enum Loss {
@@ -24,6 +28,29 @@ pub enum Loss {
     Properties,
     IllegalMove,
     Letters,
+    UnreadBytes,
+    OtherGames,
+    BrokenGames,
+    SeparateGames,
+}
+
+impl Loss {
+    /// Whether it is games, variations or text, and not only facts about a game.
+    pub fn is_work(self) -> bool {
+        use Loss::*;
+        matches!(
+            self,
+            Variations
+                | VariationsOutOfTurn
+                | Comments
+                | Labels
+                | Letters
+                | UnreadBytes
+                | OtherGames
+                | BrokenGames
+                | SeparateGames
+        )
+    }
 }
 
 impl fmt::Display for Loss {
@@ -46,6 +73,10 @@ impl fmt::Display for Loss {
             Self::Properties => "marks and other properties",
             Self::IllegalMove => "the last move, which is on an occupied point",
             Self::Letters => "letters that the encoding lacks",
+            Self::UnreadBytes => "bytes of the file that could not be read",
+            Self::OtherGames => "the file's other games",
+            Self::BrokenGames => "the file's broken games",
+            Self::SeparateGames => "separate games (they are merged into one tree)",
         })
     }
 }

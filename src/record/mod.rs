@@ -18,7 +18,6 @@
 //! ```
 
 mod bdt;
-#[cfg(feature = "cli")]
 mod collection;
 mod decode;
 mod error;
@@ -42,11 +41,13 @@ mod psq;
 mod reader;
 mod renlib;
 pub(crate) mod replay;
+mod rewrite;
 mod rif;
 mod rule_title;
 mod sav;
 pub(crate) mod saved;
 mod sgf;
+mod spellings;
 pub(crate) mod svg;
 mod tree;
 mod writer;
@@ -54,7 +55,7 @@ mod writer;
 #[cfg(feature = "cli")]
 pub(crate) use collection::Collection;
 pub use decode::Encoding;
-pub(crate) use decode::{Decoded, decode};
+pub(crate) use decode::{Decoded, Decoding, decode};
 pub use error::Error;
 pub use filter::{EndingKind, Fate, GameFilter};
 pub(crate) use filter::{GameFacts, Roles};
@@ -66,6 +67,7 @@ pub use options::ReadOptions;
 pub use period::Period;
 pub use reader::{Reader, read};
 pub use replay::Replay;
+pub(crate) use rewrite::{Rewrite, write_encoded};
 pub use tree::{Event, GameRecord, NodeId, Note};
 pub use writer::{WriteOptions, Written, write, write_with};
 

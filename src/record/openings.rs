@@ -19,7 +19,7 @@ fn offsets(line: &str, size: Size) -> Option<Result<Vec<Move>, String>> {
 }
 
 fn opening(line: &str, start: &Game) -> Result<Vec<Move>, String> {
-    ensure_short(line, "a line")?;
+    ensure_short(line, "a line").map_err(|error| error.to_string())?;
     let by_offsets = start.setup().rule_and_size().and_then(|(_, size)| offsets(line, size));
     let moves = by_offsets.unwrap_or_else(|| start.parse_moves(line).map_err(|error| error.to_string()))?;
     let mut game = start.clone();

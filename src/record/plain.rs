@@ -18,7 +18,7 @@ pub(super) fn plain_move(
         _ => false,
     };
     if record.notes(node).iter().any(changes_position) || mv.is_some_and(|(side, _)| side != due) {
-        return Err(Error::whole(format!(
+        return Err(Error::wrong_game(format!(
             "{} cannot hold set-up stones or moves out of turn; use SGF",
             format.title()
         )));

@@ -20,7 +20,7 @@ pub(super) fn is_playok(text: &str) -> bool {
     filled_lines(text).next().is_some_and(|(_, line)| tag(line).is_some())
 }
 
-pub(super) fn read(text: &str) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
+pub(super) fn read(text: &str, size: Option<Size>) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
     let mut lines = filled_lines(text).peekable();
     std::iter::from_fn(move || {
         let &(first, _) = lines.peek()?;
@@ -31,18 +31,18 @@ pub(super) fn read(text: &str) -> impl Iterator<Item = Result<GameRecord, Error>
         };
         let tags = part(true);
         Some(match tags.zip(part(false)) {
-            Some((tags, moves)) => read_game(&tags, &moves),
-            None => Err(Error::at(first, format!("a game has more than {MAX_DEPTH} lines"))),
+            Some((tags, moves)) => read_game(&tags, &moves, size),
+            None => Err(Error::too_large(format!("a game has more than {MAX_DEPTH} lines")).on_line(first)),
         })
     })
 }
 
 /// The tags name seats, not colours: `Black` is whoever began. The seats take turns word by word.
-fn read_game(tags: &[Line], moves: &[Line]) -> Result<GameRecord, Error> {
+fn read_game(tags: &[Line], moves: &[Line], size: Option<Size>) -> Result<GameRecord, Error> {
     for &(number, line) in tags.iter().chain(moves) {
         ensure_short(line, "a line").map_err(|cause| Error::at(number, cause))?;
     }
-    let mut record = read_tags(tags)?;
+    let mut record = read_tags(tags, size)?;
     let mut last = NodeId::ROOT;
     let mut seat = Side::First;
     let mut stones = 0;
@@ -85,17 +85,18 @@ fn read_game(tags: &[Line], moves: &[Line]) -> Result<GameRecord, Error> {
     Ok(record)
 }
 
-fn read_tags(lines: &[Line]) -> Result<GameRecord, Error> {
+fn read_tags(lines: &[Line], size: Option<Size>) -> Result<GameRecord, Error> {
     let tags = || lines.iter().filter_map(|&(number, line)| Some((number, tag(line)?)));
-    let mut record = GameRecord::with_usual_rule(Size::STANDARD);
+    let mut record = GameRecord::on_board(size);
     if let Some((number, (_, value))) = tags().find(|(_, (name, _))| name.eq_ignore_ascii_case("GameType")) {
         let mut parts = value.split(',').map(str::trim);
         if parts.next() != Some(GOMOKU) {
             return Err(Error::at(number, format!("the game type {:?} is not gomoku", excerpt(value, 20))));
         }
-        let size =
-            parts.next().map_or(Ok(Size::STANDARD), str::parse).map_err(|error| Error::at(number, error))?;
-        record = GameRecord::with_usual_rule(size);
+        if let Some(named) = parts.next() {
+            record =
+                GameRecord::with_usual_rule(named.parse::<Size>().map_err(|error| Error::at(number, error))?);
+        }
         record.set_rule(Rule::Exact);
         record.setup.opening_rule = Some(OpeningRule::Swap2);
     }

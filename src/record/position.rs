@@ -38,6 +38,15 @@ pub(crate) enum PositionError {
     Steps(#[from] Error),
 }
 
+impl From<PositionError> for Error {
+    fn from(error: PositionError) -> Self {
+        match error {
+            PositionError::Setup(error) => error.into(),
+            PositionError::Steps(error) => error,
+        }
+    }
+}
+
 /// What `text` adds to `spec` by being DOSA's, and the steps that are left of it.
 pub(crate) fn with_game_of<'a>(text: &'a str, spec: &SetupSpec) -> (SetupSpec, &'a str) {
     let mut spec = spec.clone();
@@ -100,7 +109,7 @@ fn setup_notes(setup: &Setup, word: &str) -> Result<Option<Vec<Note>>, Error> {
         }
         _ => return Ok(None),
     };
-    let spots = setup.parse_spots(value).map_err(Error::whole)?;
+    let spots = setup.parse_spots(value)?;
     Ok(Some(spots.into_iter().map(|spot| Note::Stone(spot, stone)).collect()))
 }
 
@@ -118,9 +127,7 @@ impl GameRecord {
         let mut record = Self::from_spec(&full_spec)?;
         let is_in_one_word = steps.len() < text.len();
         if is_in_one_word && spec.first.is_some_and(|first| record.setup.first_side() != first.into()) {
-            return Err(
-                game::Error("the position gives the move to another side than the first".into()).into()
-            );
+            return Err(game::Error::new("the position gives the move to another side than the first").into());
         }
         if may_be_dosa(steps, &full_spec) {
             record
@@ -134,12 +141,12 @@ impl GameRecord {
     /// Adds the moves, decisions and set-up words of `text` after `at`.
     pub(crate) fn add_steps(&mut self, mut at: Cursor, text: &str) -> Result<Cursor, Error> {
         if text.len() > MAX_BYTES {
-            return Err(Error::whole(format!("a position may have at most {} MiB", MAX_BYTES >> 20)));
+            return Err(Error::too_large(format!("a position may have at most {} MiB", MAX_BYTES >> 20)));
         }
         // Every set-up word has a colon, and most lines of a large file have none.
         if !text.contains(':') {
             at = self.add_action_words(at, text.trim())?;
-            return self.ensure_room().map(|()| at).map_err(Error::whole);
+            return self.ensure_room().map(|()| at);
         }
         let mut actions = String::new();
         let mut notes = None;
@@ -159,7 +166,7 @@ impl GameRecord {
         }
         at = self.add_setup(at, notes)?;
         at = self.add_action_words(at, &actions)?;
-        self.ensure_room().map_err(Error::whole)?;
+        self.ensure_room()?;
         Ok(at)
     }
 
@@ -176,7 +183,7 @@ impl GameRecord {
             Some(side) => side,
             None => self.replay(at.node)?.game.to_move(),
         };
-        for action in self.setup.parse_actions(text).map_err(Error::whole)? {
+        for action in self.setup.parse_actions(text)? {
             let played = action.as_move();
             if let Some(first) = played.filter(|_| self.setup.is_dosa() && self.node_count() == 1) {
                 self.setup.let_start(first);

@@ -2,7 +2,7 @@
 
 use super::plain::plain_main_line;
 use super::{Error, Format, GameRecord, NodeId, ensure_short, filled_lines};
-use crate::game::{BySide, Ending, Move, OpeningRule, Side, Spot, spot_of_point};
+use crate::game::{BySide, Ending, ErrorReason, Move, OpeningRule, Side, Spot, spot_of_point};
 use crate::renju::{Rule, Size};
 use crate::text::{excerpt, one_line};
 
@@ -65,7 +65,7 @@ pub(super) fn read(text: &str) -> Result<GameRecord, Error> {
         return Err(Error::at(number, "the header must give the board's size, as in \"Piskvorky 15x15\""));
     };
     let (mut record, trailer) =
-        read_moves(lines, size.parse().map_err(|error| Error::at(number, error))?, 1)?;
+        read_moves(lines, size.parse::<Size>().map_err(|error| Error::at(number, error))?, 1)?;
     let mut rest = &trailer[..];
     if let [(_, first), (_, second), later @ ..] = rest
         && first.parse::<i64>().is_err()
@@ -88,11 +88,12 @@ pub(super) fn read(text: &str) -> Result<GameRecord, Error> {
 pub(super) fn read_rec(text: &str, size: Option<Size>) -> Result<GameRecord, Error> {
     let mut lines = filled_lines(text);
     let names = [lines.next(), lines.next()].map(|line| excerpt(line.unwrap_or_default().1, 200));
-    let board = size.map_or(Size::square(REC_SIDE), Ok).map_err(Error::whole)?;
+    let board = size.map_or(Size::square(REC_SIDE), Ok)?;
     let (mut record, trailer) = read_moves(lines, board, 0)?;
     record.players = BySide(names);
     record.imposed = imposed(&record.times, 0);
     if size.is_none() {
+        record.size_assumed = true;
         record.cautions.push(format!("a .rec names no board, so {board} is assumed"));
     }
     read_ending(&mut record, &trailer);
@@ -113,7 +114,10 @@ fn read_moves<'a>(
         lines.next();
         let index = |number: i64| usize::try_from(number.checked_sub(origin)?).ok();
         let point = index(x).zip(index(y)).and_then(|(x, y)| size.point(x, y));
-        let point = point.ok_or_else(|| Error::at(line, format!("{x},{y} is off the {size} board")))?;
+        let point = point.ok_or_else(|| {
+            let error = Error::new(ErrorReason::OffBoard, format!("{x},{y} is off the {size} board"));
+            error.on_point(format!("{x},{y}")).on_line(line)
+        })?;
         if moves.len() > size.area() {
             return Err(Error::at(line, "there are more moves than the board has points"));
         }
@@ -255,7 +259,7 @@ pub(super) fn write(record: &GameRecord) -> Result<String, Error> {
     let move_line = |Spot { x, y }: Spot, time: u32| format!("{},{},{time}", x + 1, y + 1);
     let times = written_times(record);
     for (made, mv) in plain_main_line(record, Format::Psq)?.into_iter().enumerate() {
-        let Move::Place(spot) = mv else { return Err(Error::whole(".psq cannot hold a pass; use SGF")) };
+        let Move::Place(spot) = mv else { return Err(Error::wrong_game(".psq cannot hold a pass; use SGF")) };
         lines.push(move_line(spot, times.get(made).copied().unwrap_or(0)));
     }
     lines.extend(record.illegal_move.map(|(spot, time)| move_line(spot, time)));

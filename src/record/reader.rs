@@ -1,9 +1,10 @@
 //! Tells a file's format by its content, and gives its games one at a time.
 
 use super::{
-    Decoded, Encoding, Error, GameRecord, MAX_BYTES, MAX_GAMES, MAX_NODES, ReadOptions, bdt, decode, journal,
-    link, list, playok, pos, psq, renlib, rif, sav, sgf,
+    Decoded, Decoding, Encoding, Error, Format, GameRecord, MAX_BYTES, MAX_GAMES, MAX_NODES, ReadOptions,
+    bdt, decode, journal, link, list, playok, pos, psq, renlib, rif, sav, sgf,
 };
+use crate::game::ErrorReason;
 
 const PIECE_NODES: usize = 20_000;
 /// The moves of all the games that [`read`] holds at once.
@@ -22,7 +23,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<GameRecord>, Error> {
         let record = record?;
         nodes += record.node_count();
         if nodes > MAX_NODES_IN_ALL {
-            return Err(Error::whole(format!("there are more than {MAX_NODES_IN_ALL} moves")));
+            return Err(Error::too_large(format!("there are more than {MAX_NODES_IN_ALL} moves")));
         }
         records.push(record);
     }
@@ -39,16 +40,61 @@ pub struct Reader {
 }
 
 enum Content {
-    Text(String),
+    Text(String, Syntax, Decoding),
     Library(renlib::Library),
     Position(Vec<u8>),
+}
+
+/// The formats that are text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Syntax {
+    Journal,
+    Rif,
+    Psq,
+    Bdt,
+    PlayOk,
+    JsonList,
+    Sgf,
+    Links,
+    Rec,
+    Sav,
+    List,
+}
+
+impl Syntax {
+    fn of(text: &str) -> Self {
+        let start = text.trim_start();
+        if start.starts_with('{') {
+            Self::Journal
+        } else if start.starts_with('<') {
+            Self::Rif
+        } else if psq::is_psq(text) {
+            Self::Psq
+        } else if bdt::is_bdt(text) {
+            Self::Bdt
+        } else if playok::is_playok(text) {
+            Self::PlayOk
+        } else if list::is_json(text) {
+            Self::JsonList
+        } else if sgf::is_sgf(text) {
+            Self::Sgf
+        } else if link::is_link(start) {
+            Self::Links
+        } else if psq::is_rec(text) {
+            Self::Rec
+        } else if sav::is_sav(text) {
+            Self::Sav
+        } else {
+            Self::List
+        }
+    }
 }
 
 type Games<'a> = Box<dyn Iterator<Item = Result<GameRecord, Error>> + 'a>;
 
 fn ensure_small(bytes: &[u8]) -> Result<(), Error> {
     if bytes.len() > MAX_BYTES {
-        return Err(Error::whole(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
+        return Err(Error::too_large(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
     }
     Ok(())
 }
@@ -73,19 +119,21 @@ impl Reader {
         let content = if pos::is_pos(&bytes) {
             Content::Position(bytes)
         } else if renlib::is_library(&bytes) {
-            let library = renlib::Library::new(bytes, options.encoding)?;
-            cautions.extend(library.doubt.clone());
+            let library = renlib::Library::new(bytes, options.encoding)
+                .map_err(|error| error.or_because(ErrorReason::Malformed))?;
+            cautions.extend(library.decoding.doubt());
             Content::Library(library)
         } else {
             let encoding = options.encoding.or_else(|| declared_encoding(&bytes));
-            let Decoded { mut text, doubt } = decode(bytes, encoding)?;
+            let Decoded { mut text, doubt, decoding } = decode(bytes, encoding)?;
             // Old DOS files end with such marks, and so can a file that a crash has torn.
             text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
             if text.contains('\0') {
                 return Err(Error::not_text());
             }
             cautions.extend(doubt);
-            Content::Text(text)
+            let syntax = Syntax::of(&text);
+            Content::Text(text, syntax, decoding)
         };
         Ok(Self { content, options: options.clone(), cautions, piece_size: usize::MAX })
     }
@@ -99,7 +147,7 @@ impl Reader {
     #[cfg(feature = "cli")]
     pub(crate) fn is_meant_as_record(&self) -> bool {
         match &self.content {
-            Content::Text(text) => {
+            Content::Text(text, ..) => {
                 text.trim_start().starts_with("(;")
                     || psq::is_psq(text)
                     || playok::is_playok(text)
@@ -115,17 +163,59 @@ impl Reader {
         &self.cautions
     }
 
+    /// The file's format, if it is one that can be written.
+    pub fn format(&self) -> Option<Format> {
+        match self.content {
+            Content::Text(_, Syntax::Sgf, _) => Some(Format::Sgf),
+            Content::Text(_, Syntax::Psq, _) => Some(Format::Psq),
+            Content::Text(_, Syntax::List, _) => Some(Format::List),
+            Content::Library(_) => Some(Format::Library),
+            Content::Text(..) | Content::Position(_) => None,
+        }
+    }
+
+    /// How its text was read, if the format has any.
+    pub(crate) fn decoding(&self) -> Option<Decoding> {
+        match &self.content {
+            Content::Text(_, _, decoding) => Some(*decoding),
+            Content::Library(library) => Some(library.decoding),
+            Content::Position(_) => None,
+        }
+    }
+
+    pub(super) fn library(&self) -> Option<&renlib::Library> {
+        match &self.content {
+            Content::Library(library) => Some(library),
+            Content::Text(..) | Content::Position(_) => None,
+        }
+    }
+
+    /// The reason for a text that does not even start as a record. Whatever has no other format is read as a list.
+    fn reason_for_no_record(&self) -> Option<ErrorReason> {
+        let Content::Text(text, Syntax::List, decoding) = &self.content else { return None };
+        if list::is_meant(text) {
+            return None;
+        }
+        let is_utf16 = decoding.encoding != decoding.encoding.for_writing();
+        let is_misread = self.options.encoding.is_some() && (decoding.is_malformed || is_utf16);
+        Some(if is_misread { ErrorReason::BadEncoding } else { ErrorReason::UnknownFormat })
+    }
+
     /// Each game, or why it is broken. A file with no game gives one error.
     pub fn games(&self) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
         let mut games = self.unchecked_games().peekable();
-        let empty = games.peek().is_none().then(|| Err(Error::whole("it holds no game")));
-        let checked = (0..=MAX_GAMES).zip(games).map(|(before, game)| {
+        let empty = games.peek().is_none().then(|| Err(Error::new(ErrorReason::NoMoves, "it holds no game")));
+        let no_record = self.reason_for_no_record();
+        let checked = (0..=MAX_GAMES).zip(games).map(move |(before, game)| {
             if before == MAX_GAMES {
-                return Err(Error::whole(format!(
+                return Err(Error::too_large(format!(
                     "it holds more than {MAX_GAMES} games, and the rest is not read"
                 )));
             }
-            let record = game?;
+            let record = game.map_err(|error| match (error.details().reason, no_record) {
+                (Some(ErrorReason::NotAMove), Some(reason)) => error.because(reason),
+                _ => error.or_because(ErrorReason::Malformed),
+            })?;
             // In a library that is cut, any variation may come first in a piece.
             if self.piece_size == usize::MAX || !matches!(self.content, Content::Library(_)) {
                 record.check()?;
@@ -138,34 +228,23 @@ impl Reader {
     fn unchecked_games(&self) -> Games<'_> {
         let one = |game: Result<GameRecord, Error>| -> Games { Box::new(std::iter::once(game)) };
         let size = self.options.size;
-        let text = match &self.content {
+        let (text, syntax) = match &self.content {
             Content::Library(library) => return Box::new(library.pieces(self.piece_size)),
             Content::Position(bytes) => return one(Ok(pos::read(bytes))),
-            Content::Text(text) => text.as_str(),
+            Content::Text(text, syntax, _) => (text.as_str(), *syntax),
         };
-        let start = text.trim_start();
-        if start.starts_with('{') {
-            journal::read(text)
-        } else if start.starts_with('<') {
-            rif::read(text)
-        } else if psq::is_psq(text) {
-            one(psq::read(text))
-        } else if bdt::is_bdt(text) {
-            Box::new(bdt::read(text))
-        } else if playok::is_playok(text) {
-            Box::new(playok::read(text))
-        } else if list::is_json(text) {
-            Box::new(list::read_json(text, size))
-        } else if sgf::is_sgf(text) {
-            Box::new(sgf::read(text))
-        } else if link::is_link(start) {
-            Box::new(link::read(text, size))
-        } else if psq::is_rec(text) {
-            one(psq::read_rec(text, size))
-        } else if sav::is_sav(text) {
-            one(sav::read(text))
-        } else {
-            Box::new(list::read(text, self.options.clone()))
+        match syntax {
+            Syntax::Journal => journal::read(text),
+            Syntax::Rif => rif::read(text),
+            Syntax::Psq => one(psq::read(text)),
+            Syntax::Bdt => Box::new(bdt::read(text)),
+            Syntax::PlayOk => Box::new(playok::read(text, size)),
+            Syntax::JsonList => Box::new(list::read_json(text, size)),
+            Syntax::Sgf => Box::new(sgf::read(text, size).map(|(_, game)| game)),
+            Syntax::Links => Box::new(link::read(text, size)),
+            Syntax::Rec => one(psq::read_rec(text, size)),
+            Syntax::Sav => one(sav::read(text)),
+            Syntax::List => Box::new(list::read(text, self.options.clone())),
         }
     }
 }

@@ -4,7 +4,7 @@ use fxhash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Error, GameRecord, MAX_DEPTH, NodeId, Note};
-use crate::game::{Action, Game, Move, Side, Spot};
+use crate::game::{Action, ErrorReason, Game, Move, Side, Spot};
 
 /// Without a move limit a DOSA game can go on and on, and each ply is compared with all before it.
 const MAX_DOSA_PLIES: usize = 100_000;
@@ -79,10 +79,10 @@ impl GameRecord {
         last: NodeId,
         mut visit: impl FnMut(NodeId, &Game, Move),
     ) -> Result<Replay, Error> {
-        let game = Game::new(self.setup.clone()).map_err(Error::whole)?;
+        let game = Game::new(self.setup.clone())?;
         let mut replay = Replay { game, played: 0, beyond_ending: 0 };
         for node in self.bounded_path(last)? {
-            let fault = |cause: String| Error::at(self.line_in_file(node), cause);
+            let line = self.line_in_file(node);
             for change in self.changes(node) {
                 let game = &mut replay.game;
                 match change {
@@ -94,13 +94,16 @@ impl GameRecord {
                             visit(node, game, mv);
                             replay.played += 1;
                         }
-                        game.act(action)
-                            .map_err(|illegal| game.explain(&illegal))
-                            .map_err(|error| fault(format!("move {}: {error}", replay.played)))?;
+                        if let Err(illegal) = game.act(action) {
+                            let error = Error::at(line, game.explain(&illegal));
+                            return Err(error
+                                .on_point(self.setup.action_name(action))
+                                .in_move(replay.played));
+                        }
                     }
                     _ if replay.beyond_ending > 0 => {}
                     Change::Stone(spot, stone) => {
-                        game.set_stone(spot, stone).map_err(|error| fault(error.to_string()))?;
+                        game.set_stone(spot, stone).map_err(|error| Error::at(line, error))?;
                     }
                     Change::ToMoveByCount => game.give_move_by_count(),
                     Change::ToMove(_) if game.ending().is_some() => {}
@@ -115,7 +118,7 @@ impl GameRecord {
         let longest = if self.setup.is_dosa() { MAX_DOSA_PLIES } else { MAX_DEPTH };
         let path = self.path(last);
         if path.len() > longest + 1 {
-            return Err(Error::whole(format!("a line of play has more than {longest} moves")));
+            return Err(Error::too_large(format!("a line of play has more than {longest} moves")));
         }
         Ok(path)
     }
@@ -123,7 +126,7 @@ impl GameRecord {
     /// Fails unless the main line can be played. In renju that asks only for empty points, since a
     /// file may be read under any rule.
     pub(super) fn check(&self) -> Result<(), Error> {
-        self.ensure_room().map_err(Error::whole)?;
+        self.ensure_room()?;
         if self.setup.is_dosa() {
             return self.replay(self.end()).map(drop);
         }
@@ -140,8 +143,12 @@ impl GameRecord {
                         if let Move::Place(spot) = mv
                             && !occupied.insert(spot)
                         {
-                            let cause = format!("move {number}: {} is occupied", self.setup.spot_name(spot));
-                            return Err(Error::at(self.line_in_file(node), cause));
+                            let point = self.setup.spot_name(spot);
+                            let error = Error::new(ErrorReason::Occupied, format!("{point} is occupied"));
+                            return Err(error
+                                .on_point(point)
+                                .in_move(number)
+                                .on_line(self.line_in_file(node)));
                         }
                     }
                     Change::ToMoveByCount | Change::ToMove(_) => {}

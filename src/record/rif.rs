@@ -62,7 +62,7 @@ impl<'a> Tokens<'a> {
         None
     }
 
-    fn read(&mut self) -> Result<Option<Token>, String> {
+    fn read(&mut self) -> Result<Option<Token>, Error> {
         let event = self.reader.read_event();
         let reached = (self.reader.buffer_position() as usize).clamp(self.counted, self.text.len());
         let passed = &self.text.as_bytes()[self.counted..reached];
@@ -72,7 +72,7 @@ impl<'a> Tokens<'a> {
         let name = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_lowercase();
         Ok(match event.map_err(|error| error.to_string())? {
             Event::Start(_) if self.depth == MAX_DEPTH => {
-                return Err(format!("elements nest deeper than {MAX_DEPTH}"));
+                return Err(Error::too_large(format!("elements nest deeper than {MAX_DEPTH}")));
             }
             Event::Start(tag) => {
                 self.depth += 1;
@@ -100,12 +100,12 @@ fn unescaped(raw: &[u8]) -> String {
     quick_xml::escape::unescape(&text).map_or_else(|_| text.to_string(), String::from)
 }
 
-fn attributes(tag: &BytesStart) -> Result<Attributes, String> {
+fn attributes(tag: &BytesStart) -> Result<Attributes, Error> {
     let mut pairs = Attributes::new();
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute.map_err(|error| error.to_string())?;
         if pairs.len() == MAX_ATTRIBUTES {
-            return Err(format!("a tag has more than {MAX_ATTRIBUTES} attributes"));
+            return Err(Error::too_large(format!("a tag has more than {MAX_ATTRIBUTES} attributes")));
         }
         let key = String::from_utf8_lossy(attribute.key.as_ref()).to_lowercase();
         pairs.push((key, unescaped(&attribute.value).trim().to_owned()));
@@ -157,13 +157,14 @@ impl Tables {
                 _ => {}
             }
             if tables.players.len() + tables.tournaments.len() + tables.rules.len() > MAX_GAMES {
-                return Err(Error::at(tokens.line, format!("its tables have more than {MAX_GAMES} rows")));
+                return Err(Error::too_large(format!("its tables have more than {MAX_GAMES} rows"))
+                    .on_line(tokens.line));
             }
         }
         Ok(tables)
     }
 
-    fn game(&self, mut attributes: Attributes, moves: &str, info: String) -> Result<GameRecord, String> {
+    fn game(&self, mut attributes: Attributes, moves: &str, info: String) -> Result<GameRecord, Error> {
         let mut record = GameRecord::with_usual_rule(Size::STANDARD);
         let mut field = |key: &str| take(&mut attributes, key);
         let mut carried = Attributes::new();
@@ -191,7 +192,7 @@ impl Tables {
             other => carried.push(("bresult".into(), other.into())),
         }
 
-        let moves = record.setup.parse_moves(moves).map_err(|error| error.to_string())?;
+        let moves = record.setup.parse_moves(moves)?;
         let alt = field("alt");
         let offers = record.setup.parse_spots(&alt).unwrap_or_else(|_| {
             carried.push(("alt".into(), alt));

@@ -100,6 +100,8 @@ pub struct GameRecord {
     pub times: Vec<u32>,
     /// A last move on an occupied point and its milliseconds, with which tournaments record a forfeit.
     pub(super) illegal_move: Option<(Spot, u32)>,
+    /// Neither the file nor its reader named the board.
+    pub(crate) size_assumed: bool,
     pub(super) cautions: Vec<String>,
     nodes: Vec<Node>,
     notes_added: usize,
@@ -120,6 +122,7 @@ impl GameRecord {
             imposed: 0,
             times: Vec::new(),
             illegal_move: None,
+            size_assumed: false,
             cautions: Vec::new(),
             nodes: vec![Node::new(NodeId::ROOT, None, Side::First)],
             notes_added: 0,
@@ -132,6 +135,11 @@ impl GameRecord {
     pub(crate) fn with_usual_rule(size: Size) -> Self {
         let rule = if size == Size::STANDARD { Rule::Renju } else { Rule::Freestyle };
         Self { rule_assumed: true, ..Self::new(Setup::renju(rule, size)) }
+    }
+
+    /// For a file that names no board either. It is the `given` one, or else 15×15.
+    pub(super) fn on_board(given: Option<Size>) -> Self {
+        Self { size_assumed: given.is_none(), ..Self::with_usual_rule(given.unwrap_or(Size::STANDARD)) }
     }
 
     /// `game` as its actions, or as set-up stones if those alone do not lead to its position.
@@ -330,7 +338,7 @@ impl GameRecord {
     /// If the boards differ, or the tree would outgrow the limits of a record.
     pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
         if self.setup.extent() != other.setup.extent() || self.setup.is_dosa() != other.setup.is_dosa() {
-            return Err(Error::whole("one tree cannot hold games on different boards"));
+            return Err(Error::wrong_game("one tree cannot hold games on different boards"));
         }
         let mut pending = vec![(NodeId::ROOT, NodeId::ROOT)];
         while let Some((ours, theirs)) = pending.pop() {
@@ -350,7 +358,7 @@ impl GameRecord {
                 pending
                     .push((shared.unwrap_or_else(|| self.add(ours, other.node(child).side, action)), child));
             }
-            self.ensure_room().map_err(Error::whole)?;
+            self.ensure_room()?;
         }
         Ok(())
     }
@@ -396,15 +404,17 @@ impl GameRecord {
     }
 
     /// Readers ask this as they go, so that no file can take more memory than the limits allow.
-    pub(crate) fn ensure_room(&self) -> Result<(), String> {
+    pub(crate) fn ensure_room(&self) -> Result<(), Error> {
         if self.nodes.len() > MAX_NODES {
-            Err(format!("a game has more than {MAX_NODES} moves"))
+            Err(Error::too_large(format!("a game has more than {MAX_NODES} moves")))
         } else if self.notes_added > MAX_NOTES {
-            Err(format!("a game has more than {MAX_NOTES} comments, labels and set-up stones"))
+            Err(Error::too_large(format!(
+                "a game has more than {MAX_NOTES} comments, labels and set-up stones"
+            )))
         } else if self.most_notes > MAX_NOTES_PER_NODE {
-            Err(format!("a node has more than {MAX_NOTES_PER_NODE} labels and properties"))
+            Err(Error::too_large(format!("a node has more than {MAX_NOTES_PER_NODE} labels and properties")))
         } else if self.note_bytes > MAX_NOTE_BYTES {
-            Err(format!("a game has more than {} MiB of comments", MAX_NOTE_BYTES >> 20))
+            Err(Error::too_large(format!("a game has more than {} MiB of comments", MAX_NOTE_BYTES >> 20)))
         } else {
             Ok(())
         }

@@ -39,14 +39,17 @@ pub fn write(record: &GameRecord, format: Format) -> Result<Written, Error> {
 /// # Errors
 /// If the format cannot hold the game's position.
 pub fn write_with(record: &GameRecord, format: Format, options: &WriteOptions) -> Result<Written, Error> {
-    if record.setup.is_dosa() && !matches!(format, Format::List | Format::Diagram) {
-        return Err(Error::whole(format!("{} cannot hold a DOSA game; use a move list", format.title())));
+    if record.setup.is_dosa() && matches!(format, Format::Psq | Format::Library) {
+        return Err(Error::wrong_game(format!("{} cannot hold a DOSA game; use SGF", format.title())));
     }
     let mut losses = format.losses(record, options);
     let bytes = match format {
         Format::Sgf => sgf::write(record).into_bytes(),
         Format::Psq => psq::write(record)?.into_bytes(),
-        Format::Library => renlib::write(record, options.encoding.unwrap_or(Encoding::UTF_8), &mut losses)?,
+        Format::Library => {
+            let encoding = options.encoding.unwrap_or(Encoding::UTF_8);
+            renlib::write(record, encoding, renlib::Texts::default(), &mut losses)?
+        }
         Format::List => list::write(record, options.among_others)?.into_bytes(),
         Format::Diagram => svg::write(record)?.into_bytes(),
     };

@@ -31,6 +31,7 @@ mod play;
 mod proof_files;
 mod proofs;
 mod puzzles;
+mod reading;
 mod records;
 #[cfg(unix)]
 mod referee;
@@ -40,6 +41,7 @@ mod rules;
 #[cfg(unix)]
 mod safety;
 mod samples;
+mod saving;
 mod search;
 mod serve;
 mod service;

@@ -130,7 +130,7 @@ fn random_main_lines_survive_psq_and_lists() {
 }
 
 #[test]
-fn random_dosa_games_survive_a_list() {
+fn random_dosa_games_survive_a_list_and_sgf() {
     use stoneline::dosa::{Color, Layout};
 
     for seed in 0..60 {
@@ -141,6 +141,7 @@ fn random_dosa_games_survive_a_list() {
             game.legal_moves().choose(random).map(|&turn| game.play(turn).unwrap());
         }
         let record = GameRecord::of(&game);
+        assert_eq!(through(&record, Format::Sgf).as_ref(), Some(&record), "seed {seed}");
         assert_eq!(through(&record, Format::List), Some(record), "seed {seed}");
     }
 }

@@ -223,7 +223,7 @@ impl<'a> PuzzleTable<'a> {
     fn puzzle(&self, cells: &[String]) -> Result<Puzzle, game::Error> {
         let kind = match self.cell(cells, Column::Kind) {
             "" => PuzzleKind::Win,
-            name => name.parse().map_err(|cause: &str| game::Error(cause.into()))?,
+            name => name.parse().map_err(|cause: &str| game::Error::new(cause))?,
         };
         let to_move = self.to_move(cells)?;
         let [first, white] = self.stone_columns().map(|column| self.cell(cells, column));
@@ -244,7 +244,7 @@ impl<'a> PuzzleTable<'a> {
 
     fn board(&self, cells: &[String]) -> Result<(Rule, Size), game::Error> {
         let Some((rule, size)) = self.setup.rule_and_size() else {
-            return Err(game::Error("a DOSA table has the columns red and white".into()));
+            return Err(game::Error::new("a DOSA table has the columns red and white"));
         };
         let own_rule = self.cell(cells, Column::Rule);
         // Data tools write whole numbers so in a column that has gaps.
@@ -268,13 +268,13 @@ impl<'a> PuzzleTable<'a> {
                 name if name == first || name == &first[..1] => Side::First,
                 name => {
                     let name = excerpt(name, 40);
-                    return Err(game::Error(format!(
+                    return Err(game::Error::new(format!(
                         "the side to move must be {first} or white, not {name:?}"
                     )));
                 }
             };
             if named.replace(side) == Some(!side) {
-                return Err(game::Error("two columns name different sides to move".into()));
+                return Err(game::Error::new("two columns name different sides to move"));
             }
         }
         Ok(named)

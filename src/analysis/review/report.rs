@@ -7,7 +7,7 @@ use super::{Review, ReviewRequest};
 use crate::analysis::error::ensure_within;
 use crate::analysis::{Analyst, Error, Observer, Subject};
 use crate::engine::Limits;
-use crate::game::{BySide, Ending, Named, ResultCode, Side};
+use crate::game::{BySide, Cause, Ending, Named, ResultCode, Side};
 
 /// Asks where a game was lost. The limits are for each move.
 #[serde_as]
@@ -21,13 +21,15 @@ pub struct ReviewOptions {
     #[serde_as(as = "Option<DisplayFromStr>")]
     #[cfg_attr(test, ts(as = "Option<String>"))]
     pub result: Option<ResultCode>,
+    /// Why the game ended with that result.
+    pub cause: Option<Cause>,
     /// How many of the first moves were laid down for the players, in place of what the record says.
     pub imposed: Option<usize>,
 }
 
 impl Default for ReviewOptions {
     fn default() -> Self {
-        Self { threshold: 20, result: None, imposed: None }
+        Self { threshold: 20, result: None, cause: None, imposed: None }
     }
 }
 
@@ -42,6 +44,8 @@ pub struct ReviewReport {
     pub players: BySide<String>,
     /// What the board shows, or else the record says.
     pub result: Option<ResultCode>,
+    /// Why the game ended, if that is known.
+    pub cause: Option<Cause>,
     /// The side that won.
     pub winner: Option<Named<Side>>,
     /// The result in words.
@@ -64,12 +68,17 @@ impl Analyst {
             ReviewRequest { limits, threshold: f64::from(percent) / 100.0, branch: Some(subject.branch) };
         let mut record = subject.record.clone();
         record.result = options.result.map(Ending::from).or(record.result);
+        if let Some(cause) = options.cause {
+            let ending = record.result.ok_or_else(|| Error::invalid("a cause needs a result"))?;
+            record.result = Some(Ending::new(ending.winner(), cause));
+        }
         record.imposed = options.imposed.unwrap_or(record.imposed);
         let review = self.review(&record, &request, observer)?;
         let result = review.result.map(Ending::winner);
         Ok(ReviewReport {
             title: record.setup.title(),
             result: result.map(ResultCode::won_by),
+            cause: review.result.map(Ending::cause).filter(|&cause| cause != Cause::Unstated),
             winner: result.flatten().map(|side| record.setup.named(side)),
             players: record.players,
             verdict: review.verdict(),

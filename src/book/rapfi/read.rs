@@ -14,7 +14,7 @@ use crate::book::imported::Imported;
 use crate::book::key::{Stones, spot};
 use crate::book::writing::Writing;
 use crate::game::Side;
-use crate::record::{Encoding, MAX_BYTES};
+use crate::record::{Decoding, Encoding, MAX_BYTES};
 use crate::renju::Size;
 
 fn field(input: &mut impl Read) -> std::io::Result<Vec<u8>> {
@@ -113,8 +113,9 @@ impl Writing {
             batch.add_valued(&stones, entry, true)
         })?;
 
-        let (encoding, doubt) = Encoding::of_texts(&texts, encoding);
-        batch.imported.doubt = doubt;
+        let decoding = Decoding::of_texts(&texts, encoding);
+        let encoding = decoding.encoding;
+        batch.imported.doubt = decoding.doubt();
         for (key, part) in waiting {
             let Some(stones) = stones_of(&key) else { continue };
             let mut entry = Entry::default();

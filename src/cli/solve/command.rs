@@ -27,10 +27,6 @@ impl Solve {
         let tree = self.tree.as_deref().map(|path| Output::new(path, Kind::Derived, inputs)).transpose()?;
         let subject = self.position.subject()?;
         let game = &subject.game;
-        ensure!(
-            tree.is_none() || !game.setup().is_dosa(),
-            Usage("--tree writes SGF, which has no DOSA".into())
-        );
 
         if let Some(path) = &self.book {
             Stones::of(game)?;
@@ -57,7 +53,11 @@ impl Solve {
         let mut record = GameRecord::of(game);
         match &solution.tree {
             Some(proof) => record.add_proof(record.end(), game.to_move(), proof),
-            None => record.add_note(record.end(), Note::Comment(text)),
+            None => {
+                record.add_note(record.end(), Note::Comment(text));
+                let line: Vec<_> = solution.line.iter().map(|named| named.value).collect();
+                record.add_line(record.end(), game.to_move(), &line);
+            }
         }
         tree.write(&record::write(&record, Format::Sgf)?.bytes)
     }

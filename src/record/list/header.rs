@@ -209,20 +209,22 @@ impl Header {
     }
 
     /// A record with no move yet. `size` is the board unless the header names one.
-    pub fn record(&self, size: Size) -> Result<GameRecord, String> {
+    pub fn record(&self, size: Option<Size>) -> Result<GameRecord, String> {
+        let sides = self.sides.or(size.map(|size| (size.width(), size.height())));
         let mut record = if self.is_dosa {
-            let (size, height) = self.sides.unwrap_or((dosa::USUAL_SIZE, dosa::USUAL_SIZE));
+            let (size, height) = sides.unwrap_or((dosa::USUAL_SIZE, dosa::USUAL_SIZE));
             if size != height || !(dosa::MIN_SIZE..=dosa::MAX_SIZE).contains(&size) {
                 return Err(format!("a DOSA board is square and from 3 to 20, not {size}x{height}"));
             }
             GameRecord::new(Setup::dosa(size, self.layout.unwrap_or_default(), self.first))
         } else {
-            let size = self.sides.map_or(Ok(size), |(width, height)| Size::new(width, height));
+            let size = sides.map_or(Ok(Size::STANDARD), |(width, height)| Size::new(width, height));
             GameRecord::with_usual_rule(size.map_err(|error| error.to_string())?)
         };
         if !self.is_dosa && !self.title.is_empty() {
             RuleTitle::parse(&self.title).apply(&mut record);
         }
+        record.size_assumed = sides.is_none();
         record.setup.limit = self.limit.map_or(record.setup.limit, MoveLimit::of);
         record.players = self.players.clone().unwrap_or_default();
         Ok(record)

@@ -32,7 +32,6 @@ struct Draft {
 
 struct Games<L: Iterator> {
     lines: Peekable<L>,
-    size: Size,
     options: ReadOptions,
     /// It holds until the next one.
     header: Header,
@@ -41,12 +40,7 @@ struct Games<L: Iterator> {
 /// Moves over any number of lines. A game ends where a header or a DOSA position comes, where the numbers start again
 /// at 1, or where a line starts with the game's own first move.
 pub(super) fn read(text: &str, options: ReadOptions) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
-    Games {
-        lines: filled_lines(text).peekable(),
-        size: options.size.unwrap_or(Size::STANDARD),
-        options,
-        header: Header::default(),
-    }
+    Games { lines: filled_lines(text).peekable(), options, header: Header::default() }
 }
 
 impl<'a, L: Iterator<Item = (usize, &'a str)>> Iterator for Games<L> {
@@ -58,7 +52,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Iterator for Games<L> {
         if game.is_err() {
             // Only a header or a position shows for sure where the next game starts. A broken header
             // spoils every game under it.
-            let is_sound = self.header.record(self.size).is_ok();
+            let is_sound = self.header.record(self.options.size).is_ok();
             let starts_game =
                 |line: &str| header_of(line).is_some() || (is_sound && starts_with_position(line));
             while self.lines.next_if(|(_, line)| !starts_game(line)).is_some() {}
@@ -68,7 +62,6 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Iterator for Games<L> {
 }
 
 /// Whether `text` starts as a list does, though it may not be readable. Prose under a heading does not.
-#[cfg(feature = "cli")]
 pub(super) fn is_meant(text: &str) -> bool {
     let mut is_headed = false;
     for (_, line) in filled_lines(text) {
@@ -185,7 +178,8 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Games<L> {
             Some(header) => self.header = header,
             None => drop(self.header.join(mentioned)),
         }
-        let mut record = self.header.record(self.size).map_err(|cause| Error::at(last_line, cause))?;
+        let mut record =
+            self.header.record(self.options.size).map_err(|cause| Error::at(last_line, cause))?;
         record.add_note(NodeId::ROOT, Note::Comment(title));
         Ok((is_headed, record))
     }
@@ -199,13 +193,14 @@ fn excerpt_of_comment(line: &str) -> &str {
 
 impl Draft {
     /// `line` is a DOSA position, and any moves from it.
-    fn start_at(&mut self, number: usize, line: &str) -> Result<(), String> {
+    fn start_at(&mut self, number: usize, line: &str) -> Result<(), Error> {
         let Some((setup, moves)) = Setup::from_notation(line) else { return Ok(()) };
-        let mut setup = setup.map_err(|error| error.to_string())?;
+        let mut setup = setup?;
         if self.record.setup.is_dosa() {
             setup.limit = self.record.setup.limit;
         }
         self.start_from(setup);
+        self.record.size_assumed = false;
         self.add(number, moves.trim_start())
     }
 
@@ -232,13 +227,13 @@ impl Draft {
             || (!is_numbered && !self.record.setup.is_dosa() && repeats_first())
     }
 
-    fn add(&mut self, number: usize, line: &str) -> Result<(), String> {
+    fn add(&mut self, number: usize, line: &str) -> Result<(), Error> {
         ensure_short(line, "a line")?;
         let (text, comment) = line.split_once('#').unwrap_or((line, ""));
         let (text, result) = split_result(text);
         let parent = self.last.node;
         let notes = self.record.notes(parent).len();
-        self.last = self.record.add_steps(self.last, text).map_err(|error| error.to_string())?;
+        self.last = self.record.add_steps(self.last, text)?;
         self.has_steps |= self.last.node != parent || self.record.notes(parent).len() > notes;
         self.record.set_line_after(parent, number);
         self.record.add_note(self.last.node, Note::Comment(comment.into()));
@@ -257,7 +252,7 @@ impl Draft {
             self.loose_lines += 1;
         }
         if self.moves > MAX_DEPTH && !self.record.setup.is_dosa() {
-            return Err(format!("a line of play has more than {MAX_DEPTH} moves"));
+            return Err(Error::too_large(format!("a line of play has more than {MAX_DEPTH} moves")));
         }
         self.record.ensure_room()
     }
@@ -278,11 +273,11 @@ pub(super) fn read_json(
         Text(String),
         Moves(Vec<String>),
     }
-    let size = size.unwrap_or(Size::STANDARD);
+    let board = size.unwrap_or(Size::STANDARD);
     // A list of single moves is one game.
     let whole =
         ensure_short(text, "a list").ok().and_then(|()| serde_json::from_str::<Vec<String>>(text).ok());
-    let single = whole.filter(|items| items.iter().all(|item| size.parse_point(item).is_ok()));
+    let single = whole.filter(|items| items.iter().all(|item| board.parse_point(item).is_ok()));
     let mut rest = &text.trim_start().as_bytes()[usize::from(single.is_none())..];
     let mut number = 0;
     std::iter::from_fn(move || {
@@ -296,18 +291,18 @@ pub(super) fn read_json(
             serde_json::Deserializer::from_slice(&rest[..rest.len().min(MAX_FIELD_BYTES)]).into_iter();
         let item = items.next()?;
         rest = if item.is_ok() { &rest[items.byte_offset()..] } else { &[] };
-        let fault = |cause: &dyn std::fmt::Display| Error::whole(format!("game {number}: {cause}"));
-        let game = item.map_err(|error| fault(&error)).and_then(|item| {
+        let fault = |error: Error| error.in_part(&format!("game {number}"));
+        let game = item.map_err(Error::whole).and_then(|item| {
             let text = match item {
                 Item::Text(text) => text,
                 Item::Moves(moves) => moves.join(" "),
             };
-            let mut record = GameRecord::with_usual_rule(size);
-            record.add_steps(Cursor::root(&record), &text).map_err(|error| fault(&error))?;
-            record.check().map_err(|error| fault(&error))?;
+            let mut record = GameRecord::on_board(size);
+            record.add_steps(Cursor::root(&record), &text)?;
+            record.check()?;
             Ok(record)
         });
-        Some(game)
+        Some(game.map_err(fault))
     })
 }
 

@@ -14,5 +14,17 @@ pub(super) const IS_EXTENDED: u8 = 0x01;
 pub(super) const HAS_LABEL: u8 = 0x01;
 /// The flags that are carried as SGF properties: a marked move, and where RenLib opens the tree.
 pub(super) const MARKS: [(u8, &str); 2] = [(0x10, "HO"), (0x04, "START")];
+
+/// The two kinds of text that a node has.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(in crate::record) enum TextKind {
+    #[default]
+    Comment,
+    Label,
+}
+
+/// The bytes that a library has for each of its texts.
+pub(in crate::record) type Texts = crate::record::spellings::Spellings<(TextKind, String), Vec<u8>>;
+
 /// Parts a comment's first line from the rest.
 pub(super) const TITLE_END: char = '\x08';

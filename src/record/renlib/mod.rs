@@ -7,5 +7,6 @@ mod layout;
 mod read;
 mod write;
 
+pub(super) use layout::Texts;
 pub(super) use read::{Library, is_library};
 pub(super) use write::{drops_properties, ensure_fits, write};

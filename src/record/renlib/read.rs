@@ -5,9 +5,10 @@ use std::ops::Range;
 use fxhash::FxHashMap;
 
 use super::layout::*;
-use crate::game::{Action, Move, Side, Spot, spot_of_point};
+use crate::game::{Action, ErrorReason, Move, Side, Spot, spot_of_point};
 use crate::record::{
-    Encoding, Error, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, MAX_NOTE_BYTES, MAX_NOTES, NodeId, Note,
+    Decoding, Encoding, Error, GameRecord, MAX_DEPTH, MAX_FIELD_BYTES, MAX_NOTE_BYTES, MAX_NOTES, NodeId,
+    Note,
 };
 use crate::renju::Size;
 
@@ -29,8 +30,8 @@ struct Cursor<'a> {
 }
 
 impl Cursor<'_> {
-    fn fault(&self, cause: &str) -> Error {
-        Error::whole(format!("byte {}: {cause}", self.at))
+    fn fault(&self, cause: impl Into<Error>) -> Error {
+        cause.into().in_part(&format!("byte {}", self.at))
     }
 
     fn pairs_left(&self) -> usize {
@@ -59,7 +60,7 @@ impl Cursor<'_> {
                 return Ok(text);
             }
         }
-        Err(self.fault(&format!("a comment is longer than {} MiB", MAX_FIELD_BYTES >> 20)))
+        Err(self.fault(Error::too_large(format!("a comment is longer than {} MiB", MAX_FIELD_BYTES >> 20))))
     }
 
     fn node(&mut self) -> Result<Stored, Error> {
@@ -68,7 +69,10 @@ impl Cursor<'_> {
         let mut node = Stored { spot: None, flags, comment: None, label: None };
         if let Some(at) = place.checked_sub(1) {
             let point = Size::STANDARD.point(usize::from(at % 16), usize::from(at / 16));
-            node.spot = Some(spot_of_point(point.ok_or_else(|| self.fault("a move is off the board"))?));
+            node.spot =
+                Some(spot_of_point(point.ok_or_else(|| {
+                    self.fault(Error::new(ErrorReason::OffBoard, "a move is off the board"))
+                })?));
         }
         if flags & (HAS_COMMENT | HAS_OLD_COMMENT) != 0 {
             node.comment = Some(self.text(flags & HAS_OLD_COMMENT != 0)?);
@@ -95,13 +99,17 @@ impl Cursor<'_> {
             has_leaf |= flags & IS_LEAF != 0;
             if texts.len() > MAX_NOTE_BYTES || pending > MAX_NOTES {
                 let most = MAX_NOTE_BYTES >> 20;
-                return Err(self.fault(&format!(
+                return Err(self.fault(Error::too_large(format!(
                     "there are more than {MAX_NOTES} open variations, or {most} MiB of comments and labels"
-                )));
+                ))));
             }
         }
         Ok(texts)
     }
+}
+
+fn text(encoding: Encoding, bytes: &[u8]) -> String {
+    encoding.read(bytes).replace(TITLE_END, "\n")
 }
 
 /// A node as the file has it.
@@ -116,9 +124,7 @@ struct Stored {
 pub(in crate::record) struct Library {
     bytes: Vec<u8>,
     tree: Range<usize>,
-    encoding: Encoding,
-    /// Why its texts may be wrong.
-    pub doubt: Option<String>,
+    pub decoding: Decoding,
 }
 
 impl Library {
@@ -128,20 +134,40 @@ impl Library {
             return Err(Error::whole("the file ends inside its header"));
         }
         let mut cursor = Cursor { bytes: &bytes, at: start };
-        let (encoding, doubt) = Encoding::of_texts(&cursor.all_texts()?, encoding);
-        Ok(Self { tree: start..cursor.at, bytes, encoding, doubt })
+        let decoding = Decoding::of_texts(&cursor.all_texts()?, encoding);
+        Ok(Self { tree: start..cursor.at, bytes, decoding })
+    }
+
+    /// Whether more than padding follows the tree.
+    pub fn has_unread_bytes(&self) -> bool {
+        let rest = &self.bytes[self.tree.end..];
+        rest.len() > 1 && rest.iter().any(|&byte| byte != 0)
+    }
+
+    /// Its comments and labels as a record has them, each with its bytes.
+    pub fn texts(&self) -> Result<Texts, Error> {
+        let mut texts = Texts::default();
+        let mut cursor = Cursor { bytes: &self.bytes[..self.tree.end], at: self.tree.start };
+        while cursor.pairs_left() > 0 {
+            let Stored { comment, label, .. } = cursor.node()?;
+            for (kind, bytes) in [(TextKind::Comment, comment), (TextKind::Label, label)] {
+                let Some(bytes) = bytes else { continue };
+                texts.add((kind, text(self.decoding.encoding, &bytes).trim().to_owned()), bytes);
+            }
+        }
+        Ok(texts)
     }
 
     /// The tree, in pieces of about `size` nodes.
     pub fn pieces(&self, size: usize) -> Pieces<'_> {
         let (tree, rest) = self.bytes.split_at(self.tree.end);
         let mut record = GameRecord::with_usual_rule(Size::STANDARD);
-        if rest.len() > 1 && rest.iter().any(|&byte| byte != 0) {
+        if self.has_unread_bytes() {
             record.cautions.push(format!("{} bytes after the end of its tree are left out", rest.len()));
         }
         Pieces {
             cursor: Cursor { bytes: tree, at: self.tree.start },
-            encoding: self.encoding,
+            encoding: self.decoding.encoding,
             size,
             record,
             pending: vec![(NodeId::ROOT, Side::First)],
@@ -164,10 +190,6 @@ pub(in crate::record) struct Pieces<'a> {
 }
 
 impl Pieces<'_> {
-    fn text(&self, bytes: &[u8]) -> String {
-        self.encoding.read(bytes).replace(TITLE_END, "\n")
-    }
-
     fn add_node(&mut self, parent: NodeId, side: Side) -> Result<(), Error> {
         let Stored { spot, flags, comment, label } = self.cursor.node()?;
         let is_root =
@@ -185,11 +207,11 @@ impl Pieces<'_> {
             }
         }
         if let Some(comment) = comment {
-            let text = self.text(&comment);
+            let text = text(self.encoding, &comment);
             self.record.add_note(node, Note::Comment(text));
         }
         if let Some(label) = label {
-            let text = self.text(&label);
+            let text = text(self.encoding, &label);
             match spot {
                 Some(spot) => self.record.add_note(parent, Note::Label(spot, text)),
                 None => self.record.add_note(node, Note::Comment(text)),
@@ -201,7 +223,7 @@ impl Pieces<'_> {
         if flags & IS_LEAF == 0 {
             self.pending.push((node, next));
         }
-        self.record.ensure_room().map_err(|cause| self.cursor.fault(&cause))
+        self.record.ensure_room().map_err(|cause| self.cursor.fault(cause))
     }
 
     /// Gives up the record so far. All that is pending hangs from one line, with which the next one starts.
@@ -210,7 +232,9 @@ impl Pieces<'_> {
         let line = piece.path(self.pending.last().map_or(NodeId::ROOT, |last| last.0));
         let mut copies = FxHashMap::from_iter([(NodeId::ROOT, NodeId::ROOT)]);
         if line.len() > MAX_DEPTH && self.cursor.pairs_left() > 0 {
-            return Err(self.cursor.fault(&format!("a line of play has more than {MAX_DEPTH} moves")));
+            return Err(self
+                .cursor
+                .fault(Error::too_large(format!("a line of play has more than {MAX_DEPTH} moves"))));
         }
         for pair in line.windows(2) {
             let side = piece.move_at(pair[1]).map_or(Side::First, |(side, _)| side);

@@ -31,6 +31,7 @@ struct Entry<'a> {
 struct Writer<'a> {
     record: &'a GameRecord,
     encoding: Encoding,
+    known: Texts,
     losses: &'a mut BTreeSet<Loss>,
     bytes: Vec<u8>,
 }
@@ -38,20 +39,22 @@ struct Writer<'a> {
 /// Fails unless a library can hold the board and the main line.
 pub(in crate::record) fn ensure_fits(record: &GameRecord) -> Result<(), Error> {
     if record.setup.rule_and_size().is_none_or(|(_, size)| size != Size::STANDARD) {
-        return Err(Error::whole(".lib cannot hold a board other than 15x15; use SGF"));
+        return Err(Error::wrong_game(".lib cannot hold a board other than 15x15; use SGF"));
     }
     plain_main_line(record, Format::Library).map(drop)
 }
 
+/// A text that is `known` keeps its bytes.
 pub(in crate::record) fn write(
     record: &GameRecord,
     encoding: Encoding,
+    known: Texts,
     losses: &mut BTreeSet<Loss>,
 ) -> Result<Vec<u8>, Error> {
     ensure_fits(record)?;
     let mut bytes = [MAGIC, &VERSION].concat();
     bytes.resize(HEADER_BYTES, 0xFF);
-    let mut writer = Writer { record, encoding, losses, bytes };
+    let mut writer = Writer { record, encoding, known, losses, bytes };
     let mut pending = vec![Entry {
         node: Some(NodeId::ROOT),
         spot: None,
@@ -139,22 +142,25 @@ impl<'a> Writer<'a> {
             self.bytes.extend([0, HAS_LABEL]);
         }
         if !comments.is_empty() {
-            self.write_text(
-                &comments.join("\n").replacen('\n', &TITLE_END.to_string(), 1).replace('\n', "\r\n"),
-            );
+            self.write_text(TextKind::Comment, comments.join("\n"));
         }
         if let Some(label) = entry.label {
-            self.write_text(label);
+            self.write_text(TextKind::Label, label.to_owned());
         }
     }
 
-    fn write_text(&mut self, text: &str) {
-        let text = text.replace('\0', " ");
-        let (bytes, _, unmappable) = self.encoding.0.encode(&text);
-        if unmappable {
-            self.losses.insert(Loss::Letters);
-        }
-        self.bytes.extend(bytes.iter());
+    fn write_text(&mut self, kind: TextKind, text: String) {
+        let key = (kind, text);
+        let bytes = self.known.take(&key).unwrap_or_else(|| self.encode(kind, &key.1));
+        self.bytes.extend(bytes);
         self.bytes.resize((self.bytes.len() + 1).next_multiple_of(2), 0);
+    }
+
+    fn encode(&mut self, kind: TextKind, text: &str) -> Vec<u8> {
+        let mut text = text.replace('\0', " ");
+        if kind == TextKind::Comment {
+            text = text.replacen('\n', &TITLE_END.to_string(), 1).replace('\n', "\r\n");
+        }
+        self.encoding.write(&text, self.losses)
     }
 }

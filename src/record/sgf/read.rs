@@ -1,11 +1,13 @@
 //! From SGF's nodes to a record.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
-use super::names::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, SWAP, TIMES};
-use super::result;
+use super::names::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, POSITION, SWAP, TIMES};
 use super::scanner::{Properties, Scanner};
-use crate::game::{Action, Move, MoveLimit, Side, Spot, spot_of_point};
+use super::{dosa, result};
+use crate::game::{Action, BoardSize, ErrorReason, Move, MoveLimit, Side, Spot, spot_of_point};
 use crate::record::rule_title::{OPENING_RULE, RULE, RuleTitle, keep_unknown};
 use crate::record::{Error, GameRecord, MAX_DEPTH, NodeId, Note};
 use crate::renju::Size;
@@ -15,33 +17,35 @@ use crate::text::excerpt;
 const OPENING_MOVE: &str = "opening move";
 const CROWDED_NODE: &str = "a node holds several moves, which are read in their order";
 
-/// A broken game spares those after it.
-pub(in crate::record) fn read(text: &str) -> impl Iterator<Item = Result<GameRecord, Error>> + '_ {
+/// Each game with its place in `text`. A broken game spares those after it. `size` is for games that name no board.
+pub(in crate::record) fn read(
+    text: &str,
+    size: Option<Size>,
+) -> impl Iterator<Item = (Range<usize>, Result<GameRecord, Error>)> + '_ {
     let mut scanner = Scanner::new(text);
     let mut follows_whole_game = false;
     std::iter::from_fn(move || {
         scanner.peek();
         let line = scanner.line;
         let between = scanner.skip_to_game();
+        let start = text.len() - scanner.bytes_left();
         if std::mem::take(&mut follows_whole_game) && (between.contains("B[") || between.contains("W[")) {
-            return Some(Err(Error::at(
-                line,
-                "there are moves outside any game: a bracket is missing or too many",
-            )));
+            let error = Error::at(line, "there are moves outside any game: a bracket is missing or too many");
+            return Some((start - between.len()..start, Err(error)));
         }
         scanner.next()?;
-        let game = read_game(&mut scanner);
+        let game = read_game(&mut scanner, size);
         follows_whole_game = game.is_ok();
-        Some(game)
+        Some((start..text.len() - scanner.bytes_left(), game))
     })
 }
 
 /// Reads from just after a game's first bracket to its last, even past a fault.
-fn read_game(scanner: &mut Scanner) -> Result<GameRecord, Error> {
+fn read_game(scanner: &mut Scanner, size: Option<Size>) -> Result<GameRecord, Error> {
     let opened = scanner.line;
     let never_closed =
         |line: usize| Error::at(line, format!("the game that starts on line {opened} is never closed"));
-    let mut builder = Builder::new();
+    let mut builder = Builder::new(size);
     let mut fault = None;
     let mut forks = vec![NodeId::ROOT];
     while !forks.is_empty() {
@@ -53,7 +57,9 @@ fn read_game(scanner: &mut Scanner) -> Result<GameRecord, Error> {
             None => return Err(fault.unwrap_or_else(|| never_closed(line))),
             Some('(') if forks.len() == MAX_DEPTH => {
                 scanner.abandon();
-                return Err(Error::at(line, format!("variations nest deeper than {MAX_DEPTH}")));
+                return Err(
+                    Error::too_large(format!("variations nest deeper than {MAX_DEPTH}")).on_line(line)
+                );
             }
             Some('(') if !builder.is_at_root && starts_another_game(scanner.clone()) => {
                 *scanner = before;
@@ -105,10 +111,10 @@ struct Builder {
 }
 
 impl Builder {
-    fn new() -> Self {
+    fn new(size: Option<Size>) -> Self {
         Self {
-            record: GameRecord::with_usual_rule(Size::STANDARD),
-            size: Size::STANDARD,
+            record: GameRecord::on_board(size),
+            size: size.unwrap_or(Size::STANDARD),
             current: NodeId::ROOT,
             is_at_root: true,
             is_blank: true,
@@ -117,7 +123,10 @@ impl Builder {
         }
     }
 
-    fn add(&mut self, mut properties: Properties, is_on_trunk: bool, line: usize) -> Result<(), String> {
+    fn add(&mut self, mut properties: Properties, is_on_trunk: bool, line: usize) -> Result<(), Error> {
+        if self.is_at_root {
+            self.take_dosa_setup(&mut properties)?;
+        }
         if self.is_at_root || (self.is_blank && is_on_trunk) {
             self.take_header(&mut properties)?;
         }
@@ -160,6 +169,9 @@ impl Builder {
     }
 
     fn add_move(&mut self, side: Side, mv: Move, is_imposed: bool) {
+        if self.main_moves == Some(0) {
+            self.record.setup.let_start(mv);
+        }
         if self.main_moves == Some(4) {
             self.add_offers();
         }
@@ -180,9 +192,24 @@ impl Builder {
         self.main_moves = None;
     }
 
+    fn take_dosa_setup(&mut self, properties: &mut Properties) -> Result<(), Error> {
+        let Some(mut spec) = dosa::take_setup(properties)? else { return Ok(()) };
+        if spec.size.is_none() && spec.start.is_none() && !self.record.size_assumed {
+            spec.size = Some(BoardSize { width: self.size.width(), height: self.size.height() });
+        }
+        self.record = GameRecord::from_spec(&spec)?;
+        self.record.size_assumed = spec.size.is_none() && spec.start.is_none();
+        let (width, height) = self.record.setup.extent();
+        self.size = Size::unchecked(width as u8, height as u8);
+        Ok(())
+    }
+
     /// Leaves what it does not understand, which is then carried along.
-    fn take_header(&mut self, properties: &mut Properties) -> Result<(), String> {
-        if let Some((_, value)) = properties.iter().find(|(name, _)| name == "SZ") {
+    fn take_header(&mut self, properties: &mut Properties) -> Result<(), Error> {
+        if let Some((_, value)) = properties.iter().find(|(name, _)| name == "SZ")
+            && !self.record.setup.is_dosa()
+        {
+            self.record.size_assumed = false;
             self.size = value.parse().map_err(|error| format!("SZ: {error}"))?;
             let stated = self.record.setup.rule_and_size().filter(|_| !self.record.rule_assumed);
             self.record.setup.variant = GameRecord::with_usual_rule(self.size).setup.variant;
@@ -209,37 +236,46 @@ impl Builder {
         }
     }
 
-    fn parse_move(&self, value: &str) -> Result<Move, String> {
+    fn parse_move(&self, value: &str) -> Result<Move, Error> {
         let is_old_pass = value.eq_ignore_ascii_case("tt") && self.size.point(19, 19).is_none();
         if value.trim_start().is_empty() || is_old_pass {
             Ok(Move::Pass)
+        } else if self.record.setup.is_dosa() {
+            let (from, to) = value.split_once(':').ok_or("a DOSA move has two cells, such as [aa:ab]")?;
+            Ok(Move::Step(self.spot(from)?, self.spot(to)?))
         } else {
             self.spot(value).map(Move::Place)
         }
     }
 
-    fn spot(&self, value: &str) -> Result<Spot, String> {
+    fn spot(&self, value: &str) -> Result<Spot, Error> {
         let index = |letter: u8| usize::from(letter.to_ascii_lowercase() - b'a');
-        let point = match *value.trim().as_bytes() {
-            [x, y] if x.is_ascii_alphabetic() && y.is_ascii_alphabetic() => {
-                self.size.point(index(x), index(y))
-            }
-            _ => None,
+        let fault = |reason: ErrorReason| {
+            Error::new(reason, format!("[{}] is not a point of the {} board", excerpt(value, 20), self.size))
         };
-        point
-            .map(spot_of_point)
-            .ok_or_else(|| format!("[{}] is not a point of the {} board", excerpt(value, 20), self.size))
+        match *value.trim().as_bytes() {
+            [x, y] if x.is_ascii_alphabetic() && y.is_ascii_alphabetic() => {
+                match self.size.point(index(x), index(y)) {
+                    Some(point) => Ok(spot_of_point(point)),
+                    None => Err(fault(ErrorReason::OffBoard).on_point(format!("[{}]", value.trim()))),
+                }
+            }
+            _ => Err(fault(ErrorReason::Malformed)),
+        }
     }
 
-    fn notes(&self, name: String, value: String) -> Result<Vec<Note>, String> {
+    fn notes(&self, name: String, value: String) -> Result<Vec<Note>, Error> {
         let note = match name.as_str() {
+            "AB" | "AW" | "AE" | "PL" if self.record.setup.is_dosa() => {
+                return Err(format!("DOSA has no {name}; the root's {POSITION} sets up a position").into());
+            }
             "AB" => return self.stones(&value, Some(Side::First)),
             "AW" => return self.stones(&value, Some(Side::Second)),
             "AE" => return self.stones(&value, None),
             "PL" => match value.trim().to_ascii_uppercase().as_str() {
                 "B" | "1" | "BLACK" => Note::ToMove(Side::First),
                 "W" | "2" | "WHITE" => Note::ToMove(Side::Second),
-                _ => return Err(format!("PL[{}] names no side", excerpt(&value, 20))),
+                _ => return Err(format!("PL[{}] names no side", excerpt(&value, 20)).into()),
             },
             "C" => Note::Comment(value),
             "LB" => match value.split_once(':').map(|(point, text)| (self.spot(point), text)) {
@@ -252,7 +288,7 @@ impl Builder {
     }
 
     /// One point, or a rectangle between two corners.
-    fn stones(&self, value: &str, stone: Option<Side>) -> Result<Vec<Note>, String> {
+    fn stones(&self, value: &str, stone: Option<Side>) -> Result<Vec<Note>, Error> {
         if value.trim().is_empty() {
             return Ok(Vec::new());
         }

@@ -36,6 +36,7 @@ pub(super) fn write(ending: Ending, how: &str) -> String {
         Cause::Time => "T",
         // A foul shows on the board.
         stated if stated.is_forfeit() && stated.foul().is_none() => "F",
+        stated if stated != Cause::Unstated && cause(how) != Cause::Unstated => "",
         _ => how,
     };
     match ending.winner() {

@@ -31,14 +31,12 @@ pub(in crate::record) fn is_sgf(text: &str) -> bool {
 /// The first game's `CA`, which stands for the file.
 pub(in crate::record) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
     const HEADER_BYTES: usize = 4096;
-    // Programs convert and join files without mending their `CA`.
-    if std::str::from_utf8(bytes).is_ok() {
-        return None;
-    }
     let game = &bytes[start(bytes)?..];
     let header = String::from_utf8_lossy(&game[..game.len().min(HEADER_BYTES)]).to_ascii_uppercase();
     let (_, rest) = header.split_once("CA[")?;
-    rest.split_once(']')?.0.parse().ok()
+    let declared = rest.split_once(']')?.0.parse().ok()?;
+    // Programs convert and join files without mending their `CA`.
+    (std::str::from_utf8(bytes).is_err() || declared == Encoding::UTF_8).then_some(declared)
 }
 
 #[derive(Clone)]
@@ -62,6 +60,11 @@ impl<'a> Scanner<'a> {
     /// Goes to the next game's `(` or to the end, and returns what lay between.
     pub fn skip_to_game(&mut self) -> &'a str {
         self.take(start(self.rest.as_bytes()).unwrap_or(self.rest.len()))
+    }
+
+    /// How many bytes are still to come.
+    pub fn bytes_left(&self) -> usize {
+        self.rest.len()
     }
 
     pub fn abandon(&mut self) {
@@ -96,10 +99,10 @@ impl<'a> Scanner<'a> {
                 let value = self.value()?;
                 bytes += value.len();
                 if properties.len() == MAX_NOTES_PER_NODE || bytes > crate::record::MAX_NOTE_BYTES {
-                    return Err(Error::at(
-                        self.line,
-                        format!("a node has more than {MAX_NOTES_PER_NODE} values, or too much text"),
-                    ));
+                    return Err(Error::too_large(format!(
+                        "a node has more than {MAX_NOTES_PER_NODE} values, or too much text"
+                    ))
+                    .on_line(self.line));
                 }
                 properties.push((name.clone(), value));
             }
@@ -123,29 +126,39 @@ impl<'a> Scanner<'a> {
 
     fn value(&mut self) -> Result<Cow<'a, str>, Error> {
         let line = self.line;
-        let mut escaped = false;
-        let closes = |&byte: &u8| {
-            let is_plain = !escaped;
-            escaped = is_plain && byte == b'\\';
-            is_plain && byte == b']'
-        };
-        let Some(end) = self.rest.as_bytes().iter().position(closes) else {
+        let Some(end) = closing_bracket(self.rest) else {
             self.abandon();
             return Err(Error::at(line, "a [ is never closed"));
         };
         let raw = &self.take(end + 1)[1..end];
         ensure_short(raw, "a value").map_err(|cause| Error::at(line, cause))?;
-        if !raw.as_bytes().contains(&b'\\') {
-            return Ok(raw.into());
-        }
-        let mut value = String::with_capacity(raw.len());
-        let mut letters = raw.chars();
-        while let Some(letter) = letters.next() {
-            match letter {
-                '\\' => value.extend(letters.next().filter(|&letter| letter != '\n')),
-                _ => value.push(letter),
-            }
-        }
-        Ok(value.into())
+        Ok(unescaped(raw))
     }
+}
+
+/// The place of the first `]` that is not escaped.
+pub(super) fn closing_bracket(text: &str) -> Option<usize> {
+    let mut escaped = false;
+    let closes = |&byte: &u8| {
+        let is_plain = !escaped;
+        escaped = is_plain && byte == b'\\';
+        is_plain && byte == b']'
+    };
+    text.as_bytes().iter().position(closes)
+}
+
+/// A value without its escapes and its soft line breaks.
+pub(super) fn unescaped(raw: &str) -> Cow<'_, str> {
+    if !raw.as_bytes().contains(&b'\\') {
+        return raw.into();
+    }
+    let mut value = String::with_capacity(raw.len());
+    let mut letters = raw.chars();
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\\' => value.extend(letters.next().filter(|&letter| letter != '\n')),
+            _ => value.push(letter),
+        }
+    }
+    value.into()
 }

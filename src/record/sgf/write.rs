@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::names::{DECLARE, IMPOSED, MOVE_LIMIT, OFFER, SWAP, TIMES};
-use super::result;
+use super::names::{DECLARE, DOSA, IMPOSED, MOVE_LIMIT, OFFER, SWAP, TIMES};
+use super::{dosa, result};
 use crate::game::{Action, Move, MoveLimit, Side, Spot};
 use crate::record::rule_title::{OPENING_RULE, RULE};
 use crate::record::{GameRecord, NodeId, Note};
@@ -98,7 +98,10 @@ fn action(record: &GameRecord, node: NodeId) -> Option<Property<'static>> {
         Action::Offer(spot) => (OFFER, coordinates(spot)),
         Action::Move(_) | Action::Choose(_) => match record.move_at(node)? {
             (side, Move::Place(spot)) => (letter(side), coordinates(spot)),
-            (side, _) => (letter(side), String::new()),
+            (side, Move::Step(from, to)) => {
+                (letter(side), format!("{}:{}", coordinates(from), coordinates(to)))
+            }
+            (side, Move::Pass) => (letter(side), String::new()),
         },
     })
 }
@@ -118,17 +121,21 @@ fn note(note: &Note) -> Property<'_> {
 fn header(record: &GameRecord) -> Vec<Property<'static>> {
     let GameRecord { setup, players, event, .. } = record;
     let (width, height) = setup.extent();
-    let rule =
-        setup.rule_and_size().filter(|_| !record.rule_assumed).map(|(rule, _)| rule.code().to_string());
+    let rule = match setup.rule_and_size() {
+        None => DOSA.to_owned(),
+        Some(_) if record.rule_assumed => String::new(),
+        Some((rule, _)) => rule.code().to_string(),
+    };
     let result = record.result.map(|ending| result::write(ending, &record.result_note));
     let limit = (setup.limit != MoveLimit::Unstated).then(|| setup.planned_limit().to_string());
     let times: Vec<String> = record.times.iter().map(u32::to_string).collect();
     let mut header = vec![
         ("FF", "4".into()),
-        ("GM", "4".into()),
+        // SGF has no number for DOSA.
+        ("GM", if setup.is_dosa() { String::new() } else { "4".into() }),
         ("CA", "UTF-8".into()),
         ("SZ", if width == height { width.to_string() } else { format!("{width}:{height}") }),
-        (RULE, rule.unwrap_or_default()),
+        (RULE, rule),
         ("PB", players[Side::First].clone()),
         ("PW", players[Side::Second].clone()),
         ("RE", result.unwrap_or_default()),
@@ -142,6 +149,7 @@ fn header(record: &GameRecord) -> Vec<Property<'static>> {
         (IMPOSED, if record.imposed > 0 { record.imposed.to_string() } else { String::new() }),
         (TIMES, times.join(" ")),
     ];
+    header.extend(dosa::start(setup));
     header.retain(|(_, value)| !value.is_empty());
     header
 }

@@ -51,6 +51,12 @@ export type Asked = {
   forbidden: string;
 } | ScoredLine;
 
+export type Assumed = {
+  rule: boolean;
+  size: boolean;
+  encoding: boolean;
+};
+
 export type Attack = {
   move: string;
   replies: Array<[string, number]>;
@@ -224,6 +230,8 @@ export type EndingKind = string;
 
 export type ErrorKind = "invalid" | "position" | "over" | "no-answer" | "stopped" | "book" | "internal";
 
+export type ErrorReason = "occupied" | "off-board" | "after-end" | "not-due" | "same-offer" | "illegal-move" | "not-a-move" | "unknown-format" | "malformed" | "bad-encoding" | "too-large" | "no-moves" | "bad-link" | "wrong-game";
+
 export type Failure = {
   version: number;
   id: number | string | null;
@@ -231,6 +239,10 @@ export type Failure = {
 } & ({
   error: string;
   kind: ErrorKind;
+  reason?: ErrorReason;
+  line?: number;
+  move?: number;
+  point?: string;
 });
 
 export type Fate = "win" | "draw" | "loss";
@@ -240,6 +252,8 @@ export type Forbidden = {
   foul: string;
   lines: Array<Array<string>>;
 };
+
+export type Format = string;
 
 export type Freedom = "free" | "imposed" | "before-swap" | "offered";
 
@@ -350,6 +364,8 @@ export type ListedGame = {
 } | {
   error: string;
 };
+
+export type Loss = "variations" | "empty-variations" | "variations-out-of-turn" | "rule" | "move-limit" | "opening-rule" | "opening-decisions" | "imposed" | "players" | "result" | "event" | "times" | "comments" | "labels" | "properties" | "illegal-move" | "letters" | "unread-bytes" | "other-games" | "broken-games" | "separate-games";
 
 export type MadePuzzle = {
   moves: number;
@@ -541,6 +557,9 @@ export type ReadFile = {
   count: number;
   games: Array<ListedGame>;
   notes: Array<string>;
+  format: Format | null;
+  encoding: string | null;
+  assumed: Assumed;
 };
 
 export type ReadRequest = Partial<{
@@ -594,6 +613,7 @@ export type ResultCode = "1-0" | "0-1" | "1/2-1/2";
 export type ReviewOptions = Partial<{
   threshold: number;
   result: string | null;
+  cause: Cause | null;
   imposed: number | null;
 }>;
 
@@ -601,6 +621,7 @@ export type ReviewReport = {
   title: string;
   players: [string, string];
   result: ResultCode | null;
+  cause: Cause | null;
   winner: string | null;
   verdict: string;
   losing_move: number | null;
@@ -790,6 +811,7 @@ export type Tree = {
   board: SetupSpec;
   players?: [string, string] | null;
   result?: ResultCode | null;
+  cause?: Cause | null;
   how?: string | null;
   imposed?: number | null;
   times?: Array<number> | null;
@@ -838,12 +860,18 @@ export type Warning = {
 export type Words = string | string[];
 
 export type WriteRequest = {
-  record: Tree;
+  record?: Tree | null;
+  source?: ReadRequest | null;
+  records?: {
+    [key in number]: Tree
+  } | null;
+  encoding?: string | null;
   format: string;
 };
 
 export type WrittenFile = {
   bytes: string;
   losses: Array<string>;
+  lost: Array<Loss>;
   drops_work: boolean;
 };

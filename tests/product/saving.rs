@@ -22,6 +22,15 @@ fn save(source: &Value, number: u64, record: &Value, format: &str) -> (Vec<u8>, 
     write(json!({"source": source, "records": {number.to_string(): record}, "format": format}))
 }
 
+/// The nodes of `record`, without the order of their properties, which means nothing.
+fn sorted_nodes(record: &Value) -> Vec<Value> {
+    let mut nodes = record["nodes"].as_array().unwrap().clone();
+    for properties in nodes.iter_mut().filter_map(|node| node.get_mut("properties")?.as_array_mut()) {
+        properties.sort_by_key(Value::to_string);
+    }
+    nodes
+}
+
 fn has(bytes: &[u8], part: &[u8]) -> bool {
     bytes.windows(part.len()).any(|window| window == part)
 }
@@ -203,7 +212,7 @@ fn every_record_of_the_test_data_is_saved_whole_or_its_loss_is_named() {
         assert_eq!(written["lost"], json!([]), "{name}");
         let again = read(file(&bytes));
         assert_eq!((&again["count"], &again["games"]), (&opened["count"], &opened["games"]), "{name}");
-        assert!(again["record"]["nodes"] == record["nodes"], "{name}");
+        assert!(sorted_nodes(&again["record"]) == sorted_nodes(&record), "{name}");
         for number in 2..=opened["count"].as_u64().unwrap() {
             let game = |file: Value| read(with(file, "number", number))["record"].take();
             assert_eq!(game(file(&bytes)), game(source.clone()), "{name}");

@@ -104,6 +104,10 @@ impl Analyst {
         self.memory.unwrap_or(USUAL_PROOF_BYTES)
     }
 
+    pub(crate) fn has_proof(&self) -> bool {
+        self.proof.is_some()
+    }
+
     pub(crate) fn has_book(&self) -> bool {
         self.book.is_some()
     }

@@ -4,8 +4,10 @@ use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};
 
 use super::Race;
+use super::provable::ensure_provable;
 use crate::game::{
-    Action, Cause, Due, Ending, Game, Move, Named, NamedOpening, OpeningRule, Side, Spot, spot_of_point,
+    Action, BySide, Cause, Due, Ending, Game, Move, Named, NamedOpening, OpeningRule, Side, Spot,
+    spot_of_point,
 };
 use crate::renju::{Foul, Point, Position, Rule, Size};
 
@@ -127,6 +129,20 @@ pub struct Description {
     pub last: Option<Named<Move>>,
     /// How the game has ended on the board.
     pub end: Option<NamedEnding>,
+    /// Black or red, and then white.
+    pub sides: BySide<Named<Side>>,
+    /// The rows of stones that have won, each in its order along the line.
+    pub winning: Vec<Vec<Named<Spot>>>,
+    /// The solver knows this rule.
+    pub solvable: bool,
+    /// A whole proof can be built under these rules.
+    pub provable: bool,
+    /// Black is to move, and has only forbidden points.
+    pub must_foul: bool,
+    /// The names of the opening rules that fit this board.
+    pub opening_rules: Vec<String>,
+    /// The most fifth moves that can be declared, if the opening rule has that still to come.
+    pub declarable: Option<u8>,
     /// DOSA's legal moves. In renju every empty point is one, unless it is forbidden.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
@@ -225,12 +241,22 @@ impl Description {
             swapped: game.is_swapped(),
             preparable: game.is_preparable() && game.ensure_in_zones().is_ok(),
         };
-        let is_dosa = game.setup().is_dosa();
+        let setup = game.setup();
+        let is_dosa = setup.is_dosa();
+        let fitting = OpeningRule::ALL.into_iter().filter(|rule| rule.ensure_fits(setup).is_ok());
+        let most_declared = setup.opening_rule.and_then(OpeningRule::most_declared);
         Self {
             stones: stones.collect(),
             moves: moves.len(),
             last: moves.last().map(|&last| game.named(last)),
             end: game.ending().map(|ending| NamedEnding::of(game, ending)),
+            sides: BySide::from_fn(|side| game.named(side)),
+            winning: game.winning_rows().iter().map(|row| game.all_named(row)).collect(),
+            solvable: game.renju().is_none_or(|position| !position.rule().is_caro()),
+            provable: ensure_provable(game).is_ok(),
+            must_foul: !is_dosa && game.ending().is_none() && game.legal_moves().is_empty(),
+            opening_rules: fitting.map(|rule| rule.to_string()).collect(),
+            declarable: most_declared.filter(|_| game.declared().is_none()),
             legal: is_dosa.then(|| game.all_named(&game.legal_moves())),
             opening: (!is_dosa).then(opening),
         }

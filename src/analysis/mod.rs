@@ -44,6 +44,7 @@ mod hint;
 mod lines;
 mod observer;
 mod opening;
+mod provable;
 mod puzzles;
 mod question;
 mod race;
@@ -91,8 +92,8 @@ pub use review::{
 };
 pub use scored::{ScoredLine, Search};
 pub use session::{
-    Actor, Command, NewGame, Outcome, PlayerKind, Refusal, SavedGame, Session, SessionReport, SessionRequest,
-    TimeControl, Warning,
+    Actor, Command, Concession, ConcessionCause, NewGame, Outcome, PlayerKind, Refusal, SavedGame, Session,
+    SessionReport, SessionRequest, TimeControl, Warning,
 };
 pub use solve::{Attack, Solution, SolveRequest, Verdict};
 pub use strategy::ProofStep;

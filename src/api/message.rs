@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{
-    Analyst, Answer, Error, ErrorKind, Observer, Progress, ReadFile, SessionReport, WrittenFile,
-};
-use crate::engine::{Instant, Isa, MAX_THREADS};
+use super::about::About;
+use crate::analysis::{Answer, Error, ErrorKind, Observer, Progress, ReadFile, SessionReport, WrittenFile};
+use crate::engine::Instant;
 use crate::game::ErrorDetails;
 
 pub(super) const VERSION: u64 = 1;
@@ -65,26 +64,6 @@ pub(crate) enum Reply {
     Cancel { found: bool },
     Answer(Box<Answer>),
     Session(Box<SessionReport>),
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct About {
-    program: &'static str,
-    kernels: &'static str,
-    cores: usize,
-    book: bool,
-}
-
-impl About {
-    pub(super) fn of(analyst: &Analyst) -> Self {
-        Self {
-            program: concat!("Stoneline ", env!("CARGO_PKG_VERSION")),
-            kernels: Isa::detect().name(),
-            cores: std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)),
-            book: analyst.has_book(),
-        }
-    }
 }
 
 impl Message<'_> {

@@ -1,6 +1,7 @@
 //! `analysis` in lines of JSON, for `stoneline serve` and both builds of the board.
 //! protocol/analysis.md specifies them.
 
+mod about;
 mod fields;
 mod message;
 #[cfg(all(feature = "page", target_family = "wasm"))]

@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 
+use super::about::About;
 use super::fields::Fields;
-use super::message::{About, Client, Id, Message, Reply, Reporter, VERSION};
+use super::message::{Client, Id, Message, Reply, Reporter, VERSION};
 use crate::analysis::{
     Analyst, Effort, Error, Question, ReadRequest, SessionRequest, Subject, Words, WriteRequest, guarded,
 };

@@ -7,7 +7,8 @@ use std::fmt::Write;
 use serde::de::DeserializeOwned;
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::message::{About, Message};
+use super::about::About;
+use super::message::Message;
 use crate::analysis::*;
 use crate::game::SetupSpec;
 use crate::record::GameFilter;

@@ -154,11 +154,11 @@ impl PositionOptions {
     }
 }
 
-/// The DOSA position that a game starts from.
+/// The position that a game starts from.
 #[derive(Args)]
-#[command(next_help_heading = "A DOSA position to start from", mut_arg("black", |arg| arg.hide(true)))]
-pub(super) struct DosaStart {
-    /// A position in one word, moves, a saved game, a move list or a match's folder
+#[command(next_help_heading = "A position to start from")]
+pub(super) struct StartOptions {
+    /// Moves, a DOSA position in one word, a record, a saved game or a match's folder
     #[arg(value_name = "POSITION", conflicts_with_all = ["black", "red", "white"])]
     position: Vec<String>,
     #[command(flatten)]
@@ -168,7 +168,7 @@ pub(super) struct DosaStart {
     number: Option<u64>,
 }
 
-impl DosaStart {
+impl StartOptions {
     pub fn subject(&self, board: &BoardOptions) -> anyhow::Result<Option<Subject>> {
         let options = PositionOptions {
             words: self.position.clone(),

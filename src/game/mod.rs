@@ -32,6 +32,8 @@ mod side;
 mod spec;
 mod state;
 mod steps;
+#[cfg(feature = "analysis")]
+mod winning;
 
 pub use action::{Action, Move, Spot};
 pub(crate) use action::{spot_of_cell, spot_of_point};

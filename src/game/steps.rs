@@ -187,9 +187,10 @@ impl Game {
             course.due(rule).filter(|due| due.allows_kind(action))?;
             course.note(action);
         }
-        course
-            .due(rule)
-            .filter(|_| self.renju().is_some_and(|position| position.stones().len() == course.stones))
+        // Set-up stones or a changed turn put a game outside the rule.
+        let is_in_turn =
+            self.renju()?.stones().len() == course.stones && self.to_move() == Side::after(course.stones);
+        course.due(rule).filter(|_| is_in_turn)
     }
 
     /// The colour that the player who acts next holds. In an opening it need not be the side to move.

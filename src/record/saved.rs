@@ -4,9 +4,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 
-use super::{Error, GameRecord, NodeId};
+use super::position::Cursor;
+use super::{Error, GameRecord};
 use crate::game::{
-    Action, Arrangement, BySide, Cause, Ending, Game, MoveLimit, OpeningRule, ResultCode, Setup, Spot,
+    Action, Arrangement, BySide, Cause, Ending, Game, MoveLimit, OpeningRule, ResultCode, Setup, Side, Spot,
     Variant,
 };
 use crate::{dosa, renju};
@@ -119,9 +120,13 @@ enum StoredAction {
 
 impl Decision {
     pub fn all_of(game: &Game) -> Vec<Self> {
+        Self::among(game.actions())
+    }
+
+    fn among(actions: &[Action]) -> Vec<Self> {
         let mut decisions = Vec::new();
         let mut after = 0;
-        for &action in game.actions() {
+        for &action in actions {
             let action = match action {
                 Action::Move(_) | Action::Choose(_) => {
                     after += 1;
@@ -157,6 +162,10 @@ pub(crate) struct StoredGame {
     pub version: u32,
     pub board: StoredSetup,
     pub players: BySide<String>,
+    /// The words of the position after which the moves and the decisions come.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    #[cfg_attr(test, ts(optional = nullable))]
+    pub position: String,
     pub moves: Vec<String>,
     #[serde_as(as = "Option<DisplayFromStr>")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -174,21 +183,30 @@ pub(crate) struct StoredGame {
 }
 
 impl StoredGame {
-    pub fn of(game: &Game, players: BySide<String>) -> Self {
+    /// The `actions` of `game` that follow the words of its starting `position`.
+    pub fn of(game: &Game, position: &str, actions: &[Action], players: BySide<String>) -> Self {
+        let moves = actions.iter().filter_map(|action| action.as_move());
         Self {
             version: VERSION,
             board: game.setup().into(),
             players,
-            moves: game.names(&game.moves()),
+            position: position.to_owned(),
+            moves: moves.map(|mv| game.name(mv)).collect(),
             opening_rule: game.setup().opening_rule.filter(|&rule| rule != OpeningRule::Free),
-            decisions: Decision::all_of(game),
+            decisions: Decision::among(actions),
             result: None,
             cause: None,
         }
     }
 
+    pub fn setup(&self) -> Setup {
+        self.board.setup(self.opening_rule)
+    }
+
     pub fn record(self) -> Result<GameRecord, Error> {
-        let mut record = record_of_moves(self.board.setup(self.opening_rule), &self.moves, &self.decisions)?;
+        let (mut record, start) = record_of_position(self.setup(), &self.position)?;
+        record.imposed = start.moves().len();
+        add_moves(&mut record, start.to_move(), &self.moves, &self.decisions)?;
         record.players = self.players;
         record.result =
             self.result.map(|code| Ending::new(code.winner(), self.cause.unwrap_or(Cause::Unstated)));
@@ -199,6 +217,15 @@ impl StoredGame {
     }
 }
 
+/// The record of a `position` in its words, and the game at its end.
+pub(crate) fn record_of_position(setup: Setup, position: &str) -> Result<(GameRecord, Game), Error> {
+    Game::new(setup.clone()).map_err(Error::whole)?;
+    let mut record = GameRecord::new(setup);
+    let end = record.add_steps(Cursor::root(&record), position)?;
+    let game = record.replay(end.node)?.game;
+    Ok((record, game))
+}
+
 /// The record of stored `moves`, with the `decisions` in their places among them.
 pub(super) fn record_of_moves(
     setup: Setup,
@@ -206,7 +233,20 @@ pub(super) fn record_of_moves(
     decisions: &[Decision],
 ) -> Result<GameRecord, Error> {
     Game::new(setup.clone()).map_err(Error::whole)?;
-    let moves = setup.parse_moves(&moves.join(" ")).map_err(Error::whole)?;
+    let first = setup.first_side();
+    let mut record = GameRecord::new(setup);
+    add_moves(&mut record, first, moves, decisions)?;
+    Ok(record)
+}
+
+/// Adds them at the end of `record`, where `side` is to move.
+fn add_moves(
+    record: &mut GameRecord,
+    side: Side,
+    moves: &[String],
+    decisions: &[Decision],
+) -> Result<(), Error> {
+    let moves = record.setup.parse_moves(&moves.join(" ")).map_err(Error::whole)?;
     let mut decisions = decisions.iter().peekable();
     let mut actions = Vec::new();
     for made in 0..=moves.len() {
@@ -215,8 +255,6 @@ pub(super) fn record_of_moves(
         }
         actions.extend(moves.get(made).copied().map(Action::Move));
     }
-    let mut record = GameRecord::new(setup);
-    record.add_actions(NodeId::ROOT, record.setup.first_side(), actions.into_iter());
-    record.check()?;
-    Ok(record)
+    record.add_actions(record.end(), side, actions.into_iter());
+    record.check()
 }

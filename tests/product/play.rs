@@ -304,6 +304,15 @@ fn a_bad_session_request_names_its_cause() {
         (json!({ "new": { "level": 11 } }), "level must be from 1 to 10"),
         (json!({ "new": { "clock": { "base_ms": u64::MAX } } }), "24 days"),
         (json!({ "new": { "two_players": true, "color": "white" } }), "no colour"),
+        (json!({ "new": { "position": "black:a1,a2,a3,a4,a5" } }), "the game is over"),
+        (
+            json!({ "new": { "position": "h8 a1", "board": { "opening_rule": "rif" } } }),
+            "a1: the opening rule asks",
+        ),
+        (json!({ "new": { "position": "h8", "steps": "g7 h8" } }), "step 2: h8 is occupied"),
+        (json!({ "new": { "left_ms": [5, 5] } }), "needs a clock"),
+        (json!({ "new": { "left_ms": [5, 1e30], "clock": { "base_ms": 9 } } }), "24 days"),
+        (json!({ "new": { "conceded": { "cause": "time", "loser": 2 } } }), "loser must be from 0 to 1"),
         (json!({ "new": {}, "command": "dance" }), "dance"),
         (json!({ "new": {}, "nodes": 5 }), "nodes"),
         (changed("version", 2.into()), "version 2"),
@@ -360,6 +369,127 @@ fn in_seeded_games_undo_returns_to_the_last_turn_as_it_was() {
             }
         }
     }
+}
+
+/// Each start, and steps that can follow it.
+fn starts() -> [(Value, &'static str, &'static str); 7] {
+    [
+        (json!({}), "black:c3,d4 white:k9 turn:black", "e5 a1"),
+        (json!({ "rule": "caro", "size": "9x7" }), "c3 pass d4 white:a1 turn:black", "e5 b1"),
+        (json!({ "opening_rule": "taraguchi10" }), "h8 swap g9", "f8 swap e7 offer:h6 offer:a1"),
+        (json!({ "opening_rule": "soosyrv8" }), "h8 h9 j10 swap g7 declare:2", "offer:a1 offer:b1 b1 c4"),
+        (json!({ "opening_rule": "yamaguchi" }), "h8 h9 j10 g7", "a1 c4"),
+        (json!({ "opening_rule": "swap2" }), "a1 c3 e5 defer g7", "k9 m3 o5"),
+        (json!({ "game": "dosa", "size": 5 }), "", ""),
+    ]
+}
+
+#[test]
+fn a_session_goes_on_from_any_position_and_undo_stops_there() {
+    for (board, position, steps) in starts() {
+        let clock = json!({ "base_ms": 60_000 });
+        let mut game =
+            Client::new(json!({ "board": board, "position": position, "two_players": true, "clock": clock }));
+        let first = game.report.clone();
+        assert_eq!([&first["can_undo"], &first["clock_running"]], [false, false], "{position}");
+        let legal = first["position"]["legal"][0].as_str();
+        for step in steps.split_whitespace().chain(legal) {
+            assert_eq!(game.play(step, 700)["kind"], "played", "{position}: {step}");
+            let mut words = vec![json!(position)];
+            words.extend(game.report["steps"].as_array().unwrap().clone());
+            let mut request = game.report["board"].clone();
+            request["op"] = "position".into();
+            request["position"] = words.into();
+            game.server.send(&request.to_string());
+            let mut described = game.server.line().parse::<Value>().unwrap()["result"].take();
+            described.as_object_mut().unwrap().remove("lines");
+            assert_eq!(described, game.report["position"], "{position}: {step}");
+        }
+        let moves = |report: &Value| report["position"]["moves"].as_u64().unwrap() as usize;
+        assert_eq!(game.report["times"].as_array().unwrap().len(), moves(&game.report) - moves(&first));
+        while game.send("undo".into(), 0)["kind"] == "done" {}
+        game.send("show".into(), 0);
+        assert_eq!(game.report, first, "{position}");
+    }
+}
+
+#[test]
+fn the_person_acts_first_in_a_position_and_the_engine_answers() {
+    for (board, position, steps) in starts() {
+        let mut game = Client::new(json!({ "board": board, "position": position, "level": 1 }));
+        assert_eq!(game.report["to_act"]["player"], "human", "{position}");
+        let mut steps =
+            steps.split_whitespace().map(Value::from).chain([game.report["position"]["legal"][0].clone()]);
+        while game.report["to_act"]["player"] == "human" {
+            assert_eq!(game.play(steps.next().unwrap().as_str().unwrap(), 0)["kind"], "played", "{position}");
+        }
+        assert_eq!(game.send("respond".into(), 0)["kind"], "played", "{position}");
+    }
+}
+
+#[test]
+fn a_declined_swap_is_a_step_and_its_time_goes_to_the_next_move() {
+    let (board, clock) = (json!({ "opening_rule": "taraguchi10" }), json!({ "base_ms": 60_000 }));
+    let mut game =
+        Client::new(json!({ "board": board, "position": "h8 g9", "two_players": true, "clock": clock }));
+    for (step, spent_ms) in [("f8", 900), ("swap", 200), ("e7", 30), ("offer:h6", 4)] {
+        game.play(step, spent_ms);
+    }
+    assert_eq!(game.report["steps"], json!(["stay", "f8", "swap", "e7", "stay", "offer:h6"]));
+    assert_eq!(
+        [&game.report["times"], &game.report["position"]["offered"]],
+        [&json!([0, 230]), &json!(["h6"])]
+    );
+    game.send("undo".into(), 0);
+    let due = &game.report["position"]["due"];
+    assert!(due["swap"] == true && due["stone_at"].as_array().unwrap().contains(&"h6".into()));
+    game.send("resign".into(), 0);
+    assert_eq!(game.report["result"], "0-1");
+}
+
+#[test]
+fn repetitions_in_a_dosa_position_count() {
+    let there_and_back = "a1-a2 a5-a4 a2-a1 a4-a5";
+    let position = format!("{there_and_back} a1-a2 a5-a4 a2-a1");
+    let mut game = Client::new(json!({ "board": { "size": 5 }, "position": position, "two_players": true }));
+    assert_eq!(game.report["board"]["game"], "dosa");
+    game.play("a4-a5", 0);
+    assert_eq!([&game.report["end"]["cause"], &game.report["result"]], ["repetition", "1/2-1/2"]);
+}
+
+#[test]
+fn a_game_is_resumed_from_its_steps_and_clocks() {
+    let mut game = Client::new(json!({
+        "board": { "opening_rule": "rif" }, "steps": ["h8", "h9", "j10", "swap", "g7"],
+        "clock": { "base_ms": 300_000, "increment_ms": 3000 }, "left_ms": [41_000.5, -120.25],
+        "conceded": { "cause": "time", "loser": 1 },
+    }));
+    assert_eq!(game.report["players"], json!(["engine", "human"]));
+    assert_eq!(game.report["end"], json!({ "cause": "time", "winner": "white" }));
+    assert_eq!([&game.report["clocks_ms"], &game.report["times"]], [&json!([0, 41_000]), &Value::Null]);
+    game.send("undo".into(), 0);
+    assert_eq!(game.report["steps"], json!(["h8", "h9", "j10", "swap"]));
+    game.play("g8", 1000);
+    assert_eq!(game.report["clocks_ms"], json!([10_000, 43_000]));
+
+    let fouled = Client::new(json!({ "steps": "c3 o1 d3 o3 e4 o5 e5 o7 e3" }));
+    assert_eq!(fouled.report["end"]["cause"], "double-three");
+}
+
+#[test]
+fn a_game_from_a_renju_position_is_saved_resumed_and_converted() {
+    let desk = Desk::new();
+    let text = desk.feed("play --black c3,d4 --white k9 --two-players --save a.json", "undo\ne5\n").text();
+    assert_has(&text, &["white> ", "Try again"]);
+    desk.feed("play --resume a.json", "f6\n").text();
+    let saved: Value = desk.read("a.json").parse().unwrap();
+    assert_eq!(
+        [&saved["position"], &saved["moves"]],
+        [&json!("black:c3,d4 white:k9 turn:white"), &json!(["e5", "f6"])]
+    );
+    desk.run("convert a.json a.sgf").text();
+    assert_has(&desk.read("a.sgf"), &["AB[", "AW[kg]", ";W[ek]", ";B[fj]"]);
+    desk.run("play h8 a1 i8 a3 j8 a5 k8 a7 l8").fails(1, "the game is over");
 }
 
 const LANGUAGES: [&str; 4] = ["en", "tr", "cs", "zh"];

@@ -235,3 +235,40 @@ fn the_book_gives_one_answer_through_both() {
     assert_eq!(desk.feed("serve --book b", &request.to_string()).json()["result"], printed);
     assert_eq!(printed["advice"]["fourth"], "g7");
 }
+
+#[test]
+fn a_description_spares_a_front_end_the_rules() {
+    let describe = |mut request: Value| {
+        request["op"] = "position".into();
+        Desk::new().feed("serve", &request.to_string()).json()["result"].take()
+    };
+    let cross = describe(json!({ "position": "black:c3,d3,f3,g3,e1,e2,e4,e5,e6 turn:black e3" }));
+    assert_eq!(cross["winning"], json!([["c3", "d3", "e3", "f3", "g3"]]));
+    let free = describe(
+        json!({ "position": "black:c3,d3,f3,g3,e1,e2,e4,e5,e6 turn:black e3", "rule": "freestyle" }),
+    );
+    assert_eq!(
+        free["winning"],
+        json!([["e6", "e5", "e4", "e3", "e2", "e1"], ["c3", "d3", "e3", "f3", "g3"]])
+    );
+
+    let dosa = describe(json!({ "position": "b2c2a2/a1b3c1/white" }));
+    assert_eq!([&dosa["sides"], &dosa["opening_rules"]], [&json!(["red", "white"]), &json!(["none"])]);
+    assert_eq!([&dosa["solvable"], &dosa["provable"]], [true, false]);
+    let caro = describe(json!({ "rule": "caro", "size": 20 }));
+    assert_eq!([&caro["solvable"], &caro["provable"], &caro["must_foul"]], [false; 3]);
+    assert_eq!(caro["opening_rules"], json!(["none", "swap2"]));
+
+    // The last empty point would be an overline.
+    let black = "a6,b6,d6,e6,f6,c5,d5,a4,b4,e4,f4,c3,d3,a2,b2,e2,f2,c1,d1";
+    let white = "a5,b5,e5,f5,c4,d4,a3,b3,e3,f3,c2,d2,a1,b1,e1,f1";
+    let full = describe(json!({ "position": format!("black:{black} white:{white} turn:black"), "size": 6 }));
+    assert_eq!(full["must_foul"], true);
+
+    for (position, most) in [("h8 h9 j10", json!(15)), ("h8 h9 j10 declare:15", Value::Null)] {
+        assert_eq!(
+            describe(json!({ "position": position, "opening_rule": "yamaguchi" }))["declarable"],
+            most
+        );
+    }
+}

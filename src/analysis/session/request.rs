@@ -10,7 +10,7 @@ use super::outcome::{Outcome, Warning};
 use super::saved::SavedGame;
 use super::state::{PlayerKind, Session};
 use crate::analysis::{Analyst, Description, Effort, Error, NamedEnding, Observer, Summary};
-use crate::game::{BySide, Named, Side};
+use crate::game::{Action, BySide, Named, ResultCode, SetupSpec, Side};
 
 /// A new or a saved game, and what to do in it.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -36,6 +36,14 @@ pub struct SessionReport {
     pub outcome: Outcome,
     /// For the next request.
     pub state: SavedGame,
+    /// The set-up with all that was left open decided, as any other request takes it.
+    pub board: SetupSpec,
+    /// The steps since the starting position, one for each node of a record.
+    pub steps: Vec<Named<Action>>,
+    /// The result, once the game is over.
+    pub result: Option<ResultCode>,
+    /// The milliseconds of each move among the steps, if a clock has seen them all.
+    pub times: Option<Vec<u32>>,
     /// Who holds black or red now, and who white.
     pub players: BySide<PlayerKind>,
     /// Who is to move or decide, unless the game is over.
@@ -98,6 +106,10 @@ impl SessionRequest {
         Ok(SessionReport {
             outcome,
             state: session.saved(),
+            board: SetupSpec::of(game.setup()),
+            steps: session.steps(),
+            result: session.ending().map(|ending| ResultCode::won_by(ending.winner())),
+            times: session.times(),
             players: BySide::from_fn(|side| session.player(side)),
             to_act: session.to_act().map(|player| Actor { side: game.named(game.side_to_act()), player }),
             clocks_ms: session.clocks().map(|left| BySide(left.0.map(|time| time.as_millis() as u64))),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::clock::Clock;
+use super::start::Start;
 use super::state::{PlayerKind, Session};
 use crate::analysis::Error;
 use crate::analysis::choice::level;
@@ -42,7 +43,8 @@ impl Session {
     pub(super) fn saved(&self) -> SavedGame {
         let name =
             |side: Side| if self.player(side) == PlayerKind::Engine { ENGINE } else { PERSON }.to_owned();
-        let mut game = StoredGame::of(&self.game, BySide::from_fn(name));
+        let mut game =
+            StoredGame::of(&self.game, &self.start.words, self.own_actions(), BySide::from_fn(name));
         game.result = self.ended.map(|ending| ResultCode::won_by(ending.winner()));
         game.cause = self.ended.map(Ending::cause);
         SavedGame { game, level: self.level(), seed: self.seed, clock: self.clock.clone() }
@@ -52,6 +54,7 @@ impl Session {
         if saved.game.version != VERSION {
             return Err(Error::invalid(JsonError::Version(saved.game.version, VERSION)));
         }
+        let start = Start::new(saved.game.setup(), &saved.game.position)?;
         let record = saved.game.record()?;
         let game = record.replay(record.end())?.game;
         let kind =
@@ -60,12 +63,14 @@ impl Session {
         if game.is_swapped() {
             players.swap();
         }
+        let actors = actors(&start.game, &game)?;
         if let Some(clock) = &saved.clock {
-            clock.check(game.actions().len())?;
+            clock.check(actors.len())?;
         }
         Ok(Self {
             players,
-            actors: actors(&game)?,
+            actors,
+            start,
             level: level(saved.level)?,
             seed: saved.seed,
             clock: saved.clock,
@@ -84,11 +89,11 @@ fn as_in_a_session(ending: Ending) -> Ending {
     }
 }
 
-/// For each action of `game`, the colour with which its player began.
-fn actors(game: &Game) -> Result<Vec<Side>, Error> {
-    let mut replay = Game::new(game.setup().clone())?;
+/// For each action of `game` after `start`, the colour with which its player began.
+fn actors(start: &Game, game: &Game) -> Result<Vec<Side>, Error> {
+    let mut replay = start.clone();
     let mut actors = Vec::new();
-    for &action in game.actions() {
+    for &action in &game.actions()[start.actions().len()..] {
         actors.push(replay.player_to_act());
         replay.act(action).map_err(|illegal| replay.explain(&illegal))?;
     }

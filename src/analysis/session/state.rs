@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::clock::Clock;
 use super::outcome::Refusal;
+use super::start::Start;
 use crate::analysis::choice::level;
 use crate::analysis::{Error, Summary};
 use crate::dosa;
@@ -39,10 +40,11 @@ pub enum PlayerKind {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Session {
+    pub(super) start: Start,
     pub(super) game: Game,
     /// A swap changes the colours, so here a player is known by the colour with which they began.
     pub(super) players: BySide<PlayerKind>,
-    /// The player of each action of the game.
+    /// The player of each action since the start.
     pub(super) actors: Vec<Side>,
     pub(super) level: Level,
     pub(super) seed: u64,
@@ -102,7 +104,7 @@ impl Session {
         Some(BySide::from_fn(|side| left[self.holder(side)]))
     }
 
-    /// Whether time counts. The clocks start with the first move, and stop when the game ends.
+    /// Whether time counts. The clocks start with the session's first step, and stop when the game ends.
     pub fn is_clock_running(&self) -> bool {
         self.clock.is_some() && !self.actors.is_empty() && self.ending().is_none()
     }
@@ -132,6 +134,11 @@ impl Session {
         if self.game.is_swapped() { !side } else { side }
     }
 
+    /// The actions since the start.
+    pub(super) fn own_actions(&self) -> &[Action] {
+        &self.game.actions()[self.start.game.actions().len()..]
+    }
+
     /// Takes all of the `actions` of one player's turn, or none. Returns them as they were understood.
     pub(super) fn play(&mut self, actions: &[Action]) -> Result<Vec<Named<Action>>, Refusal> {
         let actor = self.game.player_to_act();
@@ -142,15 +149,20 @@ impl Session {
             }
             follow(&mut game, action)?;
         }
-        let taken = game.all_named(&game.actions()[self.actors.len()..]);
+        let taken = game.all_named(&game.actions()[self.game.actions().len()..]);
         self.game = game;
         for _ in actions {
-            self.actors.push(actor);
-            if let Some(clock) = &mut self.clock {
-                clock.spent.push(std::mem::take(&mut clock.running));
-            }
+            self.note_action(actor);
         }
         Ok(taken)
+    }
+
+    /// Notes that `actor` has taken the next action, in the time that was running.
+    pub(super) fn note_action(&mut self, actor: Side) {
+        self.actors.push(actor);
+        if let Some(clock) = &mut self.clock {
+            clock.spent.push(std::mem::take(&mut clock.running));
+        }
     }
 
     /// Against the engine the person gives up, also during the engine's turn.
@@ -169,15 +181,14 @@ impl Session {
             Some(_) => return Ok(()),
             None => self.last_human_action().ok_or(Refusal::NothingToUndo)?,
         };
-        let mut game = Game::new(self.game.setup().clone()).expect("the game has started so");
-        for &action in &self.game.actions()[..kept] {
+        let mut game = self.start.game.clone();
+        for &action in &self.own_actions()[..kept] {
             game.act(action).expect("the game has gone so");
         }
         self.game = game;
         self.actors.truncate(kept);
         if let Some(clock) = &mut self.clock {
-            clock.spent.truncate(kept);
-            clock.running = Duration::ZERO;
+            clock.rewind(kept);
         }
         Ok(())
     }
@@ -186,7 +197,7 @@ impl Session {
     fn last_human_action(&self) -> Option<usize> {
         let last = self.actors.iter().rposition(|&actor| self.players[actor] == PlayerKind::Human)?;
         let follows_stay = last > 0
-            && self.game.actions()[last - 1] == Action::Stay
+            && self.own_actions()[last - 1] == Action::Stay
             && self.actors[last - 1] == self.actors[last];
         Some(if follows_stay { last - 1 } else { last })
     }

@@ -14,7 +14,7 @@ use crate::analysis::{Analyst, Effort, NewGame, Session, TimeControl};
 use crate::cli::language::Language;
 use crate::cli::options::{BoardOptions, count, duration};
 use crate::cli::output::{stream, warn};
-use crate::cli::position::DosaStart;
+use crate::cli::position::StartOptions;
 use crate::game::{BoardSize, OpeningRule, SetupSpec};
 use crate::store;
 
@@ -26,7 +26,7 @@ pub(in crate::cli) struct Play {
     /// From 1, which a child can beat, to 10, full strength [default: 3]
     #[arg(long, value_parser = count::<u8>(10))]
     level: Option<u8>,
-    /// Your side: black, red, white or lot [default: black; in DOSA red, or from a position the side to move]
+    /// Your side: black, red, white or lot [default: black or red, and from a position the side that is to act]
     #[arg(long, alias = "colour", value_name = "COLOR", conflicts_with = "resume")]
     color: Option<String>,
     /// Two people play each other
@@ -48,7 +48,7 @@ pub(in crate::cli) struct Play {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Go on with a saved game
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "rule", "size", "layout", "first", "max_plies", "position", "red"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "rule", "size", "layout", "first", "max_plies", "position", "black", "red", "white"])]
     resume: Option<PathBuf>,
     /// The language of the game [default: the locale's]
     #[arg(long, value_enum, ignore_case = true)]
@@ -56,7 +56,7 @@ pub(in crate::cli) struct Play {
     #[command(flatten)]
     board: BoardOptions,
     #[command(flatten)]
-    start: DosaStart,
+    start: StartOptions,
 }
 
 fn time_control(text: &str) -> Result<TimeControl, &'static str> {
@@ -97,11 +97,12 @@ impl Play {
             level: self.level,
             seed: self.seed,
             clock: self.clock,
+            ..NewGame::default()
         };
         let has_chosen = self.board.size.is_some() || self.level.is_some() || self.two_players;
         if let Some(given) = self.start.subject(&self.board)? {
             given.notes.iter().for_each(|note| warn(note));
-            options.start_from(&given.game)?;
+            options.start_from(&given.game);
         } else if self.board.is_dosa() && !has_chosen {
             welcome(&mut options, language)?;
         }

@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Mutex, mpsc};
 
 use rayon::ThreadPoolBuilder;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::engine::STACK_BYTES;
+pub(crate) use crate::engine::lock;
 
 /// A fixed slice of a schedule: every `count`th job, from the `index`th on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
@@ -49,11 +50,6 @@ impl fmt::Display for Shard {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}/{}", self.index, self.count)
     }
-}
-
-/// What a mutex guards stays usable after a panic elsewhere.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `jobs` on `threads` workers, each made by `worker`, and gives the results to `collect` on

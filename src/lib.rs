@@ -44,7 +44,7 @@ mod jobs;
 mod proof;
 #[cfg(not(target_family = "wasm"))]
 mod protocol;
-#[cfg(feature = "cli")]
+#[cfg(feature = "analysis")]
 mod prover;
 #[cfg(feature = "analysis")]
 pub mod record;

@@ -20,12 +20,14 @@ const TABLE_BYTES_PER_NODE: u64 = 256;
 pub struct Analyst {
     pub(super) player: Player,
     pub(super) network: Arc<Network>,
-    threads: usize,
+    pub(super) threads: usize,
     memory: Option<usize>,
     /// The size of a search's table, unless `memory` is set.
     usual_table: usize,
     book: Option<Arc<dyn Lookup>>,
     pub(super) proof: Option<Arc<Proof>>,
+    /// The last proof that a request has brought, after its check.
+    pub(super) walked: Option<Arc<Proof>>,
 }
 
 impl Default for Analyst {
@@ -50,6 +52,7 @@ impl Analyst {
             usual_table: USUAL_TABLE_BYTES,
             book: None,
             proof: None,
+            walked: None,
         };
         analyst.configure();
         analyst

@@ -33,6 +33,7 @@ mod analyst;
 mod balance;
 pub(crate) mod book;
 mod book_report;
+mod checked_proof;
 mod choice;
 mod defences;
 mod describe;
@@ -45,6 +46,7 @@ mod lines;
 mod observer;
 mod opening;
 mod provable;
+mod prove;
 mod puzzles;
 mod question;
 mod race;
@@ -66,6 +68,7 @@ pub use analyst::Analyst;
 pub use balance::{Balance, BalanceRequest};
 pub use book::{Basis, GameCounts};
 pub use book_report::{BookEntry, BookMove, BookReport, BookRequest};
+pub use checked_proof::{CheckedProof, ProofBoard, ProofBytes};
 pub use choice::{Choice, ChoiceRequest};
 pub use defences::{Defence, Defences, DefencesRequest, Status, Threats};
 pub use describe::{Description, Forbidden, NamedEnding, NamedStone, NextStep, OpeningState, Summary};
@@ -80,6 +83,8 @@ pub use observer::{Observer, Progress, Silent};
 pub use opening::{
     ColourAdvice, OpeningAdvice, OpeningRequest, Preparation, TableCell, TableRow, ValuedOpening,
 };
+pub use prove::{OpenReply, ProofVerdict, ProveReport, ProveRequest, UnfinishedProof};
+pub(crate) use prove::{claim_of, prove_in};
 pub use puzzles::{
     Difficulty, Grade, Holding, JudgeRequest, MadePuzzle, Puzzle, PuzzleAnswer, PuzzleKind, PuzzleOutcome,
     PuzzleRequest, PuzzleRow, PuzzleSet, PuzzleTable, Ruling, RulingVerdict,
@@ -96,10 +101,12 @@ pub use session::{
     SessionReport, SessionRequest, TimeControl, Warning,
 };
 pub use solve::{Attack, Solution, SolveRequest, Verdict};
-pub use strategy::ProofStep;
+pub use strategy::{ProofRequest, ProofStep};
 pub use subject::Subject;
 pub(crate) use subject::read_options;
 pub use tactics::Tactics;
 pub use tree::{Tree, TreeNode};
 pub use walk::{Walk, WalkRequest};
 pub use words::Words;
+
+pub use crate::prover::Stop;

@@ -26,6 +26,19 @@ pub enum Progress<'a> {
         /// The positions that it has visited.
         nodes: u64,
     },
+    /// How far a whole proof has come.
+    Lemmas {
+        /// The lemmas that it has.
+        lemmas: usize,
+        /// The replies to its first move that still hold.
+        open: usize,
+        /// About so many moves are still to be worked through.
+        #[serde(skip)]
+        work: f32,
+        /// Once it is whole, the lemmas that the checker has passed.
+        #[serde(skip)]
+        checked: Option<usize>,
+    },
 }
 
 /// Watches a request, on the thread that made it.

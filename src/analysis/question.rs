@@ -6,8 +6,9 @@ use super::error::guarded;
 use super::{
     Analyst, Balance, BalanceRequest, BookReport, BookRequest, Choice, ChoiceRequest, Defences,
     DefencesRequest, Description, Effort, Error, Games, GamesRequest, Hint, JudgeRequest, Lines,
-    LinesRequest, MadePuzzle, Observer, OpeningRequest, Preparation, ProofStep, PuzzleRequest, ReviewOptions,
-    ReviewReport, Ruling, Solution, SolveRequest, Subject, Summary, Walk, WalkRequest,
+    LinesRequest, MadePuzzle, Observer, OpeningRequest, Preparation, ProofRequest, ProofStep, ProveReport,
+    ProveRequest, PuzzleRequest, ReviewOptions, ReviewReport, Ruling, Solution, SolveRequest, Subject,
+    Summary, Walk, WalkRequest,
 };
 
 /// A question about a position. In JSON its name is the `op`.
@@ -22,7 +23,9 @@ pub enum Question {
     /// Which of the book's games reached this position?
     Games(GamesRequest),
     /// How does the whole proof go on from here?
-    Proof,
+    Proof(ProofRequest),
+    /// Is there a win against every defence?
+    Prove(ProveRequest),
     /// What are the best lines?
     Lines(LinesRequest),
     /// What does the engine do next?
@@ -51,7 +54,12 @@ pub enum Question {
 impl Question {
     /// Whether it takes thought. The others have no limits, and are answered at once.
     pub fn searches(&self) -> bool {
-        !matches!(self, Self::Position | Self::Book(_) | Self::Games(_) | Self::Proof)
+        match self {
+            Self::Position | Self::Book(_) | Self::Games(_) => false,
+            // A file must pass the checker first.
+            Self::Proof(request) => request.file.is_some(),
+            _ => true,
+        }
     }
 }
 
@@ -66,6 +74,7 @@ pub enum Finding {
     Position(Description),
     Games(Games),
     Proof(ProofStep),
+    Prove(ProveReport),
     Lines(Lines),
     Move(Choice),
     Hint(Hint),
@@ -151,7 +160,8 @@ impl Analyst {
                 let preparation = table.and_then(|table| Preparation::of_table(game, &table, None));
                 preparation.map_or(Finding::Nothing {}, Finding::Opening)
             }
-            Question::Proof => Finding::Proof(self.proof_step(game)?),
+            Question::Proof(request) => Finding::Proof(self.proof_step(game, request, observer)?),
+            Question::Prove(request) => Finding::Prove(self.prove(game, request, limits, observer)?),
             Question::Games(request) => Finding::Games(self.games(subject, request)?),
             Question::Lines(request) => Finding::Lines(self.lines(game, request, limits, observer)?),
             Question::Move(request) => Finding::Move(self.choose(game, request, limits, observer)?),

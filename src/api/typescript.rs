@@ -103,7 +103,11 @@ impl Module {
         let finding = self.name::<Games>();
         self.lookup::<GamesRequest>("games", &finding);
         let finding = self.name::<ProofStep>();
-        self.op("proof", "Subject", &format!("Answer<{finding}>"), "never");
+        self.lookup::<ProofRequest>("proof", &finding);
+        let request =
+            format!(r#"Subject & Pick<Effort, "time_ms" | "threads"> & {}"#, self.request::<ProveRequest>());
+        let result = format!("Answer<{}>", self.name::<ProveReport>());
+        self.op("prove", &request, &result, "Extract<Progress, { lemmas: number }>");
         let finding = self.name::<Hint>();
         self.op("hint", "Subject & Effort", &format!("Answer<{finding}>"), "Progress");
 

@@ -1,25 +1,28 @@
 //! `stoneline prove`
 
-use std::fmt;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use clap::Args;
+use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::options::{NetOption, bytes, count, duration};
 use super::output::{Usage, json_line, progress_bar, say, warn};
 use super::position::{PositionOptions, without_dosa};
-use super::verify::{Checked, check};
 use super::watch::ctrl_c;
+use crate::analysis::{
+    Observer, Progress, ProofBoard, ProofVerdict, Stop, UnfinishedProof, claim_of, prove_in,
+};
 use crate::engine::{MAX_THREADS, Score};
-use crate::game::{Game, Move, MoveLimit, Named};
 use crate::jobs::Shard;
-use crate::proof::{Claim, Proof};
-use crate::prover::{Journal, OpenDefence, Settings, Status, Stop, run};
+use crate::prover::{Journal, ProofFile, Settings, Share};
 use crate::renju::Color;
-use crate::store::{Kind, Output};
+use crate::store::{self, Kind, Output};
 
 const USUAL_MEMORY: u64 = 2 << 30;
 const LEAST_MEMORY: u64 = 16 << 20;
@@ -61,152 +64,146 @@ pub(super) struct Prove {
 }
 
 #[derive(Serialize)]
-#[serde(tag = "result", rename_all = "lowercase")]
-enum Verdict {
-    Proved(Checked),
-    Unknown(Unfinished),
-}
-
-#[derive(Serialize)]
-struct Unfinished {
-    stopped: Stop,
-    lemmas: usize,
-    first: Option<Named<Move>>,
-    open: Vec<Defence>,
-}
-
-#[derive(Serialize)]
-struct Defence {
-    #[serde(rename = "move")]
-    reply: Named<Move>,
-    /// For the winner.
-    score: Option<i32>,
-    /// Nothing before its first search, and if the winner's moves have all failed against it.
-    work: Option<u64>,
-}
-
-#[derive(Serialize)]
-struct Ended {
+struct Ended<'a> {
     #[serde(flatten)]
-    verdict: Verdict,
+    verdict: &'a ProofVerdict,
+    #[serde(flatten)]
+    board: Option<&'a ProofBoard>,
     seconds: f64,
 }
 
-impl fmt::Display for Unfinished {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let why = match self.stopped {
-            Stop::Time => "The time is up",
-            Stop::Memory => "The memory is used up",
-            Stop::Shard => "This shard has done what it can",
-            Stop::NoWin => "The search finds no move that wins",
-            Stop::Interrupted | Stop::Proved => "It was interrupted",
-        };
-        write!(formatter, "Unknown. {why}, and the work is saved. Lemmas so far: {}.", self.lemmas)?;
-        if self.open.is_empty() {
-            return Ok(());
-        }
-        let against = self.first.map(|first| format!(" against {first}")).unwrap_or_default();
-        let searched: Vec<_> =
-            self.open.iter().filter_map(|open| Some((open.reply, open.score?, open.work))).collect();
-        write!(formatter, "\nDefences that still hold{against}: {}.", self.open.len())?;
-        if searched.len() < self.open.len() {
-            write!(formatter, " Not yet searched: {}.", self.open.len() - searched.len())?;
-        }
-        if !searched.is_empty() {
-            write!(formatter, " The hardest so far:")?;
-        }
-        for (reply, score, work) in searched.into_iter().take(DEFENCES_SHOWN) {
-            let score = Score(score);
-            let work = work.map_or("no win is found".into(), |work| format!("work left about {work}"));
-            write!(formatter, "\n{reply:>5}  score {score}, {work}")?;
-        }
-        Ok(())
+/// The file of `--out`, which this run has to itself.
+struct OutFile<'a> {
+    path: &'a Path,
+    file: File,
+}
+
+impl ProofFile for OutFile<'_> {
+    fn read(&mut self) -> anyhow::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let read = self.file.rewind().and_then(|()| self.file.read_to_end(&mut bytes));
+        read.with_context(|| format!("cannot read {}", self.path.display()))?;
+        Ok(bytes)
+    }
+
+    fn truncate(&mut self, length: usize) -> anyhow::Result<()> {
+        self.file.set_len(length as u64).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> anyhow::Result<()> {
+        self.file.seek(SeekFrom::End(0)).and_then(|_| self.file.write_all(bytes)).with_context(|| {
+            format!(
+                "cannot write {}; what is in it is kept, and the command goes on from there",
+                self.path.display()
+            )
+        })
     }
 }
 
-impl Prove {
-    fn claim(&self, game: &Game) -> anyhow::Result<Claim> {
-        let position =
-            game.renju().context("proofs are for renju and gomoku; `stoneline solve` proves wins in DOSA")?;
-        let setup = game.setup();
-        ensure!(
-            !matches!(setup.limit, MoveLimit::At(limit) if limit < setup.usual_limit()),
-            Usage("a proof knows no move limit".into())
-        );
-        ensure!(
-            self.position.opening_rule.is_none(),
-            Usage("a proof is for free play, and knows no opening rule".into())
-        );
-        game.ending().map_or(Ok(()), |ending| Err(crate::analysis::Error::Over(ending)))?;
-        Claim::new(position.clone(), self.winner)
+/// Shows the progress, and stops at Ctrl-C.
+struct Bar<F> {
+    bar: ProgressBar,
+    is_interrupted: F,
+}
+
+impl<F: Fn() -> bool> Observer for Bar<F> {
+    fn should_stop(&mut self) -> bool {
+        (self.is_interrupted)()
     }
 
-    fn unfinished(game: &Game, stopped: Stop, status: Status) -> Unfinished {
-        let named = |point: Option<crate::renju::Point>| game.named(point.map_or(Move::Pass, Move::from));
-        let defence = |OpenDefence { reply, score, work }: OpenDefence| Defence {
-            reply: named(reply),
-            score: score.map(Score::points),
-            work: (score.is_some() && work.is_finite()).then_some(work.ceil() as u64),
-        };
-        let open = status.open.into_iter().map(defence).collect();
-        Unfinished {
-            stopped,
-            lemmas: status.lemmas,
-            first: status.first.map(|point| named(Some(point))),
-            open,
-        }
+    fn progress(&mut self, progress: Progress<'_>) {
+        let Progress::Lemmas { lemmas, open, work, checked } = progress else { return };
+        self.bar.set_position(checked.unwrap_or(lemmas) as u64);
+        self.bar.set_message(match checked {
+            Some(_) => "lemmas are checked".into(),
+            None => format!("lemmas; {open} defences hold, with about {work:.0} moves to go"),
+        });
+    }
+}
+
+fn in_words(unfinished: &UnfinishedProof) -> String {
+    let why = match unfinished.stopped {
+        Stop::Time => "The time is up",
+        Stop::Memory => "The memory is used up",
+        Stop::Size => "The file is full",
+        Stop::Shard => "This shard has done what it can",
+        Stop::NoWin => "The search finds no move that wins",
+        Stop::Interrupted => "It was interrupted",
+    };
+    let mut text = format!("Unknown. {why}, and the work is saved. Lemmas so far: {}.", unfinished.lemmas);
+    if unfinished.open.is_empty() {
+        return text;
+    }
+    let against = unfinished.first.map(|first| format!(" against {first}")).unwrap_or_default();
+    let open = &unfinished.open;
+    let searched: Vec<_> =
+        open.iter().filter_map(|open| Some((open.reply, open.score?, open.work))).collect();
+    text += &format!("\nDefences that still hold{against}: {}.", open.len());
+    if searched.len() < open.len() {
+        text += &format!(" Not yet searched: {}.", open.len() - searched.len());
+    }
+    if !searched.is_empty() {
+        text += " The hardest so far:";
+    }
+    for (reply, score, work) in searched.into_iter().take(DEFENCES_SHOWN) {
+        let work = work.map_or("no win is found".into(), |work| format!("work left about {work}"));
+        text += &format!("\n{reply:>5}  score {}, {work}", Score(score));
+    }
+    text
+}
+
+impl Prove {
+    fn settings(&self) -> anyhow::Result<Settings> {
+        let memory = self.memory.unwrap_or(USUAL_MEMORY);
+        ensure!(memory >= LEAST_MEMORY, Usage("--memory must be at least 16MB".into()));
+        let shard = self.shard.filter(|&shard| shard != Shard::WHOLE);
+        Ok(Settings {
+            network: self.net.network()?,
+            threads: self.threads,
+            memory: usize::try_from(memory).unwrap_or(usize::MAX),
+            time: self.time,
+            file_bytes: usize::MAX,
+            share: shard.map(|shard| Arc::new(move |digest: u64| shard.holds(digest)) as Share),
+        })
     }
 
     pub fn run(self) -> anyhow::Result<()> {
         let start = Instant::now();
         let subject = self.position.subject()?;
         subject.notes.iter().for_each(|note| warn(note));
-        let claim = self.claim(&subject.game)?;
-        let memory = self.memory.unwrap_or(USUAL_MEMORY);
-        ensure!(memory >= LEAST_MEMORY, Usage("--memory must be at least 16MB".into()));
-        let settings = Settings {
-            network: self.net.network()?,
-            threads: self.threads,
-            memory: usize::try_from(memory).unwrap_or(usize::MAX),
-            time: self.time,
-            shard: self.shard.unwrap_or(Shard::WHOLE),
-        };
+        let claim = claim_of(&subject.game, self.winner.into())?;
+        let settings = self.settings()?;
         let source = self.position.path();
         let inputs = self.merge.iter().map(PathBuf::as_path).chain(source.as_deref());
         let output = Output::new(&self.out, Kind::Proof, inputs)?;
-        let mut journal = Journal::open(&self.out, &claim)?;
-        self.merge.iter().try_for_each(|path| journal.merge(path, &claim))?;
+        let mut file = OutFile { path: &self.out, file: store::claim(&self.out)? };
+        let mut journal = Journal::open(&mut file, &claim)
+            .with_context(|| format!("cannot go on with {}", self.out.display()))?;
+        for path in &self.merge {
+            let merged =
+                std::fs::read(path).map_err(Into::into).and_then(|bytes| journal.merge(&bytes, &claim));
+            merged.with_context(|| format!("cannot merge {}", path.display()))?;
+        }
 
-        let is_interrupted = ctrl_c()?;
-        let bar = progress_bar(0, 0);
-        let (stop, status, mut journal) = run(&claim, journal, &settings, |status| {
-            bar.set_position(status.lemmas as u64);
-            bar.set_message(format!(
-                "lemmas; {} defences hold, with about {:.0} moves to go",
-                status.open.len(),
-                status.work_left
-            ));
-            !is_interrupted()
-        })?;
+        let mut bar = Bar { is_interrupted: ctrl_c()?, bar: progress_bar(0, 0) };
+        let (verdict, compact) = prove_in(&subject.game, &claim, journal, &mut file, &settings, &mut bar)?;
         drop(bar);
-        let verdict = if stop == Stop::Proved {
-            let proof = Proof::read(journal.read()?)?;
-            let (checked, verified) = check(&proof, self.threads)
-                .with_context(|| format!("{} fails its check", self.out.display()))?;
-            let compact = proof.compact(verified);
-            // Windows cannot replace a file that is open.
-            drop(journal);
+        // Windows cannot replace a file that is open.
+        drop(file);
+        if let Some(compact) = compact {
             output.write(&compact)?;
-            Verdict::Proved(Checked { bytes: compact.len(), ..checked })
-        } else {
-            Verdict::Unknown(Self::unfinished(&subject.game, stop, status))
+        }
+        let (board, text) = match &verdict {
+            ProofVerdict::Proved(checked) => (Some(&checked.board), checked.to_string()),
+            ProofVerdict::Unknown(unfinished) => (None, in_words(unfinished)),
         };
-        match verdict {
-            _ if self.json => {
-                say!("{}", json_line(&Ended { verdict, seconds: start.elapsed().as_secs_f64() })?)
-            }
-            Verdict::Proved(checked) => say!("{checked}"),
-            Verdict::Unknown(unfinished) => say!("{unfinished}"),
+        if self.json {
+            say!(
+                "{}",
+                json_line(&Ended { verdict: &verdict, board, seconds: start.elapsed().as_secs_f64() })?
+            )
+        } else {
+            say!("{text}")
         }
     }
 }

@@ -1,6 +1,5 @@
 //! `stoneline verify`
 
-use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -10,10 +9,10 @@ use serde::Serialize;
 use super::convert::note_losses;
 use super::options::count;
 use super::output::{Usage, json_line, progress_bar, say, warn};
+use crate::analysis::{CheckedProof, ProofBoard};
 use crate::engine::MAX_THREADS;
 use crate::proof::{Proof, Verified};
 use crate::record::{self, Format};
-use crate::renju::Color;
 use crate::store::{Kind, Output, read_proof};
 
 /// Check a proof against every defence; exit with 0 only if it is whole
@@ -35,69 +34,19 @@ pub(super) struct Verify {
     json: bool,
 }
 
-/// What a proof shows, and how large it is.
-#[derive(Serialize)]
-pub(super) struct Checked {
-    pub winner: String,
-    pub rule: String,
-    pub size: String,
-    pub black: Vec<String>,
-    pub white: Vec<String>,
-    pub to_move: String,
-    pub lemmas: usize,
-    pub moves: u64,
-    /// The most stones on the board when the winner has five.
-    pub most_stones: usize,
-    pub bytes: usize,
-}
-
 #[derive(Serialize)]
 #[serde(tag = "result", rename = "proved")]
-struct Passed {
+struct Passed<'a> {
     #[serde(flatten)]
-    checked: Checked,
+    board: &'a ProofBoard,
+    #[serde(flatten)]
+    checked: &'a CheckedProof,
 }
 
-impl fmt::Display for Checked {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { winner, rule, size, black, white, to_move, lemmas, moves, most_stones, bytes } = self;
-        let stones = |color: &str, points: &[String]| {
-            (!points.is_empty()).then(|| format!("{color} on {}", points.join(" ")))
-        };
-        let stones: Vec<String> = stones("black", black).into_iter().chain(stones("white", white)).collect();
-        let position = if stones.is_empty() { "the empty board".into() } else { stones.join(" and ") };
-        writeln!(
-            formatter,
-            "Proved: {winner} wins {rule} on {size}, from {position} with {to_move} to move."
-        )?;
-        write!(
-            formatter,
-            "The game ends by stone {most_stones}. Lemmas: {lemmas}. Moves: {moves}. Bytes: {bytes}."
-        )
-    }
-}
-
-pub(super) fn check(proof: &Proof, threads: usize) -> anyhow::Result<(Checked, Verified<'_>)> {
+pub(super) fn check(proof: &Proof, threads: usize) -> anyhow::Result<(CheckedProof, Verified<'_>)> {
     let bar = progress_bar(0, 0).with_message("lemmas are checked");
     let verified = proof.verify(threads, |done| bar.set_position(done as u64))?;
-    let position = &proof.claim.position;
-    let stones = |color: Color| {
-        let own = position.stones().iter().filter(|&&point| position.stone(point) == Some(color));
-        own.map(|&point| position.size().name(point)).collect()
-    };
-    let checked = Checked {
-        winner: proof.claim.winner.to_string(),
-        rule: position.rule().to_string(),
-        size: position.size().to_string(),
-        black: stones(Color::Black),
-        white: stones(Color::White),
-        to_move: position.to_move().to_string(),
-        lemmas: verified.lemmas.len(),
-        moves: verified.attacks,
-        most_stones: verified.most_stones,
-        bytes: proof.file.len(),
-    };
-    Ok((checked, verified))
+    Ok((CheckedProof::of(proof, &verified), verified))
 }
 
 impl Verify {
@@ -126,6 +75,10 @@ impl Verify {
             note_losses(format, &written.losses);
             output.write(&written.bytes)?;
         }
-        if self.json { say!("{}", json_line(&Passed { checked })?) } else { say!("{checked}") }
+        if self.json {
+            say!("{}", json_line(&Passed { board: &checked.board, checked: &checked })?)
+        } else {
+            say!("{checked}")
+        }
     }
 }

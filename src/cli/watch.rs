@@ -53,7 +53,7 @@ impl<F: Fn(&Search) -> String> Observer for Live<F> {
         match progress {
             Progress::Lines(search) => self.bar.set_message((self.describe)(search)),
             Progress::Steps { done, total } => self.bar.set_message(format!("{done} of {total} are done")),
-            Progress::Proof { .. } => {}
+            Progress::Proof { .. } | Progress::Lemmas { .. } => {}
         }
     }
 }

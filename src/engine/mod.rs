@@ -41,6 +41,11 @@ pub(crate) const DEFAULT_TABLE_BYTES: usize = 16 << 20;
 /// Searches recurse a few hundred plies. Only the part in use costs memory.
 pub(crate) const STACK_BYTES: usize = 8 << 20;
 
+/// What a mutex guards stays usable after a panic elsewhere.
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
 /// A seed drawn by lot.
 pub(crate) fn lot() -> u64 {
     use std::hash::BuildHasher;

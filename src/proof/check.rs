@@ -103,13 +103,14 @@ pub(crate) fn zone_of(position: &Position, attacks: &[Attack]) -> Option<Rows> {
     zone.ok().map(|zone| zone.rings[0])
 }
 
-/// The winner's move after both sides' `moves` from the lemma's `position`, unless they have left the lemma.
+/// The attack that is to be made or answered after both sides' `moves` from the lemma's `position`, unless
+/// they have left the lemma.
 pub(super) fn follow_lemma(
     position: &Position,
     winner: Color,
     attacks: &[Attack],
     moves: &[Reply],
-) -> Option<Point> {
+) -> Option<Attack> {
     let mut checker = Checker::new(position, winner, attacks);
     let last = attacks.len() as u32 - 1;
     let followed = if position.to_move() == winner {
@@ -121,10 +122,10 @@ pub(super) fn follow_lemma(
 }
 
 impl Checker<'_> {
-    fn follow_attack(&mut self, at: u32, moves: &[Reply]) -> Result<Point, Flaw> {
+    fn follow_attack(&mut self, at: u32, moves: &[Reply]) -> Result<Attack, Flaw> {
         let point = self.attacks[at as usize].point.ok_or_else(|| flaw("the winner has no move"))?;
         match moves {
-            [] => Ok(point),
+            [] => Ok(self.attacks[at as usize].clone()),
             [own, later @ ..] if *own == Some(point) => {
                 self.with_stone(point, self.winner, |checker| checker.follow_reply(at, later))
             }
@@ -132,11 +133,12 @@ impl Checker<'_> {
         }
     }
 
-    fn follow_reply(&mut self, at: u32, moves: &[Reply]) -> Result<Point, Flaw> {
+    fn follow_reply(&mut self, at: u32, moves: &[Reply]) -> Result<Attack, Flaw> {
         let attack = &self.attacks[at as usize];
-        let (&reply, later) = moves.split_first().ok_or_else(|| flaw("the defender is to move"))?;
+        let Some((&reply, later)) = moves.split_first() else { return Ok(attack.clone()) };
         let [.., fives] = self.runs::<4>(self.winner);
         if let Some(five) = fives.points().find(|&five| Some(five) != reply) {
+            let five = Attack { point: Some(five), threats: Vec::new(), replies: Vec::new() };
             return if later.is_empty() { Ok(five) } else { Err(flaw("the winner has passed a five by")) };
         }
         for &threat in &attack.threats {

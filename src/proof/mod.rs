@@ -9,6 +9,7 @@ mod follow;
 mod key;
 mod lemma;
 mod rows;
+mod threads;
 #[cfg(feature = "cli")]
 mod tree;
 mod verify;

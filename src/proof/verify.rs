@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use anyhow::{anyhow, ensure};
 use fxhash::{FxHashMap, FxHashSet};
-#[cfg(feature = "book")]
-use rayon::prelude::*;
 
 use super::check::{Flaw, UNANSWERED, open_replies};
 use super::claim::Claim;
 use super::file::{CHECKSUM_BYTES, Record, Records, start_of_file};
 use super::key::Key;
 use super::lemma::{Attack, Reply, decode_attacks};
+use super::threads::Threads;
 use crate::renju::{Point, Position};
 
 /// A file's lemmas by their keys. None of them is checked yet.
@@ -177,25 +176,32 @@ impl Proof {
     }
 
     /// Checks every lemma that the claim needs, on so many `threads`. `progress` gets their number so far.
-    #[cfg(feature = "book")]
     pub fn verify(&self, threads: usize, mut progress: impl FnMut(usize)) -> anyhow::Result<Verified<'_>> {
-        /// Enough to keep the threads busy.
-        const AT_ONCE: usize = 512;
+        let verified = self.verify_while(threads, |done| {
+            progress(done);
+            true
+        })?;
+        Ok(verified.expect("nothing stops it"))
+    }
+
+    /// As [`Self::verify`], but with nothing as soon as `goes_on` returns false.
+    pub fn verify_while(
+        &self,
+        threads: usize,
+        mut goes_on: impl FnMut(usize) -> bool,
+    ) -> anyhow::Result<Option<Verified<'_>>> {
         let first = self.first_lemma()?;
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .stack_size(crate::engine::STACK_BYTES)
-            .build()?;
+        let threads = Threads::start(threads)?;
         let mut needs = vec![Need { key: first, from: None }];
         let mut seen = FxHashSet::from_iter([first]);
         let mut verified = Verified { lemmas: Vec::new(), attacks: 0, most_stones: 0 };
         // The winner has one more stone in each lemma than in the one before, so none can rest on itself.
         while verified.lemmas.len() < needs.len() {
             let done = verified.lemmas.len();
-            let batch = &needs[done..needs.len().min(done + AT_ONCE * threads)];
+            let batch = &needs[done..needs.len().min(done + threads.batch())];
             let check =
                 |need: &Need| self.claim.check(need.key, self.attacks(need.key), |key| self.find(key));
-            let steps: Vec<_> = pool.install(|| batch.par_iter().map(check).collect());
+            let steps = threads.map(batch, check);
             for (place, step) in (done..).zip(steps) {
                 let step = step.map_err(|flaw| self.explain(&needs, place, flaw))?;
                 let open = step.next.iter().map(|&(reply, _)| reply).collect();
@@ -210,8 +216,10 @@ impl Proof {
                 let new = step.next.into_iter().filter(|(_, key)| seen.insert(*key));
                 needs.extend(new.map(|(reply, key)| Need { key, from: Some((place, step.first, reply)) }));
             }
-            progress(verified.lemmas.len());
+            if !goes_on(verified.lemmas.len()) {
+                return Ok(None);
+            }
         }
-        Ok(verified)
+        Ok(Some(verified))
     }
 }

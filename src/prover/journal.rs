@@ -1,16 +1,11 @@
 //! The file of a proof under way. Lemmas are appended after those that they rest on, so any start of it is sound.
 
-use std::fs::File;
-use std::io::{BufWriter, Read, Seek, Write};
-use std::path::{Path, PathBuf};
-
 use anyhow::{Context, ensure};
 use fxhash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::proof::{Attack, Claim, Key, Record, Records, encode_lemma, frame, start_of_file};
 use crate::renju::{Point, Size};
-use crate::store;
 
 /// With the spare room of their tables.
 const BYTES_PER_LEMMA: usize = 40;
@@ -19,53 +14,70 @@ const BYTES_PER_PLAN: usize = 100;
 /// A move that was chosen in a position, and its score.
 pub(super) type Plan = (Point, i32);
 
+/// Where a proof under way is kept. Its errors say which file they are about.
+pub(crate) trait ProofFile {
+    /// All of it.
+    fn read(&mut self) -> anyhow::Result<Vec<u8>>;
+
+    fn truncate(&mut self, length: usize) -> anyhow::Result<()>;
+
+    fn append(&mut self, bytes: &[u8]) -> anyhow::Result<()>;
+}
+
+impl ProofFile for Vec<u8> {
+    fn read(&mut self) -> anyhow::Result<Vec<u8>> {
+        Ok(self.clone())
+    }
+
+    fn truncate(&mut self, length: usize) -> anyhow::Result<()> {
+        Vec::truncate(self, length);
+        Ok(())
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> anyhow::Result<()> {
+        self.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
 pub(crate) struct Journal {
-    path: PathBuf,
-    file: BufWriter<File>,
+    /// The records that the file does not have yet.
+    unsaved: Vec<u8>,
+    /// The length of the file with them.
+    length: usize,
     size: Size,
     /// By the digests of their keys. The checker compares whole keys.
     proved: FxHashSet<u128>,
     /// Those of earlier runs, which lead this one back to their lemmas.
     plans: FxHashMap<u128, Vec<Plan>>,
-    /// The first write that has failed. Nothing is written after it.
-    fault: Option<std::io::Error>,
 }
 
 impl Journal {
-    /// Makes the file, or goes on with the proof of the same `claim` that it holds.
-    pub fn open(path: &Path, claim: &Claim) -> anyhow::Result<Self> {
-        let mut file = store::claim(path)?;
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
+    /// Starts an empty `file`, or goes on with the proof of the same `claim` that it holds.
+    pub fn open(file: &mut dyn ProofFile, claim: &Claim) -> anyhow::Result<Self> {
+        let bytes = file.read()?;
         let mut journal = Self {
-            path: path.to_owned(),
-            file: BufWriter::with_capacity(1 << 16, file),
+            unsaved: Vec::new(),
+            length: 0,
             size: claim.position.size(),
             proved: FxHashSet::default(),
             plans: FxHashMap::default(),
-            fault: None,
         };
         let start = start_of_file(claim);
-        let whole = if start.starts_with(&bytes) {
-            0
-        } else {
-            journal
-                .take(&bytes, claim, false)
-                .with_context(|| format!("cannot go on with {}", path.display()))?
-        };
-        journal.file.get_ref().set_len(whole as u64)?;
-        journal.file.seek(std::io::SeekFrom::End(0))?;
-        if whole == 0 {
+        if start.starts_with(&bytes) {
+            file.truncate(0)?;
             journal.append(&start);
+        } else {
+            journal.length = journal.take(&bytes, claim, false)?;
+            file.truncate(journal.length)?;
         }
-        journal.save().map(|()| journal)
+        file.append(&journal.take_unsaved())?;
+        Ok(journal)
     }
 
-    /// Adds the work of another file on the same `claim`.
-    pub fn merge(&mut self, path: &Path, claim: &Claim) -> anyhow::Result<()> {
-        let merged = std::fs::read(path).map_err(Into::into).and_then(|bytes| self.take(&bytes, claim, true));
-        merged.with_context(|| format!("cannot merge {}", path.display()))?;
-        self.save()
+    /// Adds the work of another `file` on the same `claim`.
+    pub fn merge(&mut self, file: &[u8], claim: &Claim) -> anyhow::Result<()> {
+        self.take(file, claim, true).map(drop)
     }
 
     /// Learns the records of a file, and with `is_foreign` copies the new ones. Returns how much of it is whole.
@@ -99,33 +111,17 @@ impl Journal {
     }
 
     fn append(&mut self, bytes: &[u8]) {
-        if self.fault.is_none() {
-            self.fault = self.file.write_all(bytes).err();
-        }
+        self.unsaved.extend_from_slice(bytes);
+        self.length += bytes.len();
     }
 
-    /// Hands all that has been added to the system, where it outlives this process.
-    pub fn save(&mut self) -> anyhow::Result<()> {
-        let saved = match &self.fault {
-            Some(fault) => Err(std::io::Error::new(fault.kind(), fault.to_string())),
-            None => self.file.flush(),
-        };
-        saved.with_context(|| {
-            format!(
-                "cannot write {}; what is in it is kept, and the command goes on from there",
-                self.path.display()
-            )
-        })
+    /// What is to be appended to the file.
+    pub(super) fn take_unsaved(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.unsaved)
     }
 
-    /// All of the file.
-    pub fn read(&mut self) -> anyhow::Result<Vec<u8>> {
-        self.save()?;
-        let mut file = self.file.get_ref();
-        let mut bytes = Vec::new();
-        file.rewind()?;
-        file.read_to_end(&mut bytes)?;
-        Ok(bytes)
+    pub(super) fn length(&self) -> usize {
+        self.length
     }
 
     pub fn lemmas(&self) -> usize {

@@ -6,6 +6,7 @@ mod sweep;
 mod tree;
 mod worker;
 
-pub(crate) use journal::Journal;
-pub(crate) use run::{Settings, Status, Stop, run};
-pub(crate) use tree::OpenDefence;
+pub(crate) use journal::{Journal, ProofFile};
+pub use run::Stop;
+pub(crate) use run::{Settings, Status, Watcher, run};
+pub(crate) use tree::{OpenDefence, Share};

@@ -4,7 +4,7 @@ use fxhash::{FxHashMap, FxHashSet};
 
 use super::tree::Swept;
 use super::worker::Worker;
-use crate::jobs::lock;
+use crate::engine::lock;
 use crate::proof::{Attack, Key, Reply, after, open_replies, zone_of};
 use crate::renju::{self, Answer, Method, Point, Position, Solver};
 

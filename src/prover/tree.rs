@@ -3,11 +3,12 @@
 //! As in a proof-number search, each has an estimate of the work that is left: that of its cheapest move, which
 //! is the sum over that move's open replies. The hardest reply comes first, so that a bad move shows early.
 
+use std::sync::Arc;
+
 use fxhash::FxHashMap;
 
 use super::journal::{Journal, Plan};
 use crate::engine::Score;
-use crate::jobs::Shard;
 use crate::proof::{Attack, Claim, Key, Reply};
 use crate::renju::{Point, Position};
 
@@ -28,6 +29,9 @@ const PATIENCE: f32 = 10.0;
 const LATER_MOVE_DOUBT: f32 = 2.0;
 
 pub(super) type NodeId = usize;
+
+/// Whether a reply to the first move, known by a digest, is this run's to work on.
+pub(crate) type Share = Arc<dyn Fn(u64) -> bool + Send + Sync>;
 
 /// The work that a position with this score is expected to take.
 pub(super) fn expected_work(score: Score) -> f32 {
@@ -101,7 +105,7 @@ pub(crate) struct OpenDefence {
 
 pub(super) struct Tree {
     claim: Claim,
-    shard: Shard,
+    share: Option<Share>,
     nodes: Vec<Node>,
     by_key: FxHashMap<Vec<u8>, NodeId>,
     attacks_held: usize,
@@ -118,10 +122,10 @@ impl Try {
 }
 
 impl Tree {
-    pub fn new(claim: &Claim, shard: Shard, journal: &Journal) -> Self {
+    pub fn new(claim: &Claim, share: Option<Share>, journal: &Journal) -> Self {
         let mut tree = Self {
             claim: claim.clone(),
-            shard,
+            share,
             nodes: Vec::new(),
             by_key: FxHashMap::default(),
             attacks_held: 0,
@@ -163,7 +167,7 @@ impl Tree {
         node.patience = work.max(node.patience).max(1.0) * PATIENCE;
         node.tries.push(Try::new(Some(point), work * bias));
         // All shards must keep to one first move.
-        if id == ROOT && self.shard != Shard::WHOLE {
+        if id == ROOT && self.share.is_some() {
             node.patience = f32::INFINITY;
         }
     }
@@ -251,7 +255,11 @@ impl Tree {
             return Some(Task::Sweep(best.point));
         }
         let is_ours = |&next: &NodeId| {
-            id != ROOT || self.shard.holds(xxhash_rust::xxh3::xxh3_64(&self.nodes[next].key))
+            id != ROOT
+                || self
+                    .share
+                    .as_ref()
+                    .is_none_or(|holds| holds(xxhash_rust::xxh3::xxh3_64(&self.nodes[next].key)))
         };
         let mut open: Vec<NodeId> = best.open.iter().map(|&(_, next)| next).filter(is_ours).collect();
         // Nothing is known of a reply before its first search.

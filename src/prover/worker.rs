@@ -1,7 +1,5 @@
 //! One thread's engine, and its search for a move.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use super::journal::{Journal, Plan};
@@ -24,20 +22,21 @@ pub(super) struct Worker<'a> {
     pub network: &'a Arc<Network>,
     pub winner: Color,
     pub journal: &'a Mutex<Journal>,
-    pub stop: &'a AtomicBool,
+    /// It may look at the tree and the journal, so neither may be locked when it is asked.
+    pub should_stop: &'a dyn Fn() -> bool,
 }
 
-struct Stop<'a>(&'a AtomicBool);
+struct Stop<'a>(&'a dyn Fn() -> bool);
 
 impl Monitor<Point> for Stop<'_> {
     fn should_stop(&mut self) -> bool {
-        self.0.load(Relaxed)
+        (self.0)()
     }
 }
 
 impl Worker<'_> {
     pub fn is_stopped(&self) -> bool {
-        self.stop.load(Relaxed)
+        (self.should_stop)()
     }
 
     pub fn run(&mut self, job: &Job) -> Outcome {
@@ -62,7 +61,7 @@ impl Worker<'_> {
         loop {
             let limits = Limits { target_nodes: Some(nodes), ..Limits::default().nodes(3 * nodes) };
             let report =
-                self.engine.search_sharing(self.table, position, &scope, limits, &mut Stop(self.stop));
+                self.engine.search_sharing(self.table, position, &scope, limits, &mut Stop(self.should_stop));
             let (point, score) = report.best_move().zip(report.score())?;
             if score.loss_in().is_some() || scope.blocked.contains(&point) {
                 return None;

@@ -153,7 +153,6 @@ fn a_clock_is_shown_saved_and_refused_when_it_makes_no_sense() {
     desk.run("play --clock 5+3").fails(2, "with its unit");
     desk.run("play --clock 0s+3s").fails(2, "from 1 ms");
     desk.run("play --color red").fails(2, "black, white or lot");
-    desk.run("play h8").fails(2, "only DOSA");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use serde_json::{Value, json};
@@ -349,4 +350,86 @@ fn a_proof_goes_into_a_book_and_a_library() {
     proof.winner = 1;
     desk.write("false", proof.bytes());
     desk.run("book import --book c false").fails(1, "the proof fails");
+}
+
+/// The last message for `request`.
+fn served(server: &mut Brain, request: Value) -> Value {
+    server.send(&request.to_string());
+    loop {
+        let message: Value = server.line().parse().unwrap();
+        if message["progress"].is_null() {
+            return message;
+        }
+    }
+}
+
+#[test]
+fn the_service_proves_a_win_and_walks_it_from_its_file() {
+    let desk = Desk::new();
+    let server = &mut Brain::spawn(&mut desk.command("serve"));
+    let proved =
+        served(server, json!({ "op": "prove", "position": QUIET, "time_ms": 600_000 }))["result"].take();
+    assert_eq!(proved["result"], "proved");
+    let file = &proved["file"];
+    desk.write("p", BASE64_STANDARD.decode(file.as_str().unwrap()).unwrap());
+    for (field, value) in desk.run("verify p --json").json().as_object().unwrap() {
+        assert_eq!(&proved[field], value, "{field}");
+    }
+
+    for seed in 0..4 {
+        let mut position = if seed % 2 == 0 { QUIET } else { "h8 i8 i9 e12" }.to_owned();
+        let mut offered = 0;
+        loop {
+            let step =
+                served(server, json!({ "op": "proof", "position": position, "file": file }))["result"].take();
+            if step["ending"].is_string() {
+                assert_has(step["ending"].as_str().unwrap(), &["black wins"]);
+                break;
+            }
+            assert_eq!(step["covered"], true, "{position}");
+            let defences = step["defences"].as_array().unwrap();
+            assert!(defences.is_empty() || step["to_move"] == "white");
+            offered += defences.len();
+            let next = defences.choose(&mut random(seed)).unwrap_or(&step["move"]);
+            position = format!("{position} {}", next.as_str().unwrap_or("pass"));
+        }
+        assert!(offered > 0, "{position}");
+    }
+}
+
+#[test]
+fn the_service_goes_on_from_a_cancelled_proof_and_refuses_a_wrong_file() {
+    let desk = Desk::new();
+    let server = &mut Brain::spawn(&mut desk.command("serve"));
+    server.send(&json!({ "id": 1, "op": "prove", "position": HARD, "time_ms": 600_000 }).to_string());
+    while server.line().parse::<Value>().unwrap()["progress"]["lemmas"] == 0 {}
+    server.send(r#"{"op": "cancel", "target": 1}"#);
+    let mut messages = std::iter::repeat_with(|| server.line().parse::<Value>().unwrap());
+    let mut last: Vec<Value> =
+        messages.by_ref().filter(|message| message["progress"].is_null()).take(2).collect();
+    let part = last.iter_mut().find(|message| message["id"] == 1).unwrap()["result"].take();
+    assert_eq!([&part["result"], &part["stopped"]], ["unknown", "interrupted"]);
+
+    let file = &part["file"];
+    let again =
+        served(server, json!({ "op": "prove", "position": HARD, "file": file, "time_ms": 0 }))["result"]
+            .take();
+    assert_eq!([&again["lemmas"], &again["first"], &again["file"]], [&part["lemmas"], &part["first"], file]);
+    desk.write("p", BASE64_STANDARD.decode(file.as_str().unwrap()).unwrap());
+    assert!(
+        prove(&desk, &format!("{HARD} --winner black --out p --time 1ms"))["lemmas"].as_u64()
+            >= part["lemmas"].as_u64()
+    );
+
+    for (request, cause) in [
+        (json!({ "op": "prove", "position": QUIET, "file": file }), "another position"),
+        (json!({ "op": "prove", "position": HARD, "file": file, "winner": "white" }), "or winner"),
+        (json!({ "op": "proof", "position": HARD, "file": file }), "not finished"),
+        (json!({ "op": "prove", "file": "bm90ZXM=" }), "no proof"),
+        (json!({ "op": "proof", "file": "?" }), "not base64"),
+        (json!({ "op": "prove", "nodes": 5 }), "not by nodes"),
+        (json!({ "op": "prove", "position": "h8 h9 j10", "opening_rule": "rif" }), "no opening rule"),
+    ] {
+        assert_has(served(server, request)["error"].as_str().unwrap(), &[cause]);
+    }
 }

@@ -14,7 +14,8 @@ export interface Ops {
   position: { request: Subject; result: Answer<Description>; progress: never };
   book: { request: Subject & BookRequest; result: Answer<Partial<Extract<Preparation, { table: unknown }>>>; progress: never };
   games: { request: Subject & GamesRequest; result: Answer<Games>; progress: never };
-  proof: { request: Subject; result: Answer<ProofStep>; progress: never };
+  proof: { request: Subject & ProofRequest; result: Answer<ProofStep>; progress: never };
+  prove: { request: Subject & Pick<Effort, "time_ms" | "threads"> & ProveRequest; result: Answer<ProveReport>; progress: Extract<Progress, { lemmas: number }> };
   hint: { request: Subject & Effort; result: Answer<Hint>; progress: Progress };
   lines: { request: Subject & Effort & LinesRequest; result: Answer<Partial<Lines>>; progress: Search };
   defences: { request: Subject & Effort & DefencesRequest; result: Answer<Partial<Defences>>; progress: Progress };
@@ -33,6 +34,8 @@ export type About = {
   kernels: string;
   cores: number;
   book: boolean;
+  proof: boolean;
+  boards: Boards;
 };
 
 export type Actor = {
@@ -92,10 +95,24 @@ export type Board = {
   moves: number;
   last: string | null;
   end: NamedEnding | null;
+  sides: [string, string];
+  winning: Array<Array<string>>;
+  solvable: boolean;
+  provable: boolean;
+  must_foul: boolean;
+  opening_rules: Array<string>;
+  declarable: number | null;
   legal?: Array<string>;
 } & Partial<OpeningState>;
 
 export type BoardSize = number | string;
+
+export type Boards = {
+  rules: Array<string>;
+  renju_sizes: [number, number];
+  dosa_sizes: [number, number];
+  layouts: Array<string>;
+};
 
 export type BookEntry = {
   chance: number | null;
@@ -160,6 +177,16 @@ export type BookRequest = Partial<{
 
 export type Cause = "unstated" | "five" | "line" | "full-board" | "move-limit" | "repetition" | "adjudication" | "resignation" | "agreement" | "overline" | "double-four" | "double-three" | "occupied" | "off-board" | "illegal-move" | "time" | "memory" | "crash" | "hang" | "flood" | "rubbish" | "error" | "forfeit";
 
+export type CheckedProof = {
+  winner: string;
+  black: Array<string>;
+  white: Array<string>;
+  lemmas: number;
+  moves: number;
+  most_stones: number;
+  bytes: number;
+};
+
 export type Choice = {
   steps: Array<string>;
   from_book: boolean;
@@ -174,6 +201,7 @@ export type Clock = {
   control: TimeControl;
   spent_ms: Array<number>;
   running_ms: number;
+  resumed?: Resumed;
 };
 
 export type ColourAdvice = {
@@ -187,6 +215,13 @@ export type ColourAdvice = {
 export type Command = "show" | {
   "play": Words
 } | "respond" | "hint" | "undo" | "resign" | "offer-draw" | "accept-draw";
+
+export type Concession = {
+  cause: ConcessionCause;
+  loser: number;
+};
+
+export type ConcessionCause = "time" | "resignation";
 
 export type Decision = {
   after: number;
@@ -214,6 +249,13 @@ export type Description = {
   moves: number;
   last: string | null;
   end: NamedEnding | null;
+  sides: [string, string];
+  winning: Array<Array<string>>;
+  solvable: boolean;
+  provable: boolean;
+  must_foul: boolean;
+  opening_rules: Array<string>;
+  declarable: number | null;
   legal?: Array<string>;
 } & Partial<OpeningState>;
 
@@ -401,11 +443,15 @@ export type NamedStone = {
 
 export type NewGame = Partial<{
   board: SetupSpec;
+  position: Words | null;
+  steps: Words;
   color: string | null;
   two_players: boolean;
   level: number | null;
   seed: number | null;
   clock: TimeControl | null;
+  left_ms: [number, number] | null;
+  conceded: Concession | null;
 }>;
 
 export type NextStep = {
@@ -418,6 +464,12 @@ export type NextStep = {
   stone_at: Array<string>;
   offer_at: Array<string>;
   choose_at: Array<string>;
+};
+
+export type OpenReply = {
+  move: string;
+  score: number | null;
+  work: number | null;
 };
 
 export type OpeningAdvice = {
@@ -510,13 +562,37 @@ export type Progress = Search | {
   total: number;
 } | {
   nodes: number;
+} | {
+  lemmas: number;
+  open: number;
 };
+
+export type ProofBytes = string;
+
+export type ProofRequest = Partial<{
+  file: ProofBytes | null;
+}>;
 
 export type ProofStep = {
   winner: string;
   covered: boolean;
   move: string | null;
+  defences: Array<string>;
 };
+
+export type ProveReport = {
+  seconds: number;
+  file: ProofBytes;
+} & ({
+  "result": "proved"
+} & CheckedProof | {
+  "result": "unknown"
+} & UnfinishedProof);
+
+export type ProveRequest = Partial<{
+  winner: string | null;
+  file: ProofBytes | null;
+}>;
 
 export type Puzzle = {
   position: string;
@@ -610,6 +686,11 @@ export type Refusal = {
 
 export type ResultCode = "1-0" | "0-1" | "1/2-1/2";
 
+export type Resumed = {
+  steps: number;
+  left_ms: [number, number];
+};
+
 export type ReviewOptions = Partial<{
   threshold: number;
   result: string | null;
@@ -649,6 +730,7 @@ export type SavedGame = {
   version: number;
   board: StoredSetup;
   players: [string, string];
+  position?: string;
   moves: Array<string>;
   opening_rule?: string;
   decisions?: Array<Decision>;
@@ -682,6 +764,10 @@ export type Search = {
 export type SessionReport = {
   outcome: Outcome;
   state: SavedGame;
+  board: SetupSpec;
+  steps: Array<string>;
+  result: ResultCode | null;
+  times: Array<number> | null;
   players: [PlayerKind, PlayerKind];
   to_act: Actor | null;
   clocks_ms: [number, number] | null;
@@ -737,6 +823,8 @@ export type StoneCell = {
   stone: number;
   cell: string;
 };
+
+export type Stop = "time" | "interrupted" | "memory" | "size" | "shard" | "no-win";
 
 export type StoredAction = "swap" | "stay" | "defer" | {
   "declare": number
@@ -829,6 +917,13 @@ export type TreeNode = {
   comment?: string;
   labels?: Array<[string, string]>;
   properties?: Array<[string, string]>;
+};
+
+export type UnfinishedProof = {
+  stopped: Stop;
+  lemmas: number;
+  first: string | null;
+  open: Array<OpenReply>;
 };
 
 export type ValuedOpening = {

@@ -86,8 +86,8 @@ pub use opening::{
 pub use prove::{OpenReply, ProofVerdict, ProveReport, ProveRequest, UnfinishedProof};
 pub(crate) use prove::{claim_of, prove_in};
 pub use puzzles::{
-    Difficulty, Grade, Holding, JudgeRequest, MadePuzzle, Puzzle, PuzzleAnswer, PuzzleKind, PuzzleOutcome,
-    PuzzleRequest, PuzzleRow, PuzzleSet, PuzzleTable, Ruling, RulingVerdict,
+    Difficulty, ForbiddenPoints, Grade, Holding, JudgeRequest, MadePuzzle, Puzzle, PuzzleAnswer, PuzzleKind,
+    PuzzleOutcome, PuzzleRequest, PuzzleRow, PuzzleSet, PuzzleTable, Ruling, RulingVerdict,
 };
 pub use question::{Answer, Finding, Question};
 pub use race::{Race, RaceLine, Rank, StoneCell};

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use clap::Args;
+use clap::{ArgGroup, Args};
 
 use super::filter::Filter;
 use super::games::{Chosen, Failures, Selection};
@@ -17,22 +17,24 @@ use crate::analysis::{
     Subject,
 };
 use crate::game::{BoardSize, GameKind, Setup, Side, spaced};
+use crate::record::{Collection, Format};
 use crate::renju::Rule;
 use crate::store::{Kind, Output, Sources};
 use crate::web::worksheet::{Problem, Worksheet};
 
 const USUAL_COUNT: usize = 12;
 
-/// Make puzzles whose first move is proved to be the only one, as a table and as a page to print
+/// Make puzzles with one proved solution, as a table, as a page to print and as SGF
 #[derive(Args)]
+#[command(group(ArgGroup::new("worded").args(["html", "sgf"]).multiple(true)))]
 pub(super) struct Puzzles {
     /// How many [default: 12, or all that the records give]
     #[arg(long, value_parser = count::<usize>(100_000))]
     count: Option<usize>,
-    /// win (in renju, vcf and vct by turns), vcf, vct or hold; several kinds take turns
+    /// win (in renju, vcf and vct by turns), vcf, vct, hold or fouls; several kinds take turns
     #[arg(long, value_delimiter = ',', default_value = "win")]
     kind: Vec<PuzzleKind>,
-    /// The moves of the win, such as 3 or 2-4 [default: 2-6 in renju; in DOSA 2-3, and 2 to hold]
+    /// The moves of the win or the forbidden points, such as 3 or 2-4 [default: 2-6 in renju, and 1-4 fouls; in DOSA 2-3, and 2 to hold]
     #[arg(long, value_name = "MOVES", value_parser = lengths)]
     moves: Option<RangeInclusive<usize>>,
     /// easy, medium or hard: lengths that suit each kind, in place of --moves
@@ -53,8 +55,11 @@ pub(super) struct Puzzles {
     /// Write a page to print, with the answers apart
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// The language of the page [default: the locale's]
-    #[arg(long, value_enum, ignore_case = true, requires = "html")]
+    /// Write the puzzles as SGF, each with its solution as the main line
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
+    /// The language of the page, and of the tasks in the SGF [default: the locale's]
+    #[arg(long, value_enum, ignore_case = true, requires = "worded")]
     language: Option<Language>,
     /// renju, which stands for gomoku too, or dosa [default: renju]
     #[arg(long)]
@@ -91,15 +96,21 @@ impl Puzzles {
         };
         let out = output(&self.out)?;
         let html = output(&self.html)?;
-        if let (Some(out), Some(html)) = (&out, &html) {
-            out.ensure_apart(html)?;
+        let sgf = output(&self.sgf)?;
+        for pair in [(&out, &html), (&out, &sgf), (&html, &sgf)] {
+            if let (Some(one), Some(other)) = pair {
+                one.ensure_apart(other)?;
+            }
         }
         let (puzzles, failures) =
             if self.from.is_empty() { (self.made()?, Failures::default()) } else { self.missed(&sources)? };
         let setup = puzzles.first().context("these games give no such puzzle")?.puzzle.game.setup();
 
+        let language = self.language.unwrap_or_else(Language::of_locale);
+        if let Some(sgf) = sgf {
+            sgf.write(&as_sgf(&puzzles, language)?)?;
+        }
         if let Some(html) = html {
-            let language = self.language.unwrap_or_else(Language::of_locale);
             html.write(worksheet(&puzzles, setup, language).page()?.as_bytes())?;
         }
         let table = PuzzleTable::write(&puzzles);
@@ -186,7 +197,8 @@ impl Puzzles {
     }
 }
 
-fn problem(made: &MadePuzzle, language: Language) -> Problem<'_> {
+/// With the grade as stars.
+fn task(made: &MadePuzzle, language: Language) -> String {
     let game = &made.puzzle.game;
     let side = sentence(&language.side(game, game.to_move()));
     let moves = language.moves(made.moves);
@@ -198,30 +210,56 @@ fn problem(made: &MadePuzzle, language: Language) -> Problem<'_> {
         PuzzleKind::Vcf => wins_by("VCF"),
         PuzzleKind::Vct => wins_by("VCT"),
         PuzzleKind::Hold => language.fill("sheet.holds", &[("side", &side)]),
+        PuzzleKind::Fouls => language.fill("sheet.fouls", &[("count", &made.moves)]),
     };
+    format!("{task} {}", "★".repeat(made.grade.into()))
+}
+
+fn as_sgf(puzzles: &[MadePuzzle], language: Language) -> anyhow::Result<Vec<u8>> {
+    let mut collection = Collection::new(Format::Sgf, None);
+    let mut bytes = Vec::new();
+    for (made, number) in puzzles.iter().zip(1..) {
+        let mut record = made.record(&task(made, language));
+        record.event.title = made.id(number);
+        bytes.extend(collection.add(record)?);
+    }
+    bytes.extend(collection.finish()?.bytes);
+    Ok(bytes)
+}
+
+fn problem(made: &MadePuzzle, language: Language) -> Problem<'_> {
+    let game = &made.puzzle.game;
+    let asks_for_fouls = made.puzzle.kind == PuzzleKind::Fouls;
     let first = language.describe_move(game, made.solution[0].value);
     let rest = spaced(&made.solution[1..]);
     let threat = spaced(&made.threat);
     let answer = match (rest.is_empty(), threat.is_empty()) {
+        _ if asks_for_fouls => spaced(&made.solution),
         (false, _) => language.fill("sheet.then", &[("move", &first), ("line", &rest)]),
         (true, false) => language.fill("sheet.threat", &[("move", &first), ("line", &threat)]),
         (true, true) => first,
     };
-    Problem { game, task: format!("{task} {}", "★".repeat(made.grade.into())), answer }
+    Problem { game, task: task(made, language), answer, shows_fouls: !asks_for_fouls }
 }
 
 fn worksheet<'a>(puzzles: &'a [MadePuzzle], setup: &Setup, language: Language) -> Worksheet<'a> {
     let game = setup.title();
     let find = language.text("sheet.find");
-    let instructions = match setup.is_dosa() {
-        true => format!("{} {find}", language.text("about.dosa")),
-        false => format!("{find} {}", language.text("sheet.renju")),
-    };
+    let is_fouls = |made: &MadePuzzle| made.puzzle.kind == PuzzleKind::Fouls;
+    let mut instructions = Vec::new();
+    if setup.is_dosa() {
+        instructions.extend([language.text("about.dosa"), find]);
+    } else if !puzzles.iter().all(is_fouls) {
+        instructions.extend([find, language.text("sheet.renju")]);
+    }
+    if puzzles.iter().any(is_fouls) {
+        instructions.push(language.text("sheet.foul-rule"));
+    }
     Worksheet {
         language: language.code(),
         title: language.fill("sheet.title", &[("game", &game)]),
         answers_title: language.text("sheet.answers").into(),
         problems: puzzles.iter().map(|made| problem(made, language)).collect(),
-        instructions,
+        instructions: instructions.join(" "),
     }
 }

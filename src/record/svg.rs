@@ -19,11 +19,11 @@ pub(super) fn write(record: &GameRecord) -> Result<String, Error> {
     let is_named = record.players.0.iter().any(|name| !name.is_empty());
     let title = if is_named { one_line(&record.players.0.join(" - ")) } else { game.setup().title() };
     let mut svg = String::new();
-    draw(&mut svg, &game, &title).map_err(Error::whole)?;
+    draw(&mut svg, &game, &title, true).map_err(Error::whole)?;
     Ok(svg)
 }
 
-pub(crate) fn draw(svg: &mut String, game: &Game, title: &str) -> std::fmt::Result {
+pub(crate) fn draw(svg: &mut String, game: &Game, title: &str, shows_fouls: bool) -> std::fmt::Result {
     let (columns, rows) = game.setup().extent();
     let width = at(columns - 1) + MARGIN;
     let height = at(rows - 1) + MARGIN;
@@ -46,7 +46,7 @@ pub(crate) fn draw(svg: &mut String, game: &Game, title: &str) -> std::fmt::Resu
     writeln!(svg, "</g>")?;
     if game.setup().is_dosa() { draw_cells(svg, columns) } else { draw_lines(svg, columns, rows) }?;
     draw_stones(svg, game)?;
-    for Spot { x, y } in game.forbidden() {
+    for Spot { x, y } in game.forbidden().into_iter().filter(|_| shows_fouls) {
         let corner = format!("{} {}", at(x) - 7, at(y) - 7);
         writeln!(svg, r##"<path d="M{corner}l14 14m0 -14l-14 14" stroke="#c21807" stroke-width="3"/>"##)?;
     }

@@ -22,6 +22,8 @@ pub(crate) struct Problem<'a> {
     pub game: &'a Game,
     pub task: String,
     pub answer: String,
+    /// Crosses mark the forbidden points, unless those are the answer.
+    pub shows_fouls: bool,
 }
 
 impl Worksheet<'_> {
@@ -44,7 +46,7 @@ impl Worksheet<'_> {
         );
         for (problem, number) in problems.iter().zip(1..) {
             page.push_str("<figure>");
-            svg::draw(&mut page, problem.game, &problem.task)?;
+            svg::draw(&mut page, problem.game, &problem.task, problem.shows_fouls)?;
             writeln!(page, "<figcaption><b>{number}.</b> {}</figcaption></figure>", escape(&problem.task))?;
         }
         writeln!(page, "</main>\n<section>\n<h2>{}</h2>\n<ol>", escape(&self.answers_title))?;

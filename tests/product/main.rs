@@ -18,6 +18,7 @@ mod formats;
 mod fuzz;
 #[cfg(unix)]
 mod growth;
+mod judge;
 mod layers;
 #[cfg(unix)]
 mod manual;

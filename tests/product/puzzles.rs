@@ -121,6 +121,75 @@ fn a_seed_repeats_the_puzzles_and_the_page_keeps_the_answers_apart() {
 }
 
 #[test]
+fn forbidden_points_are_asked_for_and_not_shown() {
+    let desk = Desk::new();
+    desk.run("puzzles --kind fouls --difficulty hard --count 6 --out t.tsv --html sheet.html").text();
+    let page = desk.read("sheet.html");
+    assert!(!page.contains("l14 14"), "a cross gives the answer away");
+    let solved = desk.run("solve --batch t.tsv --json").text();
+    for (row, answer) in table(&desk.path("t.tsv")).iter().zip(solved.lines()) {
+        let forbidden: Vec<&str> = row["solution"].split(' ').collect();
+        assert!((4..=6).contains(&forbidden.len()) && row["moves"] == forbidden.len().to_string(), "{row:?}");
+        assert_eq!(answer.parse::<Value>().unwrap()["points"], json!(forbidden));
+        assert_has(&page, &[&format!("<li>{}</li>", row["solution"])]);
+        assert_eq!(row["black"].split(' ').count(), row["white"].split(' ').count());
+    }
+    desk.run("puzzles --kind fouls --rule freestyle").fails(1, "only renju has forbidden points");
+    desk.run("puzzles --kind fouls --game dosa").fails(1, "only renju has forbidden points");
+
+    desk.write("lost.txt", "# renju 15x15\nf8 a1 g8 a3 h6 a5 h7 a7 h8\n");
+    let missed = desk.run("puzzles --from lost.txt --kind fouls --json").json();
+    assert_eq!(missed["puzzle"]["solution"], json!(["h8"]));
+}
+
+#[test]
+fn marks_may_repeat_or_be_lacking() {
+    let judged = |played: Value| {
+        served(
+            json!({ "op": "judge", "position": "f8 a1 g8 a3 h6 a5 h7 a7", "kind": "fouls", "played": played }),
+        )
+    };
+    let ruled = |played| {
+        ["verdict", "missed", "extra"].map({
+            let result = judged(played)["result"].take();
+            move |key| result[key].clone()
+        })
+    };
+    assert_eq!(ruled(json!(["h8", "h8"])), [json!("solved"), json!([]), json!([])]);
+    assert_eq!(ruled(json!([])), [json!("wrong"), json!(["h8"]), json!([])]);
+    assert_eq!(ruled(json!("f8 h8 b2 b2")), [json!("wrong"), json!([]), json!(["f8", "b2"])]);
+    assert_has(judged(json!("pass"))["error"].as_str().unwrap(), &["must list points"]);
+}
+
+#[test]
+fn the_sgf_has_each_position_with_its_solution_as_the_main_line() {
+    use stoneline::record::{NodeId, Note, Reader};
+
+    let desk = Desk::new();
+    for options in ["--kind vcf,vct,hold,fouls --difficulty easy", "--game dosa --size 5 --kind win,hold"] {
+        desk.run(&format!("puzzles {options} --count 4 --out t.tsv --sgf t.sgf --language en")).text();
+        let rows = table(&desk.path("t.tsv"));
+        let reader = Reader::new(desk.read("t.sgf").into(), &Default::default()).unwrap();
+        let records: Vec<_> = reader.games().map(Result::unwrap).collect();
+        assert_eq!(records.len(), rows.len());
+        for (record, row) in records.iter().zip(&rows) {
+            let start = record.replay(NodeId::ROOT).unwrap().game;
+            assert_eq!([&record.event.title[..], start.mover_name()], [&row["id"], &row["attacker"]]);
+            assert_eq!(start.stones().len() / 2, row["white"].split(' ').count());
+            assert_has(record.comment(NodeId::ROOT).unwrap(), &["★"]);
+            let mut solution = start.names(&record.moves_to(record.end()));
+            for note in record.notes(record.end()) {
+                if let Note::Label(spot, _) = note {
+                    solution.push(start.name(Move::Place(*spot)));
+                }
+            }
+            assert_eq!(solution.join(" "), row["solution"]);
+        }
+    }
+    desk.run("puzzles --out same --sgf same").fails(1, "same");
+}
+
+#[test]
 fn a_players_missed_wins_become_puzzles() {
     let desk = Desk::new();
     desk.write("games.txt", "# dosa 6x6 Cem - Bo\nb3e3f3f2a1d3/c5d5b6e6b1a6/red b3-b4\n");

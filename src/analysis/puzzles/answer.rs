@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::PuzzleKind;
+use super::fouls::forbidden_points;
 use crate::analysis::error::ensure_unfinished;
 use crate::analysis::{
     Analyst, Answer, DefencesRequest, Effort, Error, Finding, Observer, Question, SolveRequest, Status,
@@ -20,6 +21,8 @@ pub enum PuzzleOutcome {
     Win,
     /// Every move is settled, and at least one holds.
     Hold,
+    /// Black has forbidden points.
+    Fouls,
     /// It is proved that the puzzle has no solution.
     None,
     /// A limit was reached first.
@@ -42,7 +45,17 @@ pub struct Holding {
     pub holding: Option<Vec<Named<Move>>>,
 }
 
-/// The result of `solve` for a win, and that of `defences` for a hold.
+/// The result of a puzzle that asks for the forbidden points.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ForbiddenPoints {
+    /// Whether there are any.
+    pub answer: PuzzleOutcome,
+    /// Row by row from the top.
+    pub points: Vec<Named<Move>>,
+}
+
+/// The result of `solve` for a win, that of `defences` for a hold, and that of `position` for fouls.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PuzzleAnswer {
@@ -52,6 +65,9 @@ pub struct PuzzleAnswer {
     /// Only for a hold.
     #[serde(flatten)]
     pub hold: Option<Holding>,
+    /// Only for fouls.
+    #[serde(flatten)]
+    pub fouls: Option<ForbiddenPoints>,
     /// The whole result.
     #[serde(flatten)]
     pub answer: Answer,
@@ -73,12 +89,17 @@ impl Analyst {
         ensure_unfinished(&subject.game)?;
         let question = match kind {
             PuzzleKind::Hold => Question::Defences(DefencesRequest::default()),
+            PuzzleKind::Fouls => {
+                kind.ensure_fits(subject.game.setup())?;
+                Question::Position
+            }
             _ => {
                 Question::Solve(SolveRequest { method: kind.method().unwrap_or(request.method), ..*request })
             }
         };
         let answer = self.ask(subject, &question, effort, observer)?;
         let mut hold = None;
+        let mut fouls = None;
         let outcome = match &answer.finding {
             Finding::Solve(solution) => match solution.answer {
                 Verdict::Win => PuzzleOutcome::Win,
@@ -96,8 +117,14 @@ impl Analyst {
                 hold = Some(Holding { answer: outcome, holding });
                 outcome
             }
+            Finding::Position(_) => {
+                let points = subject.game.all_named(&forbidden_points(&subject.game));
+                let outcome = if points.is_empty() { PuzzleOutcome::None } else { PuzzleOutcome::Fouls };
+                fouls = Some(ForbiddenPoints { answer: outcome, points });
+                outcome
+            }
             _ => unreachable!("it answers the question"),
         };
-        Ok(PuzzleAnswer { outcome, hold, answer })
+        Ok(PuzzleAnswer { outcome, hold, fouls, answer })
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
+use super::fouls::forbidden_points;
 use super::{PuzzleKind, PuzzleRequest};
 use crate::analysis::error::{ensure_unfinished, ensure_within};
 use crate::analysis::win_finder::WinFinder;
@@ -22,9 +23,9 @@ const REPLY_NODES: u64 = 5000;
 pub struct JudgeRequest {
     /// What the puzzle asks.
     pub kind: PuzzleKind,
-    /// The moves that the win may take. A hold needs none.
+    /// The moves that the win may take. A hold needs none, nor do forbidden points.
     pub moves: Option<usize>,
-    /// Both sides' moves from the puzzle's position, up to the one that is judged.
+    /// Both sides' moves from the puzzle's position, up to the one that is judged. Or the points that are marked as forbidden.
     pub played: Words,
 }
 
@@ -35,9 +36,9 @@ pub struct JudgeRequest {
 pub enum RulingVerdict {
     /// It wins in time against every defence, and the puzzle goes on.
     Right,
-    /// It does not win in time, or does not hold.
+    /// It does not win in time, or does not hold, or the marks are not the forbidden points.
     Wrong,
-    /// It wins and cannot be answered, or it holds.
+    /// It wins and cannot be answered, or it holds, or the marks are the forbidden points.
     Solved,
 }
 
@@ -52,11 +53,15 @@ pub struct Ruling {
     pub reply: Option<Named<Move>>,
     /// After a move that does not hold: both sides' moves of the opponent's win, from `reply` on.
     pub line: Vec<Named<Move>>,
+    /// The forbidden points that were not marked.
+    pub missed: Vec<Named<Move>>,
+    /// The marked points that are not forbidden.
+    pub extra: Vec<Named<Move>>,
 }
 
 impl Ruling {
     fn new(verdict: RulingVerdict, reply: Option<Named<Move>>) -> Self {
-        Self { verdict, reply, line: Vec::new() }
+        Self { verdict, reply, line: Vec::new(), missed: Vec::new(), extra: Vec::new() }
     }
 }
 
@@ -76,6 +81,7 @@ impl Analyst {
         request.kind.ensure_fits(start.setup())?;
         ensure_unfinished(start)?;
         let allowed = match (request.kind, request.moves) {
+            (PuzzleKind::Fouls, _) => return judge_marks(start, &request.played.moves(start, "played")?),
             (PuzzleKind::Hold, _) => 1,
             (_, Some(moves)) => ensure_within("moves", moves, 1..=PuzzleRequest::MAX_MOVES)?,
             (_, None) => return Err(Error::invalid("moves must say how many moves the win may take")),
@@ -116,10 +122,35 @@ impl Analyst {
     }
 }
 
+fn judge_marks(game: &Game, marks: &[Move]) -> Result<Ruling, Error> {
+    if marks.contains(&Move::Pass) {
+        return Err(Error::invalid("played must list points, and a pass is none"));
+    }
+    let forbidden = forbidden_points(game);
+    let mut missed = forbidden.clone();
+    missed.retain(|point| !marks.contains(point));
+    let mut extra = Vec::new();
+    for &mark in marks {
+        if !forbidden.contains(&mark) && !extra.contains(&mark) {
+            extra.push(mark);
+        }
+    }
+    let verdict =
+        if missed.is_empty() && extra.is_empty() { RulingVerdict::Solved } else { RulingVerdict::Wrong };
+    Ok(Ruling {
+        missed: game.all_named(&missed),
+        extra: game.all_named(&extra),
+        ..Ruling::new(verdict, None)
+    })
+}
+
 fn judge_hold(game: &Game, finder: &mut WinFinder) -> Result<Ruling, Error> {
     let within = game.dosa().map(|position| horizon(position.size()));
     Ok(match finder.any(game, within)? {
-        Some(win) => Ruling { verdict: RulingVerdict::Wrong, reply: Some(win.line[0]), line: win.line },
+        Some(win) => {
+            let reply = Some(win.line[0]);
+            Ruling { line: win.line, ..Ruling::new(RulingVerdict::Wrong, reply) }
+        }
         None => Ruling::new(RulingVerdict::Solved, None),
     })
 }

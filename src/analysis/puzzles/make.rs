@@ -1,10 +1,11 @@
 //! Makes puzzles from a seed, and finds those that players have missed in their games.
 
+use super::fouls::{forbidden_points, fouls_puzzle, grown_fouls_puzzle};
 use super::request::{Origin, Target};
 use super::{MadePuzzle, PuzzleKind, PuzzleRequest, PuzzleSet};
 use crate::analysis::{Analyst, Error, Observer, Progress, ReviewRequest};
 use crate::engine::{Limits, random};
-use crate::game::{Game, Move, Setup, Side};
+use crate::game::{Game, Move, Position, Setup, Side};
 use crate::record::GameRecord;
 
 /// After this many tries in a row with no new puzzle, there are taken to be no more.
@@ -15,7 +16,7 @@ const TABLE_BYTES: usize = 8 << 20;
 
 impl Analyst {
     /// Makes `count` distinct puzzles, for which `requests` take turns, and gives the easiest first.
-    /// DOSA's come from random positions near a line, and renju's from self-play.
+    /// DOSA's come from random positions near a line, and renju's from quick games.
     ///
     /// # Errors
     /// If a request does not fit the game, too few such puzzles are found, or the observer stops the work.
@@ -32,8 +33,11 @@ impl Analyst {
         let mut numbers = 0..;
         'targets: for (done, target) in targets.iter().cycle().take(count).enumerate() {
             observer.progress(Progress::Steps { done, total: count });
-            for number in numbers.by_ref().take(TRIES) {
-                if maker.try_puzzle(setup, target, number, observer)?.is_some_and(|made| set.add(made)) {
+            for (tries, number) in numbers.by_ref().take(TRIES).enumerate() {
+                if maker
+                    .try_puzzle(setup, &target.after(tries), number, observer)?
+                    .is_some_and(|made| set.add(made))
+                {
                     continue 'targets;
                 }
             }
@@ -44,7 +48,7 @@ impl Analyst {
         Ok(set.into_sorted())
     }
 
-    /// Adds to `set` a puzzle for each win, or only defence, that `sides` missed in `record`, which is
+    /// Adds to `set` a puzzle for each win, only defence or forbidden point that `sides` missed in `record`, which is
     /// called `name`. Where a win can start in several ways, the puzzle is the first position along it
     /// with only one.
     ///
@@ -71,7 +75,10 @@ impl Analyst {
             for target in &targets {
                 let line = match (target.kind, &judged.missed_win) {
                     (PuzzleKind::Hold, _) if judged.blunder && judged.score.loss_in().is_some() => Vec::new(),
-                    (PuzzleKind::Hold, _) | (_, None) => continue,
+                    (PuzzleKind::Fouls, _) if forbidden_points(before).contains(&judged.played.value) => {
+                        Vec::new()
+                    }
+                    (PuzzleKind::Hold | PuzzleKind::Fouls, _) | (_, None) => continue,
                     (_, Some(win)) => win.line.iter().map(|named| named.value).collect(),
                 };
                 if let Some(made) = maker.puzzle_along(before.clone(), &line, target, observer)? {
@@ -99,10 +106,12 @@ impl Analyst {
         observer: &mut dyn Observer,
     ) -> Result<Option<MadePuzzle>, Error> {
         let random = &mut random(target.seed, number);
-        let made = if setup.is_dosa() {
-            self.random_dosa_puzzle(setup.extent().0 as usize, target, random, observer)
-        } else {
-            self.played_renju_puzzle(setup, target, random, observer)
+        let made = match setup.rule_and_size() {
+            None => self.random_dosa_puzzle(setup.extent().0 as usize, target, random, observer),
+            Some((_, size)) if target.kind == PuzzleKind::Fouls => {
+                Ok(grown_fouls_puzzle(&self.network, size, target, random))
+            }
+            Some((rule, size)) => self.played_renju_puzzle(rule, size, target, random, observer),
         };
         if observer.should_stop() {
             return Err(Error::Stopped);
@@ -120,9 +129,12 @@ impl Analyst {
     ) -> Result<Option<MadePuzzle>, Error> {
         let mut pairs = line.chunks_exact(2);
         loop {
-            let made = match game.dosa() {
-                Some(position) => self.dosa_puzzle(position, target, observer)?,
-                None => self.renju_puzzle(&game, target, observer)?,
+            let made = match game.position() {
+                Position::Dosa(position) => self.dosa_puzzle(position, target, observer)?,
+                Position::Renju(position) if target.kind == PuzzleKind::Fouls => {
+                    fouls_puzzle(position, target)
+                }
+                Position::Renju(position) => self.renju_puzzle(position, target, observer)?,
             };
             match pairs.next().and_then(|pair| game.after(pair)) {
                 Some(next) if made.is_none() => game = next,

@@ -2,15 +2,17 @@
 
 mod answer;
 mod dosa;
+mod fouls;
 mod judge;
 mod make;
+mod playout;
 mod puzzle;
 mod renju;
 mod request;
 mod set;
 mod table;
 
-pub use answer::{Holding, PuzzleAnswer, PuzzleOutcome};
+pub use answer::{ForbiddenPoints, Holding, PuzzleAnswer, PuzzleOutcome};
 pub use judge::{JudgeRequest, Ruling, RulingVerdict};
 pub use puzzle::{Grade, MadePuzzle, Puzzle, PuzzleKind};
 pub use request::{Difficulty, PuzzleRequest};

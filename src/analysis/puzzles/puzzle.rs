@@ -10,7 +10,8 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use crate::analysis::Error;
 use crate::game::{Game, Move, Named, Setup, Side};
 use crate::record::position::words_of;
-use crate::renju::Method;
+use crate::record::{GameRecord, NodeId, Note};
+use crate::renju::{Method, Rule};
 
 /// What a puzzle asks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
@@ -25,6 +26,8 @@ pub enum PuzzleKind {
     Vct,
     /// Find the only move that stops the opponent's forced win.
     Hold,
+    /// Find all of black's forbidden points in renju.
+    Fouls,
 }
 
 impl PuzzleKind {
@@ -33,12 +36,14 @@ impl PuzzleKind {
         match self {
             Self::Vcf => Some(Method::Vcf),
             Self::Vct => Some(Method::Vct),
-            Self::Win | Self::Hold => None,
+            Self::Win | Self::Hold | Self::Fouls => None,
         }
     }
 
     pub(super) fn ensure_fits(self, setup: &Setup) -> Result<(), Error> {
         match setup.rule_and_size() {
+            Some((Rule::Renju, _)) => Ok(()),
+            _ if self == Self::Fouls => Err(Error::no_answer("only renju has forbidden points")),
             None if self.method().is_some() => Err(Error::no_answer("VCF and VCT are for renju and gomoku")),
             Some((rule, _)) if rule.is_caro() => {
                 Err(Error::no_answer("the solver does not know the caro rules"))
@@ -55,6 +60,7 @@ impl fmt::Display for PuzzleKind {
             Self::Vcf => "vcf",
             Self::Vct => "vct",
             Self::Hold => "hold",
+            Self::Fouls => "fouls",
         })
     }
 }
@@ -68,7 +74,8 @@ impl FromStr for PuzzleKind {
             "vcf" => Ok(Self::Vcf),
             "vct" => Ok(Self::Vct),
             "hold" => Ok(Self::Hold),
-            _ => Err("the kind must be win, vcf, vct or hold"),
+            "fouls" => Ok(Self::Fouls),
+            _ => Err("the kind must be win, vcf, vct, hold or fouls"),
         }
     }
 }
@@ -113,9 +120,9 @@ pub struct MadePuzzle {
     /// The position and the task.
     #[serde(flatten)]
     pub puzzle: Puzzle,
-    /// The moves of the win: the solver's own, or the one that it must stop.
+    /// The moves of the win: the solver's own, or the one that it must stop. Or the number of forbidden points.
     pub moves: usize,
-    /// Both sides' moves, or the move that holds.
+    /// Both sides' moves, the move that holds, or the forbidden points.
     pub solution: Vec<Named<Move>>,
     /// The opponent's win that must be stopped, if one must.
     pub threat: Vec<Named<Move>>,
@@ -126,15 +133,16 @@ pub struct MadePuzzle {
 }
 
 impl MadePuzzle {
-    /// `threat` is empty unless the puzzle is to hold.
+    /// `threat` is empty unless the puzzle is to hold. `is_subtle` says that the obvious try is not enough.
     pub(super) fn new(
         puzzle: Puzzle,
         moves: usize,
         solution: &[Move],
         threat: &[Move],
-        is_quiet: bool,
+        is_subtle: bool,
     ) -> Self {
-        let by_length = match moves + usize::from(puzzle.kind == PuzzleKind::Hold) {
+        let by_length = match moves + usize::from(matches!(puzzle.kind, PuzzleKind::Hold | PuzzleKind::Fouls))
+        {
             ..=2 => 1,
             3 => 2,
             4..=5 => 3,
@@ -144,9 +152,32 @@ impl MadePuzzle {
             moves,
             solution: puzzle.game.all_named(solution),
             threat: puzzle.game.all_named(threat),
-            grade: by_length + Grade::from(is_quiet),
+            grade: by_length + Grade::from(is_subtle),
             source: String::new(),
             puzzle,
         }
+    }
+
+    /// Its name as the puzzle with this `number` in a set.
+    pub(crate) fn id(&self, number: usize) -> String {
+        format!("{}-{number:04}", self.puzzle.kind)
+    }
+
+    /// The position with `task` as its comment, and the solution as the main line. Forbidden points
+    /// cannot be played, so they are labels in a node of their own.
+    pub fn record(&self, task: &str) -> GameRecord {
+        let game = &self.puzzle.game;
+        let mut record = GameRecord::of(game);
+        record.add_note(NodeId::ROOT, Note::Comment(task.to_owned()));
+        let solution: Vec<Move> = self.solution.iter().map(|named| named.value).collect();
+        if self.puzzle.kind != PuzzleKind::Fouls {
+            record.add_line(NodeId::ROOT, game.to_move(), &solution);
+            return record;
+        }
+        let answer = record.add(NodeId::ROOT, game.to_move(), None);
+        for spot in game.forbidden() {
+            record.add_note(answer, Note::Label(spot, "X".into()));
+        }
+        record
     }
 }

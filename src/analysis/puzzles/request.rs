@@ -11,6 +11,9 @@ use crate::analysis::Error;
 use crate::analysis::error::ensure_within;
 use crate::game::Setup;
 
+/// After each of these numbers of tries, a hard VCT or renju hold may have one move less.
+const SHORTEN_AFTER: [usize; 2] = [10, 13];
+
 /// A choice of lengths that suits each kind of puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, DeserializeFromStr)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
@@ -45,7 +48,7 @@ pub struct PuzzleRequest {
     pub kind: PuzzleKind,
     /// Chooses other lengths than the usual ones.
     pub difficulty: Option<Difficulty>,
-    /// The fewest moves of the win: the solver's own, or the one that it must stop.
+    /// The fewest moves of the win: the solver's own, or the one that it must stop. Or the fewest forbidden points.
     pub least_moves: Option<usize>,
     /// The most moves of that win.
     pub most_moves: Option<usize>,
@@ -65,6 +68,20 @@ pub(super) struct Target {
     pub kind: PuzzleKind,
     pub moves: RangeInclusive<usize>,
     pub seed: u64,
+    pub origin: Origin,
+    /// Whether a shorter win will do if none of these lengths is found soon.
+    pub may_shorten: bool,
+}
+
+impl Target {
+    /// What is asked after so many fruitless `tries`. This keeps the wait for a hard puzzle short.
+    pub fn after(&self, tries: usize) -> Self {
+        let mut least = *self.moves.start();
+        if self.may_shorten {
+            least -= SHORTEN_AFTER.iter().filter(|&&enough| tries >= enough).count();
+        }
+        Self { moves: least..=*self.moves.end(), ..self.clone() }
+    }
 }
 
 /// Where puzzles come from.
@@ -96,6 +113,11 @@ impl PuzzleRequest {
                     kind,
                     moves: request.lengths(kind, setup, origin)?,
                     seed: request.seed,
+                    origin,
+                    may_shorten: request.difficulty == Some(Difficulty::Hard)
+                        && (request.least_moves, request.most_moves) == (None, None)
+                        && !setup.is_dosa()
+                        && matches!(kind, PuzzleKind::Vct | PuzzleKind::Hold),
                 });
             }
         }
@@ -114,6 +136,7 @@ impl PuzzleRequest {
             PuzzleKind::Win => [2..=3, 1..=1, 2..=2, 3..=3],
             PuzzleKind::Hold if setup.is_dosa() => [2..=2, 1..=1, 1..=2, 2..=2],
             PuzzleKind::Hold => [2..=6, 1..=2, 2..=4, 3..=8],
+            PuzzleKind::Fouls => [1..=4, 1..=1, 2..=3, 4..=6],
         };
         let preset = match self.difficulty {
             None if origin == Origin::Game => 1..=Self::MAX_MOVES,

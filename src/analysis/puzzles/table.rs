@@ -290,7 +290,7 @@ impl<'a> PuzzleTable<'a> {
         for (made, number) in puzzles.iter().zip(1..) {
             let Puzzle { game, kind } = &made.puzzle;
             let mut cells = vec![
-                format!("{kind}-{number:04}"),
+                made.id(number),
                 kind.to_string(),
                 made.moves.to_string(),
                 made.grade.to_string(),

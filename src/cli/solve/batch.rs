@@ -107,7 +107,11 @@ impl Solve {
             (solution.elapsed, solution_text(game, &request, solution))
         } else {
             let holding = result.hold.as_ref().and_then(|hold| hold.holding.as_deref());
-            (start.elapsed(), format!("{}: {}", result.outcome, spaced(holding.unwrap_or_default())))
+            let forbidden = result.fouls.as_ref().map(|fouls| &fouls.points[..]);
+            (
+                start.elapsed(),
+                format!("{}: {}", result.outcome, spaced(holding.or(forbidden).unwrap_or_default())),
+            )
         };
         let board = game.notation().unwrap_or(game.setup().title());
         let assumed = if subject.record.rule_assumed { " (assumed)" } else { "" };

@@ -600,7 +600,7 @@ export type Puzzle = {
   kind: PuzzleKind;
 };
 
-export type PuzzleKind = "win" | "vcf" | "vct" | "hold";
+export type PuzzleKind = "win" | "vcf" | "vct" | "hold" | "fouls";
 
 export type PuzzleRequest = Partial<{
   kind: PuzzleKind;
@@ -719,6 +719,8 @@ export type Ruling = {
   verdict: RulingVerdict;
   reply: string | null;
   line: Array<string>;
+  missed: Array<string>;
+  extra: Array<string>;
 };
 
 export type RulingVerdict = "right" | "wrong" | "solved";

@@ -329,7 +329,7 @@ fn a_proof_goes_into_a_book_and_a_library() {
             |replies| !replies.is_empty() && replies.iter().all(|reply| reply["proved"] == "loss")
         )
     );
-    desk.run("book export --book b whole.lib").text();
+    desk.run("book export --book b whole.lib").fails(0, "no room for games");
     let library = stoneline::record::read(&std::fs::read(desk.path("whole.lib")).unwrap()).unwrap().remove(0);
     assert!(library.nodes().count() as u64 > lemmas);
 

@@ -1,152 +1,186 @@
 // @ts-check
 // Sends requests to `stoneline board`, or to the engine's module in workers.
 
-import { t } from "./texts.js";
-
 /**
- * @typedef {{ result?: any, error?: string, progress?: any }} Message
- * @typedef {(request: Record<string, unknown>, receive: (message: Message) => void) => () => void} Transport Returns what stops the request.
+ * @typedef {{ result?: unknown, error?: string, progress?: unknown }} Message
+ * @typedef {{ signal?: AbortSignal, onProgress?: (progress: any) => void }} Watch
+ * @typedef {(request: object, watch: Watch) => Promise<Message>} Transport Gives the last message.
  */
 
-const QUICK = ["about", "position", "book", "read", "write"];
 /** Milliseconds in which the page draws a change, before a new worker's start competes with it. */
-const SPARE_AFTER = 100;
+const SPARE_AFTER = 150;
+const FIRST_RETRY = 200;
+const LONGEST_RETRY = 2000;
+const UNAUTHORIZED = 401;
+const KEY = "stoneline.key";
+
 export const isServed = document.documentElement.dataset.engine === "server";
 
-/** @param {string} path @param {unknown} body @returns {Promise<any>} */
-export async function post(path, body) {
-  const options = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(path, options).catch(() => Promise.reject(new Error(t("error.server"))));
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
+/** A request that the service has refused. */
+export class Refused extends Error {
+  /** @param {Failure} failure */
+  constructor(failure) {
+    super(failure.error);
+    this.failure = failure;
+  }
 }
 
-/** @returns {Transport} */
-function server() {
-  /** A new search waits for the last one to end, and so gets its hash table. @type {Promise<unknown>} */
-  let ending = Promise.resolve();
-  return (request, receive) => {
-    const id = crypto.randomUUID();
-    let isStopped = false;
-    const cancel = () => post("ask", { op: "cancel", target: id }).catch(() => {});
-    const run = async () => {
-      if (!QUICK.includes(String(request.op))) await ending;
-      if (isStopped) return;
-      for (let answer = await post("ask", { ...request, id }); ; answer = await post("more", answer.more)) {
-        answer.messages.forEach(receive);
-        if (answer.more == null) return;
-        // The first cancellation may have overtaken the request.
-        if (isStopped) await cancel();
+export const connection = {
+  /** Why a request is waiting to be sent again. @type {"server" | "key" | null} */
+  trouble: null,
+  onChange() {},
+};
+
+/** @param {"server" | "key" | null} trouble */
+function setTrouble(trouble) {
+  if (trouble === connection.trouble) return;
+  connection.trouble = trouble;
+  connection.onChange();
+}
+
+/** All tabs share the key, so older ones go on when a restarted server's address is opened. */
+function takeKey() {
+  const key = new URLSearchParams(location.search).get("key");
+  if (!key) return;
+  localStorage.setItem(KEY, key);
+  history.replaceState(null, "", location.pathname + location.hash);
+}
+
+/** @param {Response} response @param {Watch} watch @returns {Promise<Message>} */
+async function lastMessage(response, { onProgress }) {
+  const reader = /** @type {ReadableStream} */ (response.body)
+    .pipeThrough(new TextDecoderStream())
+    .getReader();
+  let unfinished = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = chunk.value.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) {
+      const message = JSON.parse(line);
+      if (!message.progress) return message;
+      onProgress?.(message.progress);
+    }
+  }
+  throw new Error("the answer is cut short");
+}
+
+/**
+ * Tries until the server answers. It remembers nothing, so any request can be sent twice.
+ * @template T
+ * @param {string} path
+ * @param {unknown} body
+ * @param {(response: Response) => Promise<T>} read
+ * @param {AbortSignal} [signal]
+ */
+async function post(path, body, read, signal) {
+  for (let pause = FIRST_RETRY; ; pause = Math.min(2 * pause, LONGEST_RETRY)) {
+    const headers = {
+      "content-type": "application/json",
+      authorization: `Bearer ${localStorage.getItem(KEY)}`,
+    };
+    try {
+      const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body), signal });
+      if (response.ok) {
+        setTrouble(null);
+        return await read(response);
       }
-    };
-    const running = run().catch((error) => receive({ error: error.message }));
-    return () => {
-      isStopped = true;
-      ending = running;
-      cancel();
-    };
-  };
+      if (response.status === UNAUTHORIZED) setTrouble("key");
+      else if (response.status >= 500) setTrouble("server");
+      else throw new Refused(/** @type {Failure} */ ({ error: await response.text(), kind: "invalid" }));
+    } catch (error) {
+      if (signal?.aborted || error instanceof Refused) throw error;
+      setTrouble("server");
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
 }
 
-/** A busy worker hears nothing, so a search is stopped by ending its worker. Another one stands ready. @returns {Promise<Transport>} */
-async function workers() {
+/** @type {Transport} */
+const askServer = (request, watch) =>
+  post("ask", request, (response) => lastMessage(response, watch), watch.signal);
+
+/**
+ * A web worker cannot receive messages while it searches. To stop a search, the page terminates that worker and
+ * switches to a spare one. Requests that cannot be stopped take turns in a worker of their own.
+ * @returns {Promise<Transport>}
+ */
+async function startWorkers() {
   const module = await WebAssembly.compile(await (await fetch("stoneline.wasm")).arrayBuffer());
-  const start = () => {
+  /** @param {boolean} searches */
+  const start = (searches) => {
     const worker = new Worker("worker.js");
-    worker.postMessage({ module });
+    worker.postMessage({ module, searches });
     return worker;
   };
-  let clerk = start();
+  let clerk = start(false);
+  /** @type {Promise<unknown>} */
   let clerkIsFree = Promise.resolve();
-  const idle = [start()];
+  const idle = [start(true)];
 
-  /** @param {Worker} worker @param {object} request @param {(message: Message) => void} receive @returns {Promise<boolean>} Whether it can be used again. */
-  const run = (worker, request, receive) => new Promise((resolve) => {
-    worker.onmessage = ({ data }) => {
-      if (!data.progress) resolve(true);
-      receive(data);
-    };
-    worker.onerror = (event) => {
-      event.preventDefault();
-      worker.terminate();
-      resolve(false);
-      receive({ error: t("error.engine", { cause: event.message }) });
-    };
-    worker.postMessage({ request });
-  });
-  return (request, receive) => {
-    if (QUICK.includes(String(request.op))) {
-      clerkIsFree = clerkIsFree.then(async () => void (await run(clerk, request, receive) || (clerk = start())));
-      return () => {};
-    }
-    const worker = idle.pop() ?? start();
-    setTimeout(() => idle.length || idle.push(start()), SPARE_AFTER);
-    let isDone = false;
-    run(worker, request, receive).then((isSound) => {
-      isDone = true;
-      if (isSound) idle.push(worker);
+  /** @param {Worker} worker @param {object} request @param {Watch} watch @returns {Promise<Message>} */
+  const run = (worker, request, { signal, onProgress }) =>
+    new Promise((resolve, reject) => {
+      /** @param {Error} error */
+      const fail = (error) => {
+        worker.terminate();
+        reject(error);
+      };
+      const abort = () => fail(signal?.reason);
+      signal?.addEventListener("abort", abort);
+      worker.onmessage = ({ data }) => {
+        const message = JSON.parse(data);
+        if (message.progress) return onProgress?.(message.progress);
+        signal?.removeEventListener("abort", abort);
+        resolve(message);
+      };
+      worker.onerror = (event) => {
+        event.preventDefault();
+        fail(new Refused(/** @type {Failure} */ ({ error: event.message ?? "", kind: "internal" })));
+      };
+      worker.postMessage({ request });
     });
-    return () => isDone || worker.terminate();
+
+  return async (request, watch) => {
+    if (!watch.signal) {
+      const running = clerkIsFree.then(() => run(clerk, request, watch));
+      clerkIsFree = running.catch(() => (clerk = start(false)));
+      return running;
+    }
+    const worker = idle.pop() ?? start(true);
+    setTimeout(() => idle.length || idle.push(start(true)), SPARE_AFTER);
+    const message = await run(worker, request, watch);
+    idle.push(worker);
+    return message;
   };
 }
 
 /** @type {Transport} */
-let transport;
-export const about = { cores: 1, book: false };
-
-export async function connect() {
-  transport = isServed ? server() : await workers();
-  Object.assign(about, await request({ op: "about" }));
-}
+let transport = askServer;
+/** @type {Result<"about">} */
+export let about;
 
 /**
- * For a request that searches nothing.
- * @param {Record<string, unknown>} fields
- * @returns {Promise<any>}
+ * Only a request with a `signal` may search.
+ * @template {keyof Ops} Op
+ * @param {Op} op
+ * @param {Asked<Op>} fields
+ * @param {Watch} [watch]
+ * @returns {Promise<Result<Op>>}
  */
-export const request = (fields) => new Promise((resolve, reject) => {
-  transport(fields, ({ result, error }) => (error == null ? resolve(result) : reject(new Error(error))));
-});
+export async function request(op, fields, watch = {}) {
+  const message = await transport({ op, ...fields }, watch);
+  if (message.error != null) throw new Refused(/** @type {Failure} */ (message));
+  return /** @type {Result<Op>} */ (message.result);
+}
 
-/** @param {Board} board @param {string[]} steps @returns {Promise<Position>} */
-export const positionAfter = (board, steps) => request({ op: "position", ...board, position: steps });
+/** One core is left for the page. */
+export const searchThreads = () => Math.max(1, about.cores - 1);
 
-/** Runs one search at a time. */
-export class Searcher {
-  /** @type {(() => void) | null} */
-  #stop = null;
-
-  get isBusy() {
-    return this.#stop != null;
-  }
-
-  /**
-   * Ends the search before it. The result is null if this one is stopped in its turn.
-   * @param {Record<string, unknown>} fields
-   * @param {(progress: any) => void} [onProgress]
-   * @returns {Promise<any>}
-   */
-  run(fields, onProgress) {
-    this.stop();
-    return new Promise((resolve, reject) => {
-      const stop = () => {
-        end();
-        resolve(null);
-      };
-      const end = transport({ threads: "nodes" in fields ? 1 : about.cores, ...fields }, ({ progress, result, error }) => {
-        if (this.#stop !== stop) return;
-        if (progress) return onProgress?.(progress);
-        this.#stop = null;
-        if (error == null) resolve(result);
-        else reject(new Error(error));
-      });
-      this.#stop = stop;
-    });
-  }
-
-  stop() {
-    const stop = this.#stop;
-    this.#stop = null;
-    stop?.();
-  }
+/** @returns {Promise<{ run: string | null, file: { name: string, read: Asked<"read"> } | null }>} What the command was given. */
+export async function connect() {
+  if (isServed) takeKey();
+  else transport = await startWorkers();
+  about = await request("about", {});
+  return isServed ? post("settings", null, (response) => response.json()) : { run: null, file: null };
 }

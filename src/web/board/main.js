@@ -1,96 +1,170 @@
 // @ts-check
-// Starts the page, and switches its tabs, its language and its colours.
+// Starts the page, and draws the state whenever it changes.
 
-import { Analyse } from "./analyse.js";
-import { button, complain, fill, h, iconButton, keep, recall, row, select } from "./dom.js";
-import { connect, isServed, post } from "./engine.js";
-import { openFile, openRecord } from "./files.js";
-import { Play } from "./play.js";
-import { Puzzles } from "./puzzles.js";
-import { Review } from "./review.js";
-import { stage } from "./stage.js";
-import { study } from "./study.js";
+import { button, errorText, h, iconButton, patch, select } from "./dom.js";
+import { connect, connection, isServed } from "./engine.js";
+import { followLink, openFile, openRecord } from "./files.js";
+import { forgetUnwanted } from "./queries.js";
+import { beginGame, runClocks } from "./session.js";
+import { announcer, controls, drawBoard, stepByKey, view } from "./stage.js";
+import { act, complain, drawWith, notify, redraw, set, state } from "./state.js";
+import { openStorage, recall, remember, tidy } from "./storage.js";
+import { TABS, enter, followOtherTab, isOffered, openTab } from "./tabs.js";
 import { LANGUAGES, browserLanguage, speak, t } from "./texts.js";
+import { takeOverVersion1 } from "./version-1.js";
+import { analyseView } from "./views/analyse.js";
+import { lessonView } from "./views/lesson.js";
+import { scrollToMove } from "./views/moves.js";
+import { playView } from "./views/play.js";
+import { puzzlesView } from "./views/puzzles.js";
+import { reviewView } from "./views/review.js";
+import { keeping, rememberPlace, resumeLatest, resumePlace } from "./work.js";
 
+const VIEWS = { play: playView, analyse: analyseView, review: reviewView, puzzles: puzzlesView };
 const root = document.documentElement;
-/** @type {{ tab?: string, language?: string, theme?: string, run?: string }} */
-const settings = recall("settings") ?? {};
-const play = new Play(openTab);
-/** @type {Record<string, Mode>} */
-const modes = { play, analyse: new Analyse(), review: new Review(), puzzles: new Puzzles(openTab) };
-const header = h("header", {});
-const side = h("div", {});
-/** @type {Mode | null} */
-let mode = null;
-
-/** @param {typeof settings} changed */
-const remember = (changed) => keep("settings", Object.assign(settings, changed));
+const parts = {
+  header: h("header", {}),
+  settings: h("div", { class: "settings row" }),
+  controls: h("div", { class: "controls" }),
+  caption: h("p", { class: "caption faint", role: "status" }),
+  now: h("section", { class: "now card" }),
+  panel: h("div", { class: "panel" }),
+  notices: h("div", { class: "notices" }),
+};
+const page = h(
+  "main",
+  {},
+  parts.header,
+  h("div", { class: "stage" }, view.node, parts.controls, parts.caption),
+  h("div", { class: "side" }, parts.now, parts.panel),
+  parts.settings,
+);
 
 function toggleTheme() {
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = isDark ? "light" : "dark";
-  remember({ theme: root.dataset.theme });
+  remember("settings", { theme: root.dataset.theme });
 }
 
 /** @param {string} language */
 async function changeLanguage(language) {
-  await speak(language);
-  remember({ language });
-  openTab(settings.tab ?? "play");
+  await speak(language).catch(complain);
+  remember("settings", { language: root.lang });
+  set(state.here, { caption: "" });
 }
 
-/** @param {string} tab */
-function openTab(tab) {
-  mode?.leave();
-  study.onChange = () => {};
-  mode = modes[tab];
-  remember({ tab });
-  const tabs = Object.keys(modes).map((name) => button(`tab.${name}`, () => openTab(name), { "aria-current": name === tab && "page" }));
-  fill(header, h("h1", {}, h("img", { src: "icon.svg", alt: "" }), "Stoneline"), h("nav", { "aria-label": t("tabs") }, tabs),
-    row(select("language", Object.entries(LANGUAGES), root.lang, (language) => changeLanguage(language).catch(complain)), iconButton("theme", toggleTheme)));
-  fill(side, mode.enter());
+function notices() {
+  const { notice } = state;
+  const lasting = [
+    connection.trouble && t(`error.${connection.trouble}`),
+    keeping.hasFailed && t("error.storage"),
+  ];
+  return [
+    lasting.map((text) => text && h("p", { class: "notice bad", role: "alert" }, text)),
+    notice &&
+      h(
+        "div",
+        { class: "notice", role: notice.isError ? "alert" : "status" },
+        notice.isError ? errorText(notice) : h("p", {}, notice.text),
+        iconButton("close", () => set(state, { notice: null })),
+      ),
+  ];
 }
 
-/** Shows a record that has come from outside. @param {Promise<boolean>} opening @param {string} tab For one who is in no tab that shows records. */
-async function arrive(opening, tab) {
-  if (await opening.catch(complain) && mode !== modes.analyse && mode !== modes.review) openTab(tab);
-}
-
-async function followLink() {
-  const link = location.hash;
-  if (!link.includes("moves=")) return;
-  history.replaceState(null, "", location.pathname + location.search);
-  await arrive(openRecord({ text: link }, ""), "analyse");
+function draw() {
+  const focused = document.activeElement;
+  const isByKeys = focused?.matches(":focus-visible");
+  const { board, now, panel } =
+    state.tab === "play" && state.work.lesson != null ? lessonView(state.work.lesson) : VIEWS[state.tab]();
+  forgetUnwanted();
+  drawBoard(board);
+  const tabs = TABS.map((tab) =>
+    button(`tab.${tab}`, () => openTab(tab), {
+      "aria-current": tab === state.tab && "page",
+      disabled: !isOffered(tab),
+    }),
+  );
+  page.className = board.canStep ? "stepping" : "";
+  patch(parts.header, [
+    h("h1", {}, h("img", { src: "icon.svg", alt: "" }), "Stoneline"),
+    h("nav", { "aria-label": t("tabs") }, tabs),
+  ]);
+  patch(parts.settings, [
+    select("language", Object.entries(LANGUAGES), root.lang, changeLanguage),
+    iconButton("theme", toggleTheme),
+  ]);
+  patch(parts.controls, controls());
+  patch(parts.caption, state.here.caption);
+  patch(parts.now, now);
+  patch(parts.panel, panel);
+  patch(parts.notices, notices());
+  scrollToMove();
+  if (isByKeys && (!focused?.isConnected || focused.matches(":disabled")))
+    view.node.focus({ preventScroll: true });
 }
 
 function listen() {
-  addEventListener("hashchange", followLink);
-  addEventListener("dragover", (event) => event.preventDefault());
   /** @param {Event} event @param {DataTransfer | null} data */
   const receive = (event, data) => {
     const [file, text] = [data?.files[0], data?.getData("text/plain")];
     const isField = event.target instanceof Element && event.target.closest("input, textarea");
     if (!file && (isField || !text?.trim())) return;
     event.preventDefault();
-    arrive(file ? openFile(file) : openRecord({ text: text ?? "" }, ""), "review");
+    if (file) openFile(file, "review");
+    else openRecord({ text }, "", "review");
   };
   addEventListener("drop", (event) => receive(event, event.dataTransfer));
   addEventListener("paste", (event) => receive(event, event.clipboardData));
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("hashchange", followLink);
+  addEventListener("keydown", stepByKey);
+  addEventListener("pagehide", rememberPlace);
+  addEventListener(
+    "beforeunload",
+    (event) => keeping.hasFailed && state.work.isUnsaved && event.preventDefault(),
+  );
+  // A click on the page, and not on its board alone, says that its user is back in this tab.
+  for (const name of ["focus", "pointerdown", "keydown"])
+    addEventListener(name, () => state.isFollowing && set(state, { isFollowing: false }));
 }
 
 async function start() {
+  /** @type {{ tab?: Tab, language?: string, theme?: string, run?: string }} */
+  const settings = recall("settings") ?? {};
+  const tab = TABS.find((tab) => tab === settings.tab) ?? "play";
   if (settings.theme) root.dataset.theme = settings.theme;
-  await Promise.all([speak(settings.language && settings.language in LANGUAGES ? settings.language : browserLanguage()), connect()]);
-  document.body.replaceChildren(header, h("main", {}, stage.node, side));
-  await Promise.all([study.restore(), play.restore()]);
-  openTab(settings.tab && settings.tab in modes ? settings.tab : "play");
-  listen();
-  const { file, run } = isServed ? await post("settings", null) : { file: null, run: null };
-  if (file && (run !== settings.run || !study.name)) await arrive(openRecord({ bytes: file.bytes }, file.name), "analyse");
-  remember({ run });
+  await speak(settings.language && settings.language in LANGUAGES ? settings.language : browserLanguage());
+  connection.onChange = () =>
+    patch(
+      document.body,
+      h("p", { id: "start", role: "alert" }, connection.trouble && t(`error.${connection.trouble}`)),
+    );
+  const { file, run } = await connect();
+  await act(async () => {
+    await openStorage(followOtherTab).catch(() => set(keeping, { hasFailed: true }));
+    const taken = (await takeOverVersion1(tab).catch(complain)) ?? [];
+    if (taken.length > 1) notify(t("recent.moved"));
+    const resuming = taken.length ? resumeLatest((entry) => entry.key === taken.at(-1)) : resumePlace();
+    if (!(await resuming.catch(complain))) await beginGame({});
+    await enter(tab);
+  });
+  // A reload must not open the command's file over the work that came after it.
+  if (file && run !== settings.run) await openRecord(file.read, file.name, "analyse");
+  remember("settings", { run });
   await followLink();
+
+  document.body.replaceChildren(page, parts.notices, announcer);
+  connection.onChange = redraw;
+  drawWith(draw);
+  listen();
+  runClocks();
+  tidy([]).catch(() => {});
   // Where a browser allows no such worker, the site still works, but only online.
   if (!isServed) navigator.serviceWorker?.register("offline.js").catch(() => {});
 }
 
-start().catch((error) => document.body.replaceChildren(h("p", { id: "start", role: "alert" }, `Stoneline cannot start: ${error.message}`)));
+start().catch((error) =>
+  patch(document.body, h("p", { id: "start", role: "alert" }, `Stoneline cannot start: ${error.message}`)),
+);

@@ -1,206 +1,230 @@
 // @ts-check
-// The board with its buttons, which every tab uses in turn.
+// The board and its buttons, which every tab shares.
 
-import { complain, fill, h, iconButton, row } from "./dom.js";
+import { h, iconButton, row } from "./dom.js";
+import { step } from "./edit.js";
+import { request } from "./engine.js";
+import { explain, isChanging, redraw, set, state } from "./state.js";
 import { t } from "./texts.js";
-
-/**
- * @typedef {object} Handlers
- * @property {(move: string) => unknown} move A whole move has been picked, legal as far as the board knows.
- * @property {(point: string) => boolean} [point] Sees each point first, and tells whether it has used it.
- * @property {(point: string | null) => void} [hover]
- * @property {(steps: number) => void} [step] Goes forward or back.
- *
- * @typedef {{ marks?: Mark[], isLocked?: boolean, reach?: number | null, ghost?: string | null }} Extras
- */
+import { foulText, otherSide, pointsIn, sideName, turnText } from "./words.js";
+import { after, placeOf } from "./work.js";
 
 /** @type {Record<string, string>} */
 const FOUL_SIGNS = { "double three": "3·3", "double four": "4·4", overline: "6+" };
 /** @type {Record<string, number>} */
 const STEP_KEYS = { Home: -Infinity, ArrowLeft: -1, ArrowRight: 1, End: Infinity };
+const STEP_ICONS = /** @type {const} */ (["first", "back", "forward", "last"]);
 
-/** @param {Position} position */
-export const sidesOf = (position) => (position.rule === "dosa" ? ["red", "white"] : ["black", "white"]);
+/** That of the tab that was drawn last. @type {BoardUse} */
+let use = { move() {} };
+/** @type {Position | null} */
+let announced = null;
+export const view = new BoardView({ pick, hover });
+export const announcer = h("p", { class: "unseen", "aria-live": "polite" });
 
-/** @param {Position} position @param {string} side */
-export const otherSide = (position, side) => sidesOf(position)[1 - sidesOf(position).indexOf(side)];
+/** @param {string} caption */
+export const say = (caption) => set(state.here, { caption });
 
-/** @param {string} foul */
-const foulName = (foul) => t(`cause.${foul.replace(" ", "-")}`);
+/** @param {string[]} preview */
+export const showLine = (preview) => set(state.here, { preview });
 
-/** @param {{ cause: string, winner: string | null }} end */
-export const endText = ({ cause, winner }) => t(winner ? "end.won" : "end.drawn", { side: t(`side.${winner}`), cause: t(`cause.${cause}`) });
+const fouls = () =>
+  state.position.to_move === "black" && !state.position.end && !use.hidesFouls
+    ? state.position.forbidden
+    : [];
 
-/** @param {Position} position */
-export const turnText = (position) => (position.end ? endText(position.end) : t("turn.side", { side: t(`side.${position.to_move}`) }));
+/** Where the DOSA stone in hand can go. */
+function targets() {
+  const moves = (state.position.legal ?? []).map(pointsIn);
+  return moves.filter(([from]) => from === state.here.chosen).map(([, to]) => to);
+}
 
-/** The stones of the row that has won. @param {Position} position */
-function winningRow({ end, stones, last, rule }) {
-  const own = stones.filter((stone) => stone.side === end?.winner).map((stone) => stone.at);
-  if (end?.cause === "line") return [own];
-  if (end?.cause !== "five" || !last || rule === "dosa") return [];
-  const run = (/** @type {number} */ dx, /** @type {number} */ dy, at = last) => {
-    const points = [];
-    for (; own.includes(at); at = `${String.fromCharCode(at.charCodeAt(0) + dx)}${Number(at.slice(1)) + dy}`) points.push(at);
-    return points;
+/** Points out why `point` is forbidden, if it is. @param {string | null} point */
+function explainFoul(point) {
+  const foul = fouls().find((foul) => foul.point === point);
+  if (foul) set(state.here, { chosen: point, caption: foulText(foul) });
+  else if (fouls().some((foul) => foul.point === state.here.chosen))
+    set(state.here, { chosen: null, caption: "" });
+  return foul != null;
+}
+
+/** @param {string | null} point @param {boolean} byKeys */
+function hover(point, byKeys) {
+  if (!state.position) return;
+  explainFoul(point);
+  if (byKeys && point) {
+    const stone = state.position.stones.find((stone) => stone.at === point);
+    const marks = (view.scene.marks ?? [])
+      .filter((mark) => mark.at === point)
+      .map((mark) => mark.text ?? t("board.marked"));
+    announcer.textContent = [
+      point,
+      stone ? `${sideName(stone.side)} ${stone.number ?? ""}` : t("board.empty"),
+      ...marks,
+    ].join(", ");
+  } else if (use.lines) {
+    const line = state.here.chosen ? null : use.lines.find((line) => pointsIn(line[0]).at(-1) === point);
+    if (line || state.here.preview.length) showLine(line ?? []);
+  }
+}
+
+/** Takes a DOSA stone in hand, or says why that cannot be done. @param {string} point */
+function pickUp(point) {
+  const { position, here } = state;
+  const [stone, held] = [point, here.chosen].map((at) => position.stones.find((stone) => stone.at === at));
+  const isOwn = stone?.side === position.to_move;
+  set(here, { chosen: isOwn && stone !== held ? point : null, preview: [] });
+  if (here.chosen) {
+    say(t(targets().length ? "board.goes" : "board.stuck", { number: stone?.number ?? 0 }));
+    announcer.textContent = targets().join(", ");
+  } else if (held && !stone) say(t("board.too-far", { number: held.number ?? 0 }));
+  else say(isOwn ? "" : t("board.own-stone"));
+}
+
+/** @param {string} point */
+function pick(point) {
+  const { position } = state;
+  if (use.point?.(point) || isChanging() || use.isLocked || position.end) return;
+  if (position.legal) {
+    if (targets().includes(point)) use.move(`${state.here.chosen}-${point}`);
+    else pickUp(point);
+  } else if (position.stones.some((stone) => stone.at === point)) say(t("refusal.occupied", { point }));
+  else if (position.must_foul || !explainFoul(point)) use.move(point);
+}
+
+/** The service reads the `text`, and its move is then picked as if by clicks. @param {string} text */
+async function type(text) {
+  if (use.type) return use.type(text);
+  const before = state.position;
+  try {
+    const { moves, last } = await request("position", after(placeOf(), [text]));
+    if (state.position !== before) return;
+    if (!last || moves !== before.moves + 1) return say(t("board.one-move"));
+    state.here.chosen = null;
+    pointsIn(last).forEach(pick);
+  } catch (error) {
+    say(explain(error).text);
+  }
+}
+
+/** @param {KeyboardEvent} event */
+export function stepByKey(event) {
+  const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+  if (isTyping || event.altKey || event.ctrlKey || event.metaKey || !(event.key in STEP_KEYS) || !use.canStep)
+    return;
+  event.preventDefault();
+  step(STEP_KEYS[event.key]);
+}
+
+export function controls() {
+  /** @param {KeyboardEvent & { target: HTMLInputElement }} event */
+  const onkeydown = ({ key, target }) => {
+    if (key !== "Enter" || !target.value.trim()) return;
+    type(target.value);
+    target.value = "";
   };
-  return [[1, 0], [0, 1], [1, 1], [1, -1]].map(([dx, dy]) => [...run(dx, dy).reverse(), ...run(-dx, -dy).slice(1)]).filter((points) => points.length >= 5);
+  /** @param {"rotate" | "mirror"} turn */
+  const turnButton = (turn) =>
+    iconButton(turn, () => {
+      view[turn]();
+      redraw();
+    });
+  const { showsNumbers, showsRace } = state;
+  const toggle = state.position.race
+    ? iconButton("race", () => set(state, { showsRace: !showsRace }), { "aria-pressed": String(showsRace) })
+    : iconButton("numbers", () => set(state, { showsNumbers: !showsNumbers }), {
+        "aria-pressed": String(showsNumbers),
+      });
+  return [
+    row(
+      use.canStep &&
+        Object.values(STEP_KEYS).map((count, at) => iconButton(STEP_ICONS[at], () => step(count))),
+    ),
+    h("input", {
+      class: "unseen",
+      size: 8,
+      "data-key": "typed",
+      "aria-label": t("board.type"),
+      placeholder: t("board.type"),
+      onkeydown,
+    }),
+    row(turnButton("rotate"), turnButton("mirror"), toggle),
+  ];
 }
 
-class Stage {
-  view = new BoardView({ pick: (point) => this.pick(point), hover: (point, byKeys) => this.hover(point, byKeys) });
-  caption = h("p", { class: "caption faint", role: "status" });
-  controls = row();
-  announcer = h("p", { class: "unseen", "aria-live": "polite" });
-  node = h("div", { class: "stage" }, this.view.node, this.controls, this.caption, this.announcer);
-  /** @type {Handlers} */
-  handlers = { move: () => {} };
-  /** @type {Position | null} */
-  position = null;
-  /** @type {Extras} */
-  extras = {};
-  /** The DOSA stone that is in hand, or the forbidden point that is being explained. @type {string | null} */
-  chosen = null;
-  /** @type {string[]} */
-  line = [];
-
-  constructor() {
-    document.addEventListener("keydown", (event) => {
-      const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
-      if (isTyping || event.altKey || event.ctrlKey || event.metaKey || !(event.key in STEP_KEYS) || !this.handlers.step) return;
-      event.preventDefault();
-      this.handlers.step(STEP_KEYS[event.key]);
-    });
+/** The lines that DOSA's sides are building, and the stones in their way. @param {number} size */
+function raceOnBoard(size) {
+  const { race, end } = state.position;
+  const lines = race && state.showsRace && !use.hidesRace && !end ? Object.entries(race) : [];
+  /** @type {Lane[]} */
+  const lanes = [];
+  /** @type {Mark[]} */
+  const blockers = [];
+  for (const [side, line] of lines) {
+    if (!line) continue;
+    const ends =
+      "row" in line
+        ? [`a${line.row}`, `${String.fromCharCode(96 + size)}${line.row}`]
+        : [`${line.column}1`, `${line.column}${size}`];
+    lanes.push({ side, ends });
+    for (const { cell } of line.blockers) blockers.push({ at: cell, kind: "blocker", text: "×" });
   }
-
-  /** @param {Handlers} handlers */
-  take(handlers) {
-    this.handlers = handlers;
-    const { view } = this;
-    const icons = /** @type {const} */ (["first", "back", "forward", "last"]);
-    const steps = Object.values(STEP_KEYS).map((count, at) => iconButton(icons[at], () => handlers.step?.(count)));
-    const numbers = iconButton("numbers", () => {
-      view.numbers = !view.numbers;
-      numbers.ariaPressed = String(view.numbers);
-      this.draw();
-    });
-    numbers.ariaPressed = String(view.numbers);
-    const typed = h("input", { class: "unseen", size: 8, "data-key": "typed", "aria-label": t("board.type"), placeholder: t("board.type") });
-    typed.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter") return;
-      this.type(typed.value.toLowerCase().match(/[a-z]\d+/g) ?? []);
-      typed.value = "";
-    });
-    fill(this.controls, row(handlers.step && steps), typed, row(iconButton("rotate", () => view.rotate()), iconButton("mirror", () => view.mirror()), numbers));
-  }
-
-  /** @param {string[]} points */
-  type(points) {
-    const { width, height } = this.view.scene;
-    const isOnBoard = (/** @type {string} */ point) => point.charCodeAt(0) - 97 < width && Number(point.slice(1)) >= 1 && Number(point.slice(1)) <= height;
-    if (points.length && points.every(isOnBoard)) points.forEach((point) => this.pick(point));
-    else this.say(t("board.no-point"));
-  }
-
-  /** @param {Position} position @param {Extras} [extras] */
-  show(position, extras = {}) {
-    if (position !== this.position) {
-      this.chosen = null;
-      this.line = [];
-      this.say("");
-      this.announcer.textContent = [position.last, turnText(position)].filter(Boolean).join(". ");
-    }
-    this.position = position;
-    this.extras = extras;
-    this.draw();
-  }
-
-  /** Shows the moves of a `line` as faint stones. @param {string[]} line */
-  preview(line) {
-    this.line = line;
-    this.draw();
-  }
-
-  /** On a phone the panel lies below the board, and may have pushed it off the screen. */
-  reveal() {
-    this.view.node.scrollIntoView({ block: "nearest" });
-  }
-
-  /** @param {string} text */
-  say(text) {
-    this.caption.textContent = text;
-  }
-
-  targets() {
-    return (this.position?.legal ?? []).filter((move) => move.startsWith(`${this.chosen}-`)).map((move) => move.split("-")[1]);
-  }
-
-  draw() {
-    const { position, line, chosen, extras } = this;
-    if (!position) return;
-    const [width, height] = position.size.split("x").map(Number);
-    const cells = position.rule === "dosa";
-    const sides = [position.to_move, otherSide(position, position.to_move)];
-    const stones = BoardView.after(position.stones, line.map((name, at) => ({ name, side: sides[at % 2], number: at + 1, imagined: true })));
-    const fouls = position.to_move === "black" && !position.end ? position.forbidden : [];
-    const marks = line.length ? [] : [
-      ...fouls.map(({ point, foul }) => ({ at: point, kind: "foul", text: FOUL_SIGNS[foul] })),
-      ...(position.offered ?? []).map((at, place) => ({ at, kind: "offer", text: `5${String.fromCharCode(97 + place)}` })),
-      ...cells && chosen ? [{ at: chosen, kind: "chosen" }, ...this.targets().map((at) => ({ at, kind: "target" }))] : extras.marks ?? [],
-    ];
-    const rows = fouls.find((foul) => foul.point === chosen)?.lines ?? winningRow(position);
-    const listed = sidesOf(position).map((side) => {
-      const names = position.stones.filter((stone) => stone.side === side).map((stone) => (cells ? `${stone.number} ${stone.at}` : stone.at));
-      return `${t(`side.${side}`)}: ${names.join(", ") || "–"}`;
-    });
-    const ghost = cells || extras.isLocked || position.end ? null : extras.ghost === undefined ? position.to_move : extras.ghost;
-    const last = cells && line.length ? line.at(-1) : position.last;
-    this.view.draw({ width, height, cells, stones, marks, rows, ghost, last, reach: extras.reach, label: [t("board.label"), ...listed].join(". ") });
-  }
-
-  /** Points out why `point` is forbidden, if it is. @param {string | null} point */
-  explainFoul(point) {
-    const foul = this.position?.to_move === "black" ? this.position.forbidden.find((foul) => foul.point === point) : undefined;
-    if (this.position?.rule === "dosa" || (!foul && !this.chosen)) return false;
-    this.chosen = foul ? point : null;
-    this.say(foul ? t("board.forbidden", { point: foul.point, foul: foulName(foul.foul), lines: foul.lines.map((line) => line.join(" ")).join("; ") }) : "");
-    this.draw();
-    return Boolean(foul);
-  }
-
-  /** @param {string | null} point @param {boolean} byKeys */
-  hover(point, byKeys) {
-    if (point && byKeys) {
-      const stone = this.position?.stones.find((stone) => stone.at === point);
-      const marks = this.view.scene.marks?.filter((mark) => mark.at === point).map((mark) => mark.text ?? t("board.marked")) ?? [];
-      this.announcer.textContent = [point, stone ? `${t(`side.${stone.side}`)} ${stone.number ?? ""}` : t("board.empty"), ...marks].join(", ");
-    }
-    this.explainFoul(point);
-    if (!byKeys) this.handlers.hover?.(point);
-  }
-
-  /** @param {string} point */
-  pick(point) {
-    const { position } = this;
-    if (!position || this.handlers.point?.(point) || this.extras.isLocked || position.end) return;
-    const stone = position.stones.find((stone) => stone.at === point);
-    const move = (/** @type {string} */ name) => Promise.resolve(this.handlers.move(name)).catch(complain);
-    if (position.rule !== "dosa") {
-      // Black who has only forbidden points left must still move.
-      const isCornered = position.stones.length + position.forbidden.length === this.view.scene.width * this.view.scene.height;
-      if (!stone && (isCornered || !this.explainFoul(point))) move(point);
-    } else if (this.targets().includes(point)) {
-      move(`${this.chosen}-${point}`);
-    } else {
-      const held = position.stones.find((stone) => stone.at === this.chosen);
-      this.chosen = stone?.side === position.to_move && point !== this.chosen ? point : null;
-      this.line = [];
-      if (this.chosen) this.say(t(this.targets().length ? "board.goes" : "board.stuck", { number: stone?.number ?? 0 }));
-      else this.say(held && !stone ? t("board.too-far", { number: held.number ?? 0 }) : t("board.own-stone"));
-      if (this.chosen) this.announcer.textContent = this.targets().join(", ");
-      this.draw();
-    }
-  }
+  return { lanes, blockers };
 }
 
-export const stage = new Stage();
+/** @returns {Mark[]} */
+function ownMarks() {
+  const { position, here } = state;
+  const inHand = position.legal && here.chosen;
+  return [
+    ...fouls().map(({ point, foul }) => ({ at: point, kind: "foul", text: FOUL_SIGNS[foul] })),
+    ...(position.offered ?? []).map((at, place) => ({
+      at,
+      kind: "offer",
+      text: `5${String.fromCharCode(97 + place)}`,
+    })),
+    ...(inHand ? [{ at: inHand, kind: "chosen" }, ...targets().map((at) => ({ at, kind: "target" }))] : []),
+  ];
+}
+
+/** @param {BoardUse} wanted */
+export function drawBoard(wanted) {
+  use = wanted;
+  const { position } = state;
+  const { preview, chosen } = state.here;
+  if (position !== announced)
+    announcer.textContent = [position.last, turnText(position)].filter(Boolean).join(". ");
+  announced = position;
+
+  const [width, height] = position.size.split("x").map(Number);
+  const cells = position.rule === "dosa";
+  const sides = [position.to_move, otherSide(position, position.to_move)];
+  const imagined = preview.map((name, at) => ({ name, side: sides[at % 2], number: at + 1, imagined: true }));
+  const { lanes, blockers } = raceOnBoard(width);
+  const listed = position.sides.map((side) => {
+    const names = position.stones
+      .filter((stone) => stone.side === side)
+      .map((stone) => (cells ? `${stone.number} ${stone.at}` : stone.at));
+    return `${sideName(side)}: ${names.join(", ") || "–"}`;
+  });
+  const hasGhost = !cells && !use.isLocked && !position.end;
+  /** @type {Scene} */
+  const scene = {
+    width,
+    height,
+    cells,
+    // DOSA's stones move again and again, so a line is shown as numbered trails.
+    stones: cells ? position.stones : BoardView.after(position.stones, imagined),
+    trails: cells ? imagined : [],
+    marks: preview.length ? [] : [...blockers, ...(use.marks ?? []), ...ownMarks()],
+    lanes: preview.length ? [] : lanes,
+    rows: fouls().find((foul) => foul.point === chosen)?.lines ?? position.winning,
+    ghost: hasGhost ? (use.ghost === undefined ? position.to_move : use.ghost) : null,
+    last: cells && preview.length ? null : position.last,
+    reach: use.reach,
+    label: [t("board.label"), ...listed].join(". "),
+  };
+  if (view.numbers === state.showsNumbers && JSON.stringify(scene) === JSON.stringify(view.scene)) return;
+  view.numbers = state.showsNumbers;
+  view.draw(scene);
+}

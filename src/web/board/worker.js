@@ -13,7 +13,8 @@ const moduleBytes = (start, length) => new Uint8Array(engine.memory.buffer, star
 const host = {
   now: () => performance.now(),
   take: (/** @type {number} */ start) => moduleBytes(start, requestBytes.length).set(requestBytes),
-  send: (/** @type {number} */ start, /** @type {number} */ length) => isSilent || postMessage(JSON.parse(new TextDecoder().decode(moduleBytes(start, length)))),
+  send: (/** @type {number} */ start, /** @type {number} */ length) =>
+    isSilent || postMessage(new TextDecoder().decode(moduleBytes(start, length))),
 };
 
 /** @param {object} request */
@@ -22,9 +23,10 @@ function answer(request) {
   engine.answer(requestBytes.length);
 }
 
-onmessage = ({ data: { module, request } }) => {
+onmessage = ({ data: { module, searches, request } }) => {
   isSilent = Boolean(module);
   if (module) engine = /** @type {any} */ (new WebAssembly.Instance(module, { host }).exports);
   // A first small search makes the tables, so that a waiting worker starts at once.
-  answer(request ?? { op: "lines", position: "h8", nodes: 1 });
+  if (searches) answer({ op: "lines", position: "h8", nodes: 1 });
+  if (request) answer(request);
 };

@@ -59,6 +59,15 @@ impl Rewrite {
         let own_encoding = self.reader.decoding().map(|decoding| decoding.encoding);
         let own_encoding = own_encoding.filter(|_| self.reader.format() == Some(format));
         let encoding = encoding.or(own_encoding).unwrap_or(Encoding::UTF_8);
+        let ReadOptions { size, rule, opening_rule, .. } = self.options;
+        if own_encoding.is_some() && (size.is_some() || rule.is_some() || opening_rule.is_some()) {
+            // What the user has said of the games must be in the file, so none of them is only copied.
+            for (number, game) in (1..).zip(self.reader.games()) {
+                if let Ok(game) = game {
+                    self.replacements.entry(number).or_insert(game);
+                }
+            }
+        }
         if own_encoding == Some(encoding) && self.replacements.is_empty() {
             return Ok(Written { bytes: self.bytes, losses: BTreeSet::new() });
         }

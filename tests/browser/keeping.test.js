@@ -90,6 +90,36 @@ const browser = await inBothBuilds((scenario) => {
     },
   );
 
+  scenario("a corrected rule and letters beyond the file's encoding are saved", async (user) => {
+    await user.press("tab.analyse");
+    await user.open("old.sgf", "(;CA[Big5]SZ[15];B[hh])(;SZ[15];B[aa])");
+    await user.reads("old.sgf");
+    await user.choose("setup.rule", "freestyle");
+    await user.reads("not saved");
+    await user.control("comment").fill("Güneş");
+    const saved = await user.save();
+    for (const number of [1, 2]) {
+      const { record, assumed } = await user.ask("read", { bytes: saved.toString("base64"), number });
+      assert.deepEqual([record.board.rule, assumed.rule], ["freestyle", false]);
+    }
+    assert.match(saved.toString(), /Güneş/);
+  });
+
+  scenario("work that the browser refuses to keep is not let go unasked", async (user) => {
+    await user.page.evaluate(() => {
+      IDBObjectStore.prototype.put = () => {
+        throw new DOMException("full", "QuotaExceededError");
+      };
+    });
+    await user.place("h8");
+    await user.reads("The browser cannot keep your work");
+    await user.control("tab.puzzles").click();
+    await user.reads("Let it go?");
+    await user.press("cancel");
+    await user.counts(".stone", 2);
+    assert.match((await user.save()).toString(), /B\[hh\]/);
+  });
+
   scenario(
     "a DOSA position keeps its comment and label through another set-up stone and a file",
     async (user) => {
@@ -128,6 +158,24 @@ const browser = await inBothBuilds((scenario) => {
     await user.newGame({});
     await reopen(user, "4 moves");
     await user.reads("White wins: resignation");
+  });
+
+  scenario("two tabs that move at the same moment keep both versions", async (user) => {
+    await user.newGame({ "play.opponent": 0 });
+    await user.place("h8");
+    const other = await user.secondTab();
+    // The first tab makes its move before it has heard of the second one's.
+    await other.page.evaluate(() => void (BroadcastChannel.prototype.postMessage = () => {}));
+    await other.place("b2");
+    await user.page.bringToFront();
+    await user.place("c3");
+    await other.reads("Another tab changed this");
+    assert.deepEqual(await other.points(".stone"), ["h8", "b2"]);
+    await other.page.close();
+    await user.reload();
+    assert.deepEqual(await user.points(".stone"), ["h8", "c3"]);
+    await reopen(user, "2 moves");
+    await user.sees(".stone[data-at=b2]");
   });
 
   scenario("the game and the analysis of version 1 of the storage open whole", async (user) => {

@@ -158,6 +158,30 @@ const browser = await inBothBuilds((scenario) => {
     await user.agree();
     await user.counts('[data-key="fault9"]', 0);
     assert.doesNotMatch((await user.save("txt")).toString(), /a13/);
+    await user.press("moves.restore");
+    assert.match((await user.save("txt")).toString(), /a13 f3 g3 b3/);
+  });
+
+  scenario("a game that is played from the middle of a file has its own review and result", async (user) => {
+    await user.press("tab.analyse");
+    await user.paste("(;SZ[15]RU[renju]RE[B+R];B[hh];W[hg];B[ig];W[aa])");
+    for (const key of ["ArrowLeft", "ArrowLeft"]) await user.key(key);
+    await user.press("play.from-here");
+    await user.choose("play.opponent", 0);
+    await user.agree();
+    await user.place("c3", "c4");
+    await user.press("play.resign");
+    await user.agree();
+    await user.press("play.review");
+    await user.control("card review").getByText("White wins: resignation").waitFor();
+    await user.press("file.save");
+    await user.reads("its result is not saved");
+    await user.press("cancel");
+    await user.press("moves.promote");
+    assert.match((await user.save()).toString(), /RE\[W\+R/);
+    await user.press("tab.puzzles");
+    await user.press("tab.analyse");
+    await user.reads("4. c4");
   });
 
   scenario("a review is of the game as it now stands", async (user) => {

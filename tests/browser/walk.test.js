@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { inBothBuilds } from "./support.js";
 
-const STEPS = Number(process.env.STONELINE_WALK_STEPS ?? 150);
+const STEPS = Number(process.env.STONELINE_WALK_STEPS ?? 300);
 const SEED = Number(process.env.STONELINE_WALK_SEED ?? 1);
 /** These delete a comment on purpose, or leave the page. */
 const LEFT_ALONE = ["moves.delete", "file.open", "close", "language", "proof.save", "puzzle.save"];
@@ -45,6 +45,7 @@ async function snapshot() {
     );
     taken = {
       place: placeOf(),
+      position: state.position,
       stones: stones.sort(),
       comment: [
         document.querySelector('[data-key="comment"]')?.value ?? tree().at(state.node).comment,
@@ -104,16 +105,21 @@ await inBothBuilds((scenario, build) => {
       comment: 3,
       key: 3,
       reload: 1,
-      failure: 1,
+      // The static build sends no requests.
+      failure: build === "native" ? 1 : 0,
     }).flatMap(([name, weight]) => Array(weight).fill(name));
     for (let step = 0; step < STEPS; step += 1) {
       const isInDialog = await user.page.locator("dialog[open]").count();
       const name = isInDialog ? "control" : weighted[random(weighted.length)];
       done.push(`${name} ${(await steps[name]()) ?? ""}`);
-      const { place, stones, comment, isInTree, pageFault, rawKey } = await user.page.evaluate(snapshot);
+      const { place, stones, position, comment, isInTree, pageFault, rawKey } =
+        await user.page.evaluate(snapshot);
       const trail = `step ${step}, after ${done.slice(-12).join(", ")}`;
       const described = await user.ask("position", place);
       assert.deepEqual(stones, described.stones.map(({ side, at }) => `${side} ${at}`).sort(), trail);
+      for (const name of ["to_move", "forbidden", "last", "offered", "legal", "race"]) {
+        assert.deepEqual(position[name], described[name], `${name} at ${trail}`);
+      }
       assert.equal(comment[0], comment[1], trail);
       assert.deepEqual([isInTree, pageFault || null, rawKey ?? null], [true, null, null], trail);
     }

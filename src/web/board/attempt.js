@@ -52,8 +52,8 @@ export const takePuzzle = (puzzle, made) =>
 /** The moves on the board. Points that are marked as forbidden are none. @param {PuzzleAttempt} puzzle */
 const movesOf = (puzzle) => (puzzle.made?.kind === "fouls" ? [] : puzzle.played);
 
-/** Where the attempt stands. While the solution is shown, its user steps through that. */
-export function puzzleNode() {
+/** Where the attempt stands, once any of its moves that were deleted are back. While the solution is shown, its user steps through that. */
+export function restoreAttempt() {
   const { puzzle } = state.work;
   if (!puzzle || puzzle.status === "shown") return null;
   return movesOf(puzzle).reduce((node, move) => tree().add(node, move), ROOT);

@@ -3,6 +3,7 @@
 
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
+import { promoteLine } from "./session.js";
 import { state } from "./state.js";
 import { t } from "./texts.js";
 import { ROOT, Tree } from "./tree.js";
@@ -41,11 +42,11 @@ export async function addLine(from, steps, shown = steps.length) {
   const place = placeOf(from);
   const end = await describe(after(place, steps));
   const position = shown === steps.length ? end : await describe(after(place, steps.slice(0, shown)));
-  const { added } = tree().edits;
+  const { size } = tree();
   const nodes = [from];
   for (const step of steps) nodes.push(tree().add(nodes[nodes.length - 1], step));
   stand(nodes[shown], position);
-  if (tree().edits.added > added) keepUnsaved();
+  if (tree().size > size) keepUnsaved();
 }
 
 /** `addLine` in its turn. @param {string[]} steps */
@@ -140,16 +141,30 @@ export async function remove() {
   await actInTree(async () => {
     if (tree() !== asked || !asked.has(node)) return;
     await show(parent);
+    const edits = structuredClone(asked.edits);
     asked.remove(node);
     keepUnsaved();
+    state.deleted = { node, edits, tree: asked, after: JSON.stringify(asked.edits) };
+  });
+}
+
+/** A deletion can be undone until the tree changes again. */
+export const canRestore = () =>
+  state.deleted?.tree === tree() && state.deleted.after === JSON.stringify(tree().edits);
+
+export function restore() {
+  return actInTree(async () => {
+    if (!state.deleted || !canRestore()) return;
+    tree().edits = state.deleted.edits;
+    keepUnsaved();
+    await show(state.deleted.node);
   });
 }
 
 /** Makes the present line the game. */
 export function promote() {
   return actInTree(() => {
-    tree().promote(state.node);
-    if (state.work.play) state.work.play.isMain = false;
+    promoteLine(state.node);
     keepUnsaved();
   });
 }

@@ -11,6 +11,8 @@
 const SPARE_AFTER = 150;
 const FIRST_RETRY = 200;
 const LONGEST_RETRY = 2000;
+/** A request that the server takes and fails so often is given up. */
+const MOST_FAILURES = 4;
 const UNAUTHORIZED = 401;
 const KEY = "stoneline.key";
 
@@ -25,6 +27,9 @@ export class Refused extends Error {
   }
 }
 
+/** @param {string} error */
+const internal = (error) => new Refused({ version: 1, id: null, error, kind: "internal" });
+
 export const connection = {
   /** Why a request is waiting to be sent again. @type {"server" | "key" | null} */
   trouble: null,
@@ -38,11 +43,14 @@ function setTrouble(trouble) {
   connection.onChange();
 }
 
-/** All tabs share the key, so older ones go on when a restarted server's address is opened. */
-function takeKey() {
-  const key = new URLSearchParams(location.search).get("key");
-  if (!key) return;
-  localStorage.setItem(KEY, key);
+/** The key in the page's address, until the server has accepted or refused it. */
+let offeredKey = new URLSearchParams(location.search).get("key");
+
+/** All tabs share a key that works, so older ones go on when a restarted server's address is opened. @param {boolean} isAccepted */
+function settleKey(isAccepted) {
+  if (!offeredKey) return;
+  if (isAccepted) localStorage.setItem(KEY, offeredKey);
+  offeredKey = null;
   history.replaceState(null, "", location.pathname + location.hash);
 }
 
@@ -74,23 +82,29 @@ async function lastMessage(response, { onProgress }) {
  * @param {AbortSignal} [signal]
  */
 async function post(path, body, read, signal) {
+  let failures = 0;
   for (let pause = FIRST_RETRY; ; pause = Math.min(2 * pause, LONGEST_RETRY)) {
     const headers = {
       "content-type": "application/json",
-      authorization: `Bearer ${localStorage.getItem(KEY)}`,
+      authorization: `Bearer ${offeredKey ?? localStorage.getItem(KEY)}`,
     };
-    try {
-      const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body), signal });
-      if (response.ok) {
-        setTrouble(null);
+    const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body), signal }).catch(
+      () => null,
+    );
+    signal?.throwIfAborted();
+    if (response) settleKey(response.status !== UNAUTHORIZED);
+    if (!response || response.status === UNAUTHORIZED) setTrouble(response ? "key" : "server");
+    else {
+      setTrouble(null);
+      try {
+        if (!response.ok) throw new Error(await response.text());
         return await read(response);
+      } catch (error) {
+        signal?.throwIfAborted();
+        failures += 1;
+        if (failures === MOST_FAILURES) throw internal(error instanceof Error ? error.message : "");
+        setTrouble("server");
       }
-      if (response.status === UNAUTHORIZED) setTrouble("key");
-      else if (response.status >= 500) setTrouble("server");
-      else throw new Refused(/** @type {Failure} */ ({ error: await response.text(), kind: "invalid" }));
-    } catch (error) {
-      if (signal?.aborted || error instanceof Refused) throw error;
-      setTrouble("server");
     }
     await new Promise((resolve) => setTimeout(resolve, pause));
   }
@@ -136,7 +150,7 @@ async function startWorkers() {
       };
       worker.onerror = (event) => {
         event.preventDefault();
-        fail(new Refused(/** @type {Failure} */ ({ error: event.message ?? "", kind: "internal" })));
+        fail(internal(event.message ?? ""));
       };
       worker.postMessage({ request });
     });
@@ -179,8 +193,7 @@ export const searchThreads = () => Math.max(1, about.cores - 1);
 
 /** @returns {Promise<{ run: string | null, file: { name: string, read: Asked<"read"> } | null }>} What the command was given. */
 export async function connect() {
-  if (isServed) takeKey();
-  else transport = await startWorkers();
+  if (!isServed) transport = await startWorkers();
   about = await request("about", {});
   return isServed ? post("settings", null, (response) => response.json()) : { run: null, file: null };
 }

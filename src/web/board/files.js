@@ -3,12 +3,12 @@
 
 import { request } from "./engine.js";
 import { playFromHere } from "./session.js";
-import { act, explain, set, state } from "./state.js";
+import { Declined, act, explain, notify, set, state } from "./state.js";
 import { Part } from "./storage.js";
 import { enter } from "./tabs.js";
 import { t } from "./texts.js";
 import { ROOT, Tree } from "./tree.js";
-import { begin, keep, landing, newWork, stand, tree } from "./work.js";
+import { begin, keep, keepUnsaved, landing, newWork, stand, tree } from "./work.js";
 
 const MAX_FILE_BYTES = 64 << 20;
 const STRONGEST = 10;
@@ -35,8 +35,10 @@ export async function beginFile(source, more, start = firstNode) {
   await begin(newWork(opened, { number, file, ...more }), start(opened));
 }
 
-/** @param {string} name @param {{ text: string, detail?: string }} cause */
-function refuse(name, { text, detail }) {
+/** @param {string} name @param {unknown} cause An error, or a text of the page. */
+function refuse(name, cause) {
+  if (cause instanceof Declined) return;
+  const { text, detail } = typeof cause === "string" ? { text: cause, detail: undefined } : explain(cause);
   set(state, {
     notice: {
       text: t("file.unreadable", { name: name || t("file.pasted"), cause: text }),
@@ -53,7 +55,7 @@ export function openRecord(source, name, tab) {
       // A pasted text is in no file.
       await beginFile(source, { name, isUnsaved: !name });
     } catch (error) {
-      return refuse(name, explain(error));
+      return refuse(name, error);
     }
     await enter(state.tab === "analyse" || state.tab === "review" ? state.tab : tab);
   });
@@ -61,11 +63,11 @@ export function openRecord(source, name, tab) {
 
 /** @param {File} file @param {Tab} tab */
 export function openFile(file, tab) {
-  if (file.size > MAX_FILE_BYTES) return refuse(file.name, { text: t("file.too-large") });
+  if (file.size > MAX_FILE_BYTES) return refuse(file.name, t("file.too-large"));
   set(state, { isMoving: true });
   const reader = new FileReader();
   reader.onload = () => openRecord({ bytes: String(reader.result).split(",").at(-1) }, file.name, tab);
-  reader.onerror = () => act(() => refuse(file.name, explain(reader.error)));
+  reader.onerror = () => act(() => refuse(file.name, reader.error));
   reader.readAsDataURL(file);
 }
 
@@ -78,7 +80,7 @@ export function followLink() {
     try {
       await beginFile({ text: link }, { task }, (opened) => opened.gameEnd);
     } catch (error) {
-      return refuse(t("file.link"), explain(error));
+      return refuse(t("file.link"), error);
     }
     history.replaceState(null, "", location.pathname);
     await enter(task == null ? "analyse" : "play");
@@ -121,7 +123,10 @@ export function assume(changes) {
     const again = { ...work, trees: { ...work.trees } };
     for (const [number, old] of Object.entries(work.trees)) {
       const { base, file } = await read(source, Number(number));
-      if (!haveSameMoves(base.value, old.base.value)) return beginFile(source, { name: work.name });
+      if (!haveSameMoves(base.value, old.base.value)) {
+        await beginFile(source, { name: work.name });
+        return work.isUnsaved && notify(t("file.edits-kept"));
+      }
       const { board, ...header } = old.edits.header;
       const edited = board && {
         board: { ...board, rule: base.value.board.rule, size: base.value.board.size },
@@ -130,8 +135,8 @@ export function assume(changes) {
       if (Number(number) === work.number) again.file = file;
     }
     const { node, position } = await landing(again, tree().has(state.node) ? state.node : ROOT);
-    Object.assign(work, again);
+    Object.assign(work, { trees: again.trees, file: again.file });
     stand(node, position);
-    keep();
+    keepUnsaved();
   });
 }

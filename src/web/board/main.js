@@ -18,9 +18,11 @@ import { scrollToMove } from "./views/moves.js";
 import { playView } from "./views/play.js";
 import { puzzlesView } from "./views/puzzles.js";
 import { reviewView } from "./views/review.js";
-import { keeping, rememberPlace, resumeLatest, resumePlace } from "./work.js";
+import { hasUnsaved, keeping, rememberPlace, resumeLatest, resumePlace } from "./work.js";
 
 const VIEWS = { play: playView, analyse: analyseView, review: reviewView, puzzles: puzzlesView };
+/** The run of `stoneline board` whose file has been opened. */
+const RUN = "stoneline.run";
 const root = document.documentElement;
 const parts = {
   header: h("header", {}),
@@ -39,6 +41,9 @@ const page = h(
   h("div", { class: "side" }, parts.now, parts.panel),
   parts.settings,
 );
+
+/** The last input came from the keyboard, whose focus must then not get lost. */
+let isByKeys = false;
 
 function toggleTheme() {
   const isDark = root.dataset.theme
@@ -75,7 +80,6 @@ function notices() {
 
 function draw() {
   const focused = document.activeElement;
-  const isByKeys = focused?.matches(":focus-visible");
   const { board, now, panel } =
     state.tab === "play" && state.work.lesson != null ? lessonView(state.work.lesson) : VIEWS[state.tab]();
   forgetUnwanted();
@@ -120,20 +124,24 @@ function listen() {
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("hashchange", followLink);
   addEventListener("keydown", stepByKey);
+  for (const name of ["keydown", "pointerdown"])
+    addEventListener(name, () => (isByKeys = name === "keydown"), true);
+  document.addEventListener("visibilitychange", redraw);
   addEventListener("pagehide", rememberPlace);
   addEventListener(
     "beforeunload",
-    (event) => keeping.hasFailed && state.work.isUnsaved && event.preventDefault(),
+    (event) => keeping.hasFailed && hasUnsaved(state.work) && event.preventDefault(),
   );
-  // A click on the page, and not on its board alone, says that its user is back in this tab.
+  // Whoever comes back to this tab takes the game over.
   for (const name of ["focus", "pointerdown", "keydown"])
     addEventListener(name, () => state.isFollowing && set(state, { isFollowing: false }));
 }
 
 async function start() {
-  /** @type {{ tab?: Tab, language?: string, theme?: string, run?: string }} */
+  /** @type {{ tab?: Tab, language?: string, theme?: string }} */
   const settings = recall("settings") ?? {};
   const tab = TABS.find((tab) => tab === settings.tab) ?? "play";
+  state.tab = tab;
   if (settings.theme) root.dataset.theme = settings.theme;
   await speak(settings.language && settings.language in LANGUAGES ? settings.language : browserLanguage());
   connection.onChange = () =>
@@ -151,8 +159,8 @@ async function start() {
     await enter(tab);
   });
   // A reload must not open the command's file over the work that came after it.
-  if (file && run !== settings.run) await openRecord(file.read, file.name, "analyse");
-  remember("settings", { run });
+  if (file && run !== localStorage.getItem(RUN)) await openRecord(file.read, file.name, "analyse");
+  if (run) localStorage.setItem(RUN, run);
   await followLink();
 
   document.body.replaceChildren(page, parts.notices, announcer);

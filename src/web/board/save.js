@@ -4,6 +4,7 @@
 import { agreeButton, ask } from "./dialog.js";
 import { errorText, faint, field, h, patch, progressBar, select } from "./dom.js";
 import { request } from "./engine.js";
+import { gameNode } from "./session.js";
 import { view } from "./stage.js";
 import { explain, notify, state } from "./state.js";
 import { t } from "./texts.js";
@@ -43,18 +44,21 @@ async function savePicture() {
 }
 
 /** All of the work: every game of its file, with the edits. @param {string} format */
-function write(format) {
+async function write(format) {
   const { file, trees } = state.work;
   if (!file) return request("write", { format, record: tree().record() });
   const edited = Object.entries(trees).filter(([, game]) => game.isEdited);
   const records = Object.fromEntries(edited.map(([number, game]) => [number, game.record()]));
   const { source, encoding } = file.value;
-  return request("write", {
-    format,
-    source,
-    records,
+  const fields = { format, source, records };
+  const written = await request("write", {
+    ...fields,
     encoding: format === file.value.format ? encoding : null,
   });
+  // An SGF file names its encoding, so it can change to one that has every letter.
+  return format === "sgf" && written.lost.includes("letters")
+    ? request("write", { ...fields, encoding: "UTF-8" })
+    : written;
 }
 
 export async function save() {
@@ -94,10 +98,18 @@ export async function save() {
     first,
     prepare,
   );
-  const { review, tables, proofs } = state.work;
+  const { review, tables, proofs, play } = state.work;
+  const isResultLost = play?.report.result && !play.isMain && gameNode() != null;
   const findings = (review || tables || proofs) && faint(t("file.no-findings"));
   prepare();
-  if (!(await ask(t("file.save"), [field(format), lacks, findings], agree))) return;
+  if (
+    !(await ask(
+      t("file.save"),
+      [field(format), lacks, findings, isResultLost && h("p", { class: "bad" }, t("file.variation-result"))],
+      agree,
+    ))
+  )
+    return;
   if (format.value === "png") return savePicture();
   const { file, key } = written;
   if (!file) return;

@@ -27,13 +27,50 @@ const LONGEST_TICK = 3000;
 /** The node at which the work's game stands, unless it has none or its moves have been edited away. */
 export function gameNode() {
   const { play } = state.work;
-  return play ? nodeAt(after(play.from, play.report.steps)) : null;
+  return play?.number === state.work.number ? nodeAt(after(play.from, play.report.steps)) : null;
 }
 
 /** @param {PlayedGame["report"]} report @param {number} side */
 export function playerName({ players, state: { level } }, side) {
   if (players[side] === "engine") return t("play.engine", { level });
   return players.includes("engine") ? t("play.you") : "";
+}
+
+/**
+ * Makes the game of `report` the record's own.
+ * @param {Tree} played
+ * @param {PlayedGame["report"]} report
+ * @param {number} start
+ * @param {number} end
+ */
+function makeMain(played, report, start, end) {
+  played.promote(end);
+  played.edits.end = end;
+  Object.assign(played.edits.header, { result: report.result, cause: report.end?.cause ?? null, how: null });
+  if (start !== ROOT) return;
+  Object.assign(played.edits.header, {
+    times: report.times,
+    players: [0, 1].map((side) => playerName(report, side)),
+  });
+}
+
+/** Makes the line through `node` the record's game. If that is the one being played, it brings its result. @param {number} node */
+export function promoteLine(node) {
+  const { play } = state.work;
+  const end = gameNode();
+  tree().promote(node);
+  if (!play || end == null) return;
+  play.isMain = tree().path(end).includes(node) && tree().isMain(end);
+  if (play.isMain) makeMain(tree(), play.report, nodeAt(play.from) ?? ROOT, end);
+}
+
+/** The result and the cause of the game that ends at `node`, or nothing if no game does. @param {number | null} node */
+export function outcomeAt(node) {
+  const report = state.work.play?.report;
+  if (report && node != null && node === gameNode() && (report.result || node !== tree().gameEnd))
+    return { result: report.result, cause: report.end?.cause };
+  const { result, cause } = tree().header;
+  return node === tree().gameEnd ? { result, cause } : null;
 }
 
 /**
@@ -48,22 +85,9 @@ function record(played, play, report) {
   const end = report.steps.reduce((node, step) => played.add(node, step), start);
   const path = played.path(end);
   for (const node of earlier.toReversed()) {
-    if (!path.includes(node) && played.isNew(node) && played.isBare(node)) played.remove(node);
+    if (!path.includes(node) && node >= play.firstNew && played.isBare(node)) played.remove(node);
   }
-  if (play.isMain) {
-    played.promote(end);
-    played.edits.end = end;
-    Object.assign(played.edits.header, {
-      result: report.result,
-      cause: report.end?.cause ?? null,
-      how: null,
-    });
-    if (start === ROOT)
-      Object.assign(played.edits.header, {
-        times: report.times,
-        players: [0, 1].map((side) => playerName(report, side)),
-      });
-  }
+  if (play.isMain) makeMain(played, report, start, end);
   play.isOffering &&= report.steps.length >= play.report.steps.length && Boolean(report.position.due?.offers);
   play.report = report;
   return end;
@@ -73,7 +97,14 @@ function record(played, play, report) {
 export async function workOfGame(options) {
   const report = await request("session", { new: options });
   const played = Tree.blank(report.board);
-  const play = { from: { ...report.board, position: [""] }, report, isMain: true, isOffering: false };
+  const play = {
+    number: 1,
+    firstNew: played.size,
+    from: { ...report.board, position: [""] },
+    report,
+    isMain: true,
+    isOffering: false,
+  };
   const node = record(played, play, report);
   return { work: newWork(played, { play, isUnsaved: node !== ROOT }), node };
 }
@@ -90,6 +121,8 @@ export async function playFromHere(options) {
   const { board, result } = tree().header;
   const report = await request("session", { new: { ...options, board, position: from.position } });
   state.work.play = {
+    number: state.work.number,
+    firstNew: tree().size,
     from,
     report,
     isMain: state.node === tree().gameEnd && !result && !tree().children(state.node).length,

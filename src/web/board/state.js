@@ -4,6 +4,8 @@
 import { Refused } from "./engine.js";
 import { t } from "./texts.js";
 
+/** @import { Tree } from "./tree.js" */
+
 const NOTICE_TIME = 8000;
 
 /** What holds only until the position or the tab changes. */
@@ -36,6 +38,8 @@ export const state = {
   here: blankHere(),
   /** The id of the work that was shown before this one. */
   earlier: /** @type {string | null} */ (null),
+  /** The last deletion: its node, and its tree's edits before and after it. */
+  deleted: /** @type {{ node: number, tree: Tree, edits: Tree["edits"], after: string } | null} */ (null),
   /** Another position is on its way, so a search of this one would only delay it. */
   isMoving: false,
   /** Another browser tab made the last change, so that one runs the clocks and the engine. */
@@ -119,8 +123,13 @@ export function explain(error) {
   return { text: [...where.filter(Boolean), cause].join(": "), detail: words };
 }
 
+/** The user has said no, which needs no message. */
+export class Declined extends Error {}
+
 /** @param {unknown} error */
-export const complain = (error) => set(state, { notice: { ...explain(error), isError: true } });
+export function complain(error) {
+  if (!(error instanceof Declined)) set(state, { notice: { ...explain(error), isError: true } });
+}
 
 let queue = Promise.resolve();
 let waiting = 0;

@@ -15,6 +15,8 @@
  * @property {string[]} parts
  */
 
+/** @typedef {{ id: string, key: string, replaced: string[] }} Change */
+
 /** So many works without unsaved changes are kept. */
 const MOST_SPARE_WORKS = 20;
 
@@ -62,9 +64,9 @@ function begin(mode) {
   };
 }
 
-/** @param {(replaced: string[], key: string) => void} onReplaced Another tab has stored a change. */
-export async function openStorage(onReplaced) {
-  channel.onmessage = ({ data }) => (data.key ? onReplaced(data.replaced, data.key) : storedParts.clear());
+/** @param {(change: Change) => void} onChange Another tab has stored a change. */
+export async function openStorage(onChange) {
+  channel.onmessage = ({ data }) => onChange(data);
   const opening = indexedDB.open("stoneline", 1);
   opening.onupgradeneeded = () => {
     opening.result.createObjectStore("works", { keyPath: "key" });
@@ -82,20 +84,30 @@ export async function openStorage(onReplaced) {
  */
 export async function store(entry, work, replaced) {
   const { works, parts, transaction, done } = begin("readwrite");
-  /** @type {string[]} */
-  const keys = [];
+  /** @type {Part<unknown>[]} */
+  const needed = [];
   const text = JSON.stringify(work, (_, value) => {
     if (!(value instanceof Part)) return value;
     if (!storedParts.has(value.key)) parts.put(JSON.stringify(value.value), value.key);
-    keys.push(value.key);
+    needed.push(value);
     return { part: value.key };
   });
-  works.put({ ...entry, time: Date.now(), text, parts: keys });
+  works.put({ ...entry, time: Date.now(), text, parts: needed.map((part) => part.key) });
   for (const key of replaced) works.delete(key);
   transaction.commit();
   await done;
-  for (const key of keys) storedParts.add(key);
-  channel.postMessage({ replaced, key: entry.key });
+  await restore(needed);
+  channel.postMessage({ id: entry.id, key: entry.key, replaced });
+}
+
+/** Writes those parts again that were removed while no stored work had them. @param {Part<unknown>[]} needed */
+async function restore(needed) {
+  const { parts, done } = begin("readwrite");
+  for (const { key, value } of needed) {
+    if (!(await outcome(parts.getKey(key)))) parts.put(JSON.stringify(value), key);
+  }
+  await done;
+  for (const { key } of needed) storedParts.add(key);
 }
 
 /** The latest first. @returns {Promise<Entry[]>} */
@@ -127,10 +139,7 @@ export async function tidy(unwanted) {
   const needed = new Set(all.filter((entry) => !removed.includes(entry.key)).flatMap((entry) => entry.parts));
   for (const key of removed) works.delete(key);
   for (const key of await outcome(parts.getAllKeys())) {
-    if (needed.has(String(key))) continue;
-    parts.delete(key);
-    storedParts.delete(key);
-    channel.postMessage({});
+    if (!needed.has(String(key))) parts.delete(key);
   }
   await done;
 }

@@ -48,6 +48,11 @@ export class Tree {
     return { ...this.base.value, ...this.edits.header };
   }
 
+  /** The number of the next new node. */
+  get size() {
+    return this.base.value.nodes.length + this.edits.added;
+  }
+
   get isEdited() {
     return Object.keys(this.edits.nodes).length + Object.keys(this.edits.header).length > 0;
   }
@@ -143,7 +148,7 @@ export class Tree {
     const children = this.children(parent);
     const known = children.find((child) => this.at(child).steps === steps);
     if (known) return known;
-    const node = this.base.value.nodes.length + this.edits.added;
+    const node = this.size;
     this.edits.added += 1;
     this.edit(node, { parent, steps });
     this.edit(parent, { children: [...children, node] });

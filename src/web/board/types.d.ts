@@ -47,8 +47,11 @@ interface OpenedFile extends Omit<Result<"read">, "record" | "number"> {
 }
 
 interface PlayedGame {
-  /** Where it began. */
+  /** In which of the file's games it began, and where. */
+  number: number;
   from: Place;
+  /** The nodes from this number on are younger than the game, so that undo may remove them. */
+  firstNew: number;
   /** The service's last word on it. */
   report: Omit<Result<"session">, "position">;
   /** It is the record's own game, and not a variation. */
@@ -87,6 +90,8 @@ interface KeptProof {
   solution?: Result<"solve">;
   /** A whole proof, or the work on it so far. */
   whole?: Part<Result<"prove">>;
+  /** The whole proof is in no file. */
+  isUnsaved?: boolean;
   /** The milliseconds of the last run on the whole proof. */
   time?: number;
 }

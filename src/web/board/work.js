@@ -1,9 +1,12 @@
 // @ts-check
 // Which work the page shows, where it stands in it, and keeping both.
 
+import { ask } from "./dialog.js";
+import { h } from "./dom.js";
 import { Refused, request } from "./engine.js";
-import { act, blankHere, redraw, set, state } from "./state.js";
+import { Declined, act, blankHere, redraw, set, state } from "./state.js";
 import { entries, load, newKey, recall, remember, store, tidy } from "./storage.js";
+import { t } from "./texts.js";
 import { ROOT, Tree } from "./tree.js";
 
 /** @import { Entry } from "./storage.js" */
@@ -39,7 +42,14 @@ export const newWork = (first, more = {}) => ({
 });
 
 /** @param {Work} work */
-export function kindOf(work) {
+export const hasUnsaved = (work) => work.isUnsaved || Boolean(work.proofs?.whole?.isUnsaved);
+
+/** @param {Work} work */
+const isUntouched = (work) =>
+  !(work.isUnsaved || work.name || work.review || work.tables || work.proofs || work.puzzle?.played.length);
+
+/** @param {Work} work */
+function kindOf(work) {
   if (work.puzzle) return "puzzle";
   if (work.lesson != null) return "lesson";
   return work.task == null ? "game" : "task";
@@ -55,7 +65,7 @@ export function storeWork(work, node, key, replaced) {
     name,
     board,
     moves: shown.path(shown.gameEnd).length - 1,
-    isUnsaved: work.isUnsaved,
+    isUnsaved: hasUnsaved(work),
   };
   return store({ key, id: work.id, summary, steps: shown.stepsTo(node) }, work, replaced);
 }
@@ -130,8 +140,7 @@ function adopt(work, keys, { node, position }) {
   const old = state.work;
   if (old?.id !== work.id) {
     // An untouched game or puzzle gives way to the next.
-    const isSpent =
-      old && !old.isUnsaved && !old.name && !old.tables && !old.proofs && kindOf(old) === kindOf(work);
+    const isSpent = old && isUntouched(old) && kindOf(old) === kindOf(work);
     state.earlier = isSpent ? state.earlier : (old?.id ?? null);
     if (isSpent) tidy(keeping.keys).catch(() => {});
     Object.assign(state.analysis, { job: null, walked: null, offers: null });
@@ -142,9 +151,17 @@ function adopt(work, keys, { node, position }) {
   stand(node, position);
 }
 
+/** Throws unless the present work is stored, or its user lets it go. */
+async function ensureKept() {
+  if (!keeping.hasFailed || !state.work || !hasUnsaved(state.work)) return;
+  if (!(await ask(t("file.not-saved"), h("p", {}, t("file.not-kept")), "file.let-go"))) throw new Declined();
+}
+
 /** Shows a new work. The present one stays among the recent ones. @param {Work} work */
 export async function begin(work, node = ROOT) {
-  adopt(work, [], await landing(work, node));
+  const start = await landing(work, node);
+  await ensureKept();
+  adopt(work, [], start);
   keep();
 }
 
@@ -158,6 +175,7 @@ export async function resume(key, steps) {
     work.trees[Number(number)] = new Tree(base, edits);
   const shown = work.trees[work.number];
   const start = await landing(work, shown.follow(steps).at(-1) ?? ROOT);
+  await ensureKept();
   // What has been typed here meanwhile is a work of its own.
   if (work.id === old?.id && keeping.keys.at(-1) !== oldKey) return false;
   adopt(work, [key], start);

@@ -4,7 +4,7 @@
 import { button, card, faint, h, select, smallRow } from "../dom.js";
 import { arrange, askLabel, playLine, setUp } from "../edit.js";
 import { about, searchThreads } from "../engine.js";
-import { query } from "../queries.js";
+import { forget, query } from "../queries.js";
 import { askPlayFromHere } from "../setup.js";
 import { set, state } from "../state.js";
 import { t } from "../texts.js";
@@ -88,7 +88,12 @@ export function analyseView() {
 
   const hasOtherWork = questions.isBusy || proof.isBusy || table.isBusy;
   const isPaused =
-    !analysis.isLive || hasOtherWork || analysis.walked != null || state.isMoving || Boolean(position.end);
+    !analysis.isLive ||
+    hasOtherWork ||
+    analysis.walked != null ||
+    state.isMoving ||
+    document.hidden ||
+    Boolean(position.end);
   const fields = {
     ...placeOf(),
     lines: analysis.lineCount,
@@ -102,6 +107,7 @@ export function analyseView() {
   const isThinking = hasOtherWork || live.isBusy || (analysis.isLive && state.isMoving);
   const toggle = () => {
     set(analysis, { isLive: !isThinking, job: null, walked: isThinking ? analysis.walked : null });
+    if (live.result || live.error) forget("lines");
     if (hasOtherWork || !isThinking) here.question = null;
   };
 

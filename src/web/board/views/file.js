@@ -48,9 +48,8 @@ function pickFile({ target }) {
 /** @param {string[] | null | undefined} names */
 const players = (names) => (names?.some(Boolean) ? names.map((name) => name || "?").join(" – ") : "");
 
-/** How the record says that its game ended. */
-export function resultText() {
-  const { result, cause } = tree().header;
+/** @param {Pick<StoredRecord, "result" | "cause">} outcome */
+export function resultText({ result, cause }) {
   const [first, second] = state.position.sides;
   return result && endText({ cause, winner: result === "1-0" ? first : result === "0-1" ? second : null });
 }
@@ -59,7 +58,7 @@ export function resultText() {
 function games({ games, count }) {
   const options = games.map((game, at) => [
     at + 1,
-    `${at + 1}. ${"error" in game ? t("file.broken") : players(game.players) || game.title}`,
+    `${at + 1}. ${"error" in game ? t("file.broken") : players(game.players) || game.title || t("recent.game")}`,
   ]);
   return [
     games.length > 1 &&
@@ -89,7 +88,7 @@ function assumptions({ assumed, encoding, source }) {
         encoding,
         (encoding) => assume({ encoding }),
       ),
-  ].filter(Boolean);
+  ].flatMap((control) => control || []);
   return fields.length > 0 && smallRow(faint(t("file.assumed")), fields);
 }
 
@@ -97,11 +96,11 @@ export function fileCard() {
   const { work, earlier } = state;
   const file = work.file?.value;
   const { board, players: names } = tree().header;
-  const name = players(names) || work.name;
+  const name = players(names) || work.name || (work.puzzle && t("recent.puzzle"));
   const facts = [
     boardTitle(board),
     openingName(state.position),
-    resultText(),
+    resultText(tree().header),
     work.isUnsaved && t("file.not-saved"),
   ];
   const open = (/** @type {any} */ event) =>

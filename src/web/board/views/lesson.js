@@ -3,8 +3,7 @@
 
 import { button, faint, h, row } from "../dom.js";
 import { startGame } from "../setup.js";
-import { say } from "../stage.js";
-import { act, state } from "../state.js";
+import { act, set, state } from "../state.js";
 import { enter, returnToGame } from "../tabs.js";
 import { t } from "../texts.js";
 import { ROOT, Tree } from "../tree.js";
@@ -40,7 +39,10 @@ export function lessonView(lesson) {
     keep();
   };
   /** @param {string} move */
-  const move = (move) => (wanted.test(move) ? actInTree(() => play(move)) : say(t("lesson.again")));
+  const move = (move) =>
+    wanted.test(move)
+      ? actInTree(() => play(move))
+      : set(state.here, { chosen: null, caption: t("lesson.again") });
   const next = () =>
     isLast
       ? startGame({ board: { game: "dosa", size: 5, first: "red" }, level: 1 })

@@ -2,7 +2,7 @@
 // The card with the moves. It shows one line and its forks, so its cost does not grow with the tree.
 
 import { button, card, h, smallRow } from "../dom.js";
-import { go, promote, remove, setComment } from "../edit.js";
+import { canRestore, go, promote, remove, restore, setComment } from "../edit.js";
 import { state } from "../state.js";
 import { t } from "../texts.js";
 import { ROOT } from "../tree.js";
@@ -79,6 +79,7 @@ export function movesCard() {
       button("moves.promote", promote, { disabled: isInGame }),
       button("moves.delete", remove, { disabled: state.node === ROOT }),
     ),
+    canRestore() && smallRow(button("moves.restore", restore)),
     h("div", { class: "moves", role: "group", "aria-label": t("moves.title") }, links()),
     h("textarea", attributes, tree().at(state.node).comment),
   );

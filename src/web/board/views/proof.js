@@ -11,7 +11,7 @@ import { set, state } from "../state.js";
 import { Part } from "../storage.js";
 import { t } from "../texts.js";
 import { moveIn, sideName } from "../words.js";
-import { actInTree, keep, keepUnsaved, nodeAt, placeOf, show, tree } from "../work.js";
+import { actInTree, keep, nodeAt, placeOf, show, tree } from "../work.js";
 import { rings, waiting } from "./lines.js";
 
 const SOLVE_TIME = 60_000;
@@ -50,9 +50,9 @@ function proving(proof) {
   const time = Math.min(LONGEST_RUN, 2 * (proof.time ?? FIRST_RUN / 2));
   /** @param {Result<"prove">} result */
   const onResult = (result) => {
-    Object.assign(proof, { whole: new Part(result), time });
+    Object.assign(proof, { whole: new Part(result), time, isUnsaved: true });
     if (result.result === "proved" || result.stopped !== "time") state.analysis.job = null;
-    keepUnsaved();
+    keep();
   };
   const fields = {
     ...proof.place,
@@ -173,7 +173,11 @@ function keptWhole(proof) {
   const node = nodeAt(proof.place);
   const side = sideName(proof.winner);
   const moves = proof.place.position.filter(Boolean).join(" ") || t("moves.start");
-  const saving = button("proof.save", () => downloadBytes(whole.file, "proof"));
+  const saving = button("proof.save", () => {
+    downloadBytes(whole.file, "proof");
+    proof.isUnsaved = false;
+    keep();
+  });
   if (whole.result === "proved") {
     return [
       h("p", { class: "good" }, t("proof.whole", { side, moves, lemmas: whole.lemmas })),

@@ -4,7 +4,8 @@
 import { button, card, faint, h, select, smallRow } from "../dom.js";
 import { go, playLine } from "../edit.js";
 import { searchThreads } from "../engine.js";
-import { query } from "../queries.js";
+import { forget, query } from "../queries.js";
+import { outcomeAt } from "../session.js";
 import { askPlayFromHere } from "../setup.js";
 import { set, state } from "../state.js";
 import { counted, t } from "../texts.js";
@@ -43,18 +44,17 @@ function keptReview() {
 /** @param {number} end The last node of the line. */
 function reviewing(end) {
   const place = placeOf(end);
-  const { result, cause, imposed } = tree().header;
+  const { imposed } = tree().header;
   /** @param {Result<"review">} found */
   const onResult = ({ moves, losing_move: losing }) => {
     state.work.review = { place, moves, losing };
     state.review.wanted = null;
     keep();
   };
-  const outcome = end === tree().gameEnd && { result, cause };
   return query(
     "review",
     "review",
-    { ...place, ...outcome, imposed, time_ms: state.review.time, threads: searchThreads() },
+    { ...place, ...outcomeAt(end), imposed, time_ms: state.review.time, threads: searchThreads() },
     { onResult },
   );
 }
@@ -198,10 +198,10 @@ function summary(review) {
       content,
     );
   });
-  const isOfGame = nodeAt(review.place) === tree().gameEnd;
+  const outcome = outcomeAt(nodeAt(review.place));
   return [
-    isOfGame
-      ? resultText() && h("p", { class: "lead" }, resultText())
+    outcome
+      ? resultText(outcome) && h("p", { class: "lead" }, resultText(outcome))
       : [
           h("p", { class: "bad" }, t("review.other")),
           smallRow(button("review.game", () => run(tree().gameEnd))),
@@ -218,7 +218,10 @@ function summary(review) {
 }
 
 /** @param {number} end */
-const run = (end) => set(state.review, { wanted: placeOf(end), isStopped: false });
+function run(end) {
+  forget("review");
+  set(state.review, { wanted: placeOf(end), isStopped: false });
+}
 
 /** @returns {View} */
 export function reviewView() {

@@ -17,7 +17,7 @@ import { lineMarks, list, rings, waiting } from "./lines.js";
 
 const FIRST_SEARCH = 1000;
 const LONGEST_SEARCH = 128_000;
-/** No opening rule has a decision after so many stones. */
+/** The choice of an opening rule is offered up to so many stones. */
 const OPENING_STONES = 5;
 
 /** The table of the present position, or else of the latest one on the way to it. */
@@ -137,7 +137,7 @@ function shown(result, { place, declared }, node) {
   }
   const { advice, table } = result;
   const { offers } = state.analysis;
-  const hasFourth = made > 3;
+  const hasFourth = place.position.includes(advice.fourth);
   const before = [
     ...(declared ? [`declare:${declared}`] : []),
     ...(hasFourth || !offers ? [] : [offers.fourth]),

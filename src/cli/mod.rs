@@ -11,6 +11,7 @@ mod diagram;
 mod dosa;
 mod filter;
 mod games;
+mod ladder;
 mod language;
 mod manual;
 mod matches;
@@ -21,6 +22,7 @@ mod play;
 mod position;
 mod prove;
 mod puzzles;
+mod rate;
 mod review;
 mod samples;
 mod selfplay;
@@ -63,6 +65,10 @@ enum Command {
     Merge(matches::Merge),
     Report(matches::Report),
     Check(check::Check),
+    Rate(Box<rate::Rate>),
+    /// Look after the ladder of `rate`
+    #[command(subcommand, hide = true)]
+    Ladder(ladder::Ladder),
     Openings(openings::Openings),
     Bench(bench::Bench),
     #[command(subcommand)]
@@ -126,6 +132,8 @@ fn run() -> ExitCode {
         Command::Merge(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Rate(command) => command.run(),
+        Command::Ladder(command) => command.run(),
         Command::Openings(command) => command.run(),
         Command::Tune(command) => command.run(),
         Command::Bench(command) => command.run(),

@@ -32,6 +32,8 @@ mod play;
 mod proof_files;
 mod proofs;
 mod puzzles;
+#[cfg(unix)]
+mod rating;
 mod reading;
 mod records;
 #[cfg(unix)]

@@ -16,7 +16,7 @@ use crate::text::one_line;
 #[serde_with::apply(Option => #[serde(deserialize_with = "one")], Vec => #[serde(deserialize_with = "many")])]
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct EngineOptions {
+pub(in crate::cli) struct EngineOptions {
     #[serde(alias = "cmd")]
     command: Option<String>,
     /// More arguments, taken as they are.
@@ -47,7 +47,7 @@ impl Settings for EngineOptions {
 }
 
 /// The keys and values in an engine's words. The first word is its command, unless one says `cmd=`.
-pub(super) fn entries(words: &[String]) -> Result<Vec<(String, Value)>, Usage> {
+pub(in crate::cli) fn entries(words: &[String]) -> Result<Vec<(String, Value)>, Usage> {
     let is_keyed = words.iter().any(|word| word.starts_with("cmd="));
     let entry = |(at, word): (usize, &String)| match word.split_once('=') {
         _ if at == 0 && !is_keyed => Ok(("cmd".into(), word.as_str().into())),
@@ -59,7 +59,7 @@ pub(super) fn entries(words: &[String]) -> Result<Vec<(String, Value)>, Usage> {
 
 impl EngineOptions {
     /// One without a name gets it at its audition.
-    fn entrant(self, shared: &LimitOptions, is_dosa: bool) -> anyhow::Result<Entrant> {
+    pub fn entrant(self, shared: &LimitOptions, is_dosa: bool) -> anyhow::Result<Entrant> {
         let command = self.command.ok_or_else(|| Usage("it has no command".into()))?;
         let base = self.base.join(".");
         let (mut file, arguments) =

@@ -13,7 +13,7 @@ const DEFAULT_TURN: u64 = 100;
 #[serde_with::apply(Option => #[serde(deserialize_with = "one")])]
 #[derive(Args, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-pub(super) struct LimitOptions {
+pub(in crate::cli) struct LimitOptions {
     /// Time for a move [default, if nothing else limits it: 100ms]
     #[arg(long, value_name = "TIME")]
     pub turn_time: Option<Millis>,

@@ -2,12 +2,12 @@
 
 mod arguments;
 mod config;
-mod engines;
+pub(super) mod engines;
 mod follow;
-mod limits;
+pub(super) mod limits;
 mod planning;
 mod text;
-mod values;
+pub(super) mod values;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, mpsc};

@@ -13,7 +13,7 @@ use crate::cli::output::Usage;
 
 /// A whole number in a range.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Bounded<const LEAST: u64, const MOST: u64>(pub u64);
+pub(in crate::cli) struct Bounded<const LEAST: u64, const MOST: u64>(pub u64);
 
 pub(super) type Count<const MOST: u64> = Bounded<1, MOST>;
 
@@ -30,7 +30,7 @@ impl<const LEAST: u64, const MOST: u64> FromStr for Bounded<LEAST, MOST> {
 
 /// A time that is written with its unit.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Millis(pub u64);
+pub(in crate::cli) struct Millis(pub u64);
 
 impl FromStr for Millis {
     type Err = &'static str;
@@ -41,7 +41,7 @@ impl FromStr for Millis {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Bytes(pub u64);
+pub(in crate::cli) struct Bytes(pub u64);
 
 impl FromStr for Bytes {
     type Err = &'static str;
@@ -53,7 +53,7 @@ impl FromStr for Bytes {
 
 /// An INFO line for an engine.
 #[derive(Clone, PartialEq)]
-pub(super) struct Info {
+pub(in crate::cli) struct Info {
     pub key: String,
     pub value: String,
 }
@@ -71,7 +71,7 @@ impl FromStr for Info {
 }
 
 /// Settings of which any may be left out.
-pub(super) trait Settings: Default + DeserializeOwned {
+pub(in crate::cli) trait Settings: Default + DeserializeOwned {
     /// These settings, with those of `fallback` where they say nothing.
     fn or(self, fallback: Self) -> Self;
 

@@ -9,7 +9,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::analysis::{Analyst, Error};
-use crate::api::{Client, Id, Message, Reply, Request, Task};
+use crate::api::{Client, Id, Message, OutsideEngine, Reply, Request, Task};
 use crate::jobs::lock;
 
 /// While the open requests hold more memory than this, the sender of the next one waits.
@@ -79,6 +79,8 @@ pub(crate) struct Service {
     searchers: Workers,
     /// For the requests that search nothing, so that they never wait for those that do.
     clerk: Workers,
+    /// It takes the place of the analysts' own engines.
+    outside: Option<Arc<dyn OutsideEngine>>,
     open: Arc<Open>,
 }
 
@@ -88,8 +90,14 @@ impl Service {
         Ok(Self {
             searchers: Workers::start(jobs, &analyst)?,
             clerk: Workers::start(1, &analyst)?,
+            outside: None,
             open: Arc::default(),
         })
+    }
+
+    /// From now on `engine` gets the requests that search.
+    pub fn search_with(&mut self, engine: Arc<dyn OutsideEngine>) {
+        self.outside = Some(engine);
     }
 
     /// Every `line` gets exactly one last message. Returns the flag that stops its work.
@@ -118,13 +126,14 @@ impl Service {
     fn enqueue(&self, request: Request, mut caller: Caller) {
         let workers = if request.searches() { &self.searchers } else { &self.clerk };
         let analysts = workers.analysts.clone();
+        let outside = self.outside.clone();
         let open = self.open.clone();
         self.spawn(workers, request.bytes, move || {
             let last = if caller.should_stop() {
                 Message { cancelled: true, ..Message::last(request.id, Err(Error::Stopped)) }
             } else {
                 let mut analyst = lock(&analysts).pop().expect("each thread has brought one");
-                let last = request.answer(&mut analyst, &mut caller);
+                let last = request.answer(&mut analyst, outside.as_deref(), &mut caller);
                 lock(&analysts).push(analyst);
                 last
             };
@@ -148,7 +157,7 @@ impl Service {
     }
 
     /// Waits until every request has its answer.
-    pub fn finish(self) {
+    pub fn finish(&self) {
         self.open.wait_until_at_most(0);
     }
 }

@@ -10,7 +10,7 @@ use crate::renju::{Rule, Size};
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct About {
-    program: &'static str,
+    pub(super) program: String,
     kernels: &'static str,
     cores: usize,
     book: bool,
@@ -31,7 +31,7 @@ struct Boards {
 impl About {
     pub(super) fn of(analyst: &Analyst) -> Self {
         Self {
-            program: concat!("Stoneline ", env!("CARGO_PKG_VERSION")),
+            program: concat!("Stoneline ", env!("CARGO_PKG_VERSION")).into(),
             kernels: Isa::detect().name(),
             cores: std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)),
             book: analyst.has_book(),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::about::About;
+use super::outside::OutsideAnswer;
 use crate::analysis::{Answer, Error, ErrorKind, Observer, Progress, ReadFile, SessionReport, WrittenFile};
 use crate::engine::Instant;
 use crate::game::ErrorDetails;
@@ -58,11 +59,12 @@ pub(crate) enum Content<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 pub(crate) enum Reply {
-    About(About),
+    About(Box<About>),
     Read(Box<ReadFile>),
     Write(WrittenFile),
     Cancel { found: bool },
     Answer(Box<Answer>),
+    Outside(OutsideAnswer),
     Session(Box<SessionReport>),
 }
 

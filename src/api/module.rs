@@ -39,7 +39,7 @@ extern "C" fn answer(length: usize) {
     // SAFETY: the host writes `length` bytes, and `line` has them.
     unsafe { take(line.as_mut_ptr()) };
     let last = match Request::parse(&line) {
-        Ok(request) => ANALYST.with_borrow_mut(|analyst| request.answer(analyst, &mut Host)),
+        Ok(request) => ANALYST.with_borrow_mut(|analyst| request.answer(analyst, None, &mut Host)),
         Err(refusal) => refusal,
     };
     Host.send(&last);

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::about::About;
 use super::fields::Fields;
 use super::message::{Client, Id, Message, Reply, Reporter, VERSION};
+use super::outside::{self, OutsideEngine};
 use crate::analysis::{
     Analyst, Effort, Error, Question, ReadRequest, SessionRequest, Subject, Words, WriteRequest, guarded,
 };
@@ -119,20 +120,39 @@ impl Request {
         }
     }
 
-    /// Sends any progress, and returns the last message.
-    pub fn answer(self, analyst: &mut Analyst, client: &mut dyn Client) -> Message<'static> {
+    /// Sends any progress, and returns the last message. With an `outside` engine, `analyst` never searches.
+    pub fn answer(
+        self,
+        analyst: &mut Analyst,
+        outside: Option<&dyn OutsideEngine>,
+        client: &mut dyn Client,
+    ) -> Message<'static> {
         let mut reporter = Reporter::new(client, &self.id);
         let reply = guarded(|| match self.task {
-            Task::About => Ok(Reply::About(About::of(analyst))),
+            Task::About => {
+                let mut about = About::of(analyst);
+                if let Some(engine) = outside {
+                    about.program = engine.name().into();
+                }
+                Ok(Reply::About(Box::new(about)))
+            }
             Task::Read(request) => Ok(Reply::Read(Box::new(request.read()?))),
             Task::Write(request) => Ok(Reply::Write(request.write()?)),
             // Whoever runs several requests at once has answered this already.
             Task::Cancel(_) => Ok(Reply::Cancel { found: false }),
+            Task::Session(request, _) if outside.is_some() && request.command.searches() => {
+                Err(outside::needs_built_in("this command"))
+            }
             Task::Session(request, effort) => {
                 Ok(Reply::Session(Box::new(request.answer(analyst, &effort, &mut reporter)?)))
             }
             Task::Ask(inquiry) => {
                 let subject = Subject::parse(&inquiry.position.0, &inquiry.setup)?;
+                if let Some(engine) = outside.filter(|_| inquiry.question.searches()) {
+                    let answer =
+                        outside::ask(engine, &subject, &inquiry.question, &inquiry.effort, &mut reporter)?;
+                    return Ok(Reply::Outside(answer));
+                }
                 let answer = analyst.ask(&subject, &inquiry.question, &inquiry.effort, &mut reporter)?;
                 Ok(Reply::Answer(Box::new(answer)))
             }

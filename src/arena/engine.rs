@@ -46,7 +46,7 @@ pub(super) struct Engine<'a> {
     /// Commands to go out with the next request.
     pending: Vec<Command>,
     listens_from: Instant,
-    clock: Option<Duration>,
+    pub clock: Option<Duration>,
     pub slowest: Duration,
 }
 

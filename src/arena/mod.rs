@@ -11,6 +11,7 @@ pub(crate) mod merge;
 pub(crate) mod opening;
 pub(crate) mod openings;
 mod os;
+pub(crate) mod outside;
 mod plain_plan;
 pub(crate) mod plan;
 mod process;

@@ -226,7 +226,7 @@ pub(super) fn opening_request(game: &Game) -> Command {
     }
 }
 
-fn opening_actions(game: &Game, reply: &Reply) -> Option<Vec<Action>> {
+pub(super) fn opening_actions(game: &Game, reply: &Reply) -> Option<Vec<Action>> {
     match reply {
         _ if game.setup().opening_rule == Some(OpeningRule::Swap2) => swap2::actions(game, reply),
         Reply::Opening(actions) => Some(actions.clone()),
@@ -234,7 +234,7 @@ fn opening_actions(game: &Game, reply: &Reply) -> Option<Vec<Action>> {
     }
 }
 
-fn misplaced(reply: &Reply) -> Fault {
+pub(super) fn misplaced(reply: &Reply) -> Fault {
     Fault {
         cause: Cause::IllegalMove,
         detail: format!("\"{}\" is not an answer here", excerpt(&reply.to_string(), 80)),

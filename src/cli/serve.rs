@@ -3,20 +3,26 @@
 use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use clap::Args;
+use clap::{ArgAction, Args};
 
 use super::games::Assumptions;
-use super::options::{BookOption, NetOption, bytes, count};
+use super::matches::lone_entrant;
+use super::options::{BookOption, NetOption, bytes, count, duration};
 use super::output::{Usage, exit_code, json_line, say, stream, warn};
 use crate::api::{MAX_REQUEST_BYTES, Message};
+use crate::arena::outside::OutsideBrain;
 use crate::proof::Proof;
 use crate::record::{Encoding, ReadOptions, Reader};
 use crate::service::{Outlet, Service};
 use crate::store::{self, match_files};
 use crate::text::without_bom;
 use crate::web::server::{Opened, Server, redirect_file};
+
+/// The other limits of an outside brain come with each request.
+const ENGINE_KEYS: [&str; 5] = ["dir", "info", "memory", "settle", "line-end"];
 
 #[derive(Args)]
 struct Engines {
@@ -56,33 +62,64 @@ pub(super) struct Serve {
     /// How many searches run at once [default: the cores, and at least 2]
     #[arg(long, value_parser = count::<usize>(256))]
     jobs: Option<usize>,
+    /// Let this brain answer `move` and `lines`: its command, then its own dir=DIR, info=KEY=VALUE,
+    /// memory=BYTES, settle=TIME or line-end=crlf
+    #[arg(long, value_names = ["CMD", "KEY=VALUE"], num_args = 1.., action = ArgAction::Set)]
+    #[arg(conflicts_with_all = ["jobs", "hash", "net"])]
+    engine: Vec<String>,
+    /// How late that brain's move may be
+    #[arg(long, value_name = "TIME", default_value = "200ms", value_parser = duration, requires = "engine")]
+    tolerance: Duration,
     #[command(flatten)]
     engines: Engines,
 }
 
 impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
-        let service = self.engines.start(self.jobs)?;
-        let outlet: Outlet = Arc::new(|message: &Message| {
-            // With nobody to answer, the searches have no purpose.
-            if let Err(error) = json_line(message).and_then(|line| stream(&line)) {
-                std::process::exit((exit_code(Err(error)) != std::process::ExitCode::SUCCESS).into());
-            }
-        });
-        let mut input = std::io::stdin().lock();
-        let mut line = Vec::new();
-        while input.by_ref().take(MAX_REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut line)? > 0 {
-            if line.len() > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
-                input.skip_until(b'\n')?;
-            }
-            if !without_bom(&line).trim_ascii().is_empty() {
-                service.submit(&line, outlet.clone());
-            }
-            line.clear();
+        if self.engine.is_empty() {
+            return answer_input(&self.engines.start(self.jobs)?, || {});
         }
-        service.finish();
-        Ok(())
+        let entrant = |is_dosa: bool| lone_entrant(&self.engine, &ENGINE_KEYS, is_dosa);
+        let mut service = self.engines.start(Some(1))?;
+        let brain = Arc::new(OutsideBrain::start(entrant(false)?, entrant(true)?, self.tolerance)?);
+        service.search_with(brain.clone());
+
+        // The brain has a process group of its own, so no signal for this program reaches it.
+        let handle = brain.clone();
+        ctrlc::set_handler(move || {
+            handle.kill();
+            std::process::exit(1);
+        })
+        .context("cannot watch for Ctrl-C")?;
+        let handle = brain.clone();
+        let outcome = answer_input(&service, move || handle.kill());
+        brain.close();
+        outcome
     }
+}
+
+/// Answers all of stdin. If stdout fails, the program ends after `before_exit`.
+fn answer_input(service: &Service, before_exit: impl Fn() + Send + Sync + 'static) -> anyhow::Result<()> {
+    let outlet: Outlet = Arc::new(move |message: &Message| {
+        // With nobody to answer, the searches have no purpose.
+        if let Err(error) = json_line(message).and_then(|line| stream(&line)) {
+            before_exit();
+            std::process::exit((exit_code(Err(error)) != std::process::ExitCode::SUCCESS).into());
+        }
+    });
+    let mut input = std::io::stdin().lock();
+    let mut line = Vec::new();
+    while input.by_ref().take(MAX_REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut line)? > 0 {
+        if line.len() > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+        }
+        if !without_bom(&line).trim_ascii().is_empty() {
+            service.submit(&line, outlet.clone());
+        }
+        line.clear();
+    }
+    service.finish();
+    Ok(())
 }
 
 /// Play, analyse and review both games on a board in the browser

@@ -26,6 +26,8 @@ mod manual;
 mod matches;
 mod opening_rules;
 #[cfg(unix)]
+mod outside_engine;
+#[cfg(unix)]
 mod pages;
 mod plain;
 mod play;

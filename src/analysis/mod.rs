@@ -92,8 +92,8 @@ pub use puzzles::{
 pub use question::{Answer, Finding, Question};
 pub use race::{Race, RaceLine, Rank, StoneCell};
 pub use review::{
-    AllowedWin, Freedom, Judgement, MissedWin, Review, ReviewOptions, ReviewReport, ReviewRequest,
-    ReviewedStep, Tilt,
+    AllowedWin, Freedom, Judgement, LossCause, LossSummary, MissedWin, Phase, PlayerLosses, Review,
+    ReviewOptions, ReviewReport, ReviewRequest, ReviewedStep, Tilt,
 };
 pub use scored::{ScoredLine, Search};
 pub use session::{

@@ -2,7 +2,7 @@
 
 use clap::{ArgGroup, Args};
 
-use crate::game::{NamedOpening, Side};
+use crate::game::{BySide, NamedOpening, Side};
 use crate::record::{EndingKind, Fate, GameFacts, GameFilter, GameRecord, Period};
 
 #[derive(Args, Default)]
@@ -64,6 +64,13 @@ impl Filter {
     pub fn passes(&self, record: &GameRecord) -> bool {
         let filter = self.for_files();
         filter.is_empty() || filter.passes(&GameFacts::of(record).map(|name| filter.roles(name)))
+    }
+
+    /// The sides of `record` whose players are asked for.
+    pub fn sides(&self, record: &GameRecord) -> BySide<bool> {
+        let filter = self.for_files();
+        let facts = GameFacts::of(record).map(|name| filter.roles(name));
+        BySide::from_fn(|side| filter.passes_from(side, &facts))
     }
 
     /// The player who is asked for.

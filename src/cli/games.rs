@@ -31,7 +31,7 @@ pub(super) struct Selection {
     #[arg(long)]
     pub encoding: Option<Encoding>,
     #[command(flatten)]
-    filter: Filter,
+    pub filter: Filter,
 }
 
 /// What a file may leave unsaid.

@@ -6,13 +6,13 @@ use std::time::Duration;
 use clap::Args;
 use serde::Serialize;
 
-use super::answer::review_text;
+use super::answer::{losses_text, review_text};
 use super::games::{Assumptions, Chosen, Selection};
 use super::options::{BookOption, ThinkOptions};
 use super::output::{json_line, printable, progress_bar, say_line, stream};
 use super::watch::Steps;
-use crate::analysis::{Analyst, Answer, Finding, Question, ReviewOptions, Subject};
-use crate::record::{self, Format};
+use crate::analysis::{Analyst, Answer, Finding, LossSummary, Question, ReviewOptions, Subject};
+use crate::record::{self, Format, ReadOptions};
 use crate::store::{Draft, Kind, Output, Sources};
 use crate::web;
 
@@ -39,7 +39,10 @@ pub(super) struct ReviewGames {
     sgf: Option<PathBuf>,
     #[command(flatten)]
     book: BookOption,
-    /// Print each game's review as a line of JSON
+    /// Sum up why each player lost: by opening, colour, phase and cause
+    #[arg(long, conflicts_with_all = ["html", "sgf", "threshold"])]
+    summary: bool,
+    /// Print each game's review, or the summary, as a line of JSON
     #[arg(long)]
     json: bool,
     #[command(flatten, next_help_heading = "The search for each move [default: 250ms]")]
@@ -58,6 +61,9 @@ impl ReviewGames {
         self.think.effort(USUAL_TIME).limits()?;
         let options = self.assumptions.read_options(self.selection.encoding);
         let sources = Sources::find(&self.files, &options)?;
+        if self.summary {
+            return self.sum_up(&sources, &options);
+        }
         let inputs = || sources.paths.iter().map(PathBuf::as_path).chain(self.think.net.path());
         let output = |path: &Option<PathBuf>| {
             path.as_deref().map(|path| Output::new(path, Kind::Derived, inputs())).transpose()
@@ -77,6 +83,21 @@ impl ReviewGames {
         if let Some(sgf) = gathered.sgf.filter(|_| gathered.annotated > 0) {
             sgf.commit()?;
         }
+        failures.ensure_none()
+    }
+
+    fn sum_up(&self, sources: &Sources, options: &ReadOptions) -> anyhow::Result<()> {
+        let mut analyst = self.book.given_to(self.think.analyst()?)?;
+        let effort = self.think.effort(USUAL_TIME);
+        let mut summary = LossSummary::default();
+        let failures = self.selection.for_each(sources, options, |path, game| {
+            let name = format!("{}, game {}", path.display(), game.number);
+            let counted = self.selection.filter.sides(&game.record);
+            let subject = Subject::of_branch(game.record, game.last, None)?;
+            let mut steps = Steps(progress_bar(0, 1).with_message(printable(&name)));
+            Ok(summary.add(&subject, counted, &mut analyst, &effort, &mut steps)?)
+        })?;
+        stream(&if self.json { json_line(&summary)? } else { losses_text(&summary) })?;
         failures.ensure_none()
     }
 

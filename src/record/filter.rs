@@ -182,7 +182,7 @@ impl GameFilter {
             && Side::BOTH.into_iter().any(|side| self.passes_from(side, facts))
     }
 
-    fn passes_from(&self, side: Side, facts: &GameFacts<Roles>) -> bool {
+    pub(crate) fn passes_from(&self, side: Side, facts: &GameFacts<Roles>) -> bool {
         let fate = facts.ending.map(|ending| match ending.winner() {
             None => Fate::Draw,
             Some(winner) if winner == side => Fate::Win,

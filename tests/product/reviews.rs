@@ -212,3 +212,75 @@ fn an_observer_stops_every_kind_of_request_that_has_no_limit() {
         Some(Error::Stopped)
     );
 }
+
+/// A match's line for a game of renju.
+fn journal_line(
+    number: usize,
+    players: [&str; 2],
+    result: &str,
+    cause: &str,
+    opening: usize,
+    moves: &str,
+) -> String {
+    let moves: Vec<&str> = moves.split(' ').collect();
+    let game = json!({
+        "version": 1, "number": number, "players": players, "engines": [0, 1], "result": result, "cause": cause,
+        "board": { "game": "renju", "rule": "renju", "size": "15x15", "limit": 200 },
+        "opening": opening, "times": vec![0; moves.len()], "scores": [], "moves": moves,
+        "slowest": [0, 0], "memory": [null, null],
+    });
+    format!("{game}\n")
+}
+
+#[test]
+fn a_summary_names_the_cause_of_each_loss() {
+    let desk = Desk::new();
+    let games = [
+        ("time", "0-1", "time", 3, "h8 h9 i9 a1 a3 a5 a7 a9 a11 a13 a15 c1 c3 c5"),
+        ("foul", "0-1", "double-three", 2, "f8 a1 g8 a4 h6 o1 h7 o4 h8"),
+        ("overlooked-four", "1-0", "five", 6, "a1 h8 a2 h9 a3 g9 a4 g8 a5"),
+        ("allowed-forced-win", "0-1", "five", 6, "h8 c3 i9 d3 i7 e3 o15 f3 g3 b3"),
+        ("missed-forced-win", "0-1", "five", 8, "h8 c3 i8 d3 j8 o15 a15 e3 a13 f3 g3 b3"),
+        ("lost-opening", "1-0", "five", 7, "h8 a1 i8 a3 j8 a5 k8 g8 l8"),
+        ("unexplained", "0-1", "resignation", 3, "h8 h9 i9"),
+    ];
+    let mut journal = String::new();
+    for (&(name, result, cause, opening, moves), number) in games.iter().zip(1..) {
+        let players = if result == "0-1" { [name, "Winner"] } else { ["Winner", name] };
+        journal += &journal_line(number, players, result, cause, opening, moves);
+    }
+    desk.write("games.jsonl", journal);
+    let line = "review games.jsonl --summary --nodes 2000";
+    let summary = desk.run(&format!("{line} --json")).json();
+    let player = |name: &str| {
+        summary["players"].as_array().unwrap().iter().find(|player| player["name"] == name).unwrap()
+    };
+    for (name, ..) in games {
+        assert_eq!(player(name)["by_cause"], json!({ name: 1 }));
+    }
+    assert_eq!([&player("Winner")["games"], &player("Winner")["lost"]], [7, 0]);
+    assert_eq!(player("foul")["by_opening"], json!({ "f8 a1": 1 }));
+    assert_eq!(player("overlooked-four")["by_phase"], json!({ "opening": 1 }));
+    let on_time = json!({
+        "name": "time", "games": 1, "lost": 1, "by_opening": { "D4 Kagetsu": 1 },
+        "by_colour": { "black": 1 }, "by_phase": { "middle": 1 }, "by_cause": { "time": 1 },
+    });
+    assert_eq!(desk.run(&format!("{line} --player time --json")).json(), json!({ "players": [on_time] }));
+    let text = desk.run(&format!("{line} --color white --result loss")).text();
+    assert_has(&text, &["lost-opening lost 1 of 1 game", "opening (moves 1 to 12)"]);
+    assert!(!text.contains("Winner"));
+}
+
+#[test]
+fn a_summary_counts_every_loss_of_a_dosa_match_once() {
+    let desk = Desk::new();
+    let engines = "--engine 'stoneline --player racer' --engine 'stoneline --player random'";
+    let played = desk.run(&format!("match --game dosa --size 5 {engines} --games 2 --out m --json")).json();
+    let summary = desk.run("review m --summary --engine random --nodes 200 --json").json();
+    let [random] = &summary["players"].as_array().unwrap()[..] else { panic!("{summary}") };
+    assert_eq!([&random["lost"], &played["engines"][1]["losses"]], [2, 2]);
+    assert_eq!(random["by_colour"], json!({ "red": 1, "white": 1 }));
+    for table in ["by_opening", "by_phase", "by_cause"] {
+        assert_eq!(random[table].as_object().unwrap().values().filter_map(Value::as_u64).sum::<u64>(), 2);
+    }
+}

@@ -15,7 +15,7 @@ use crate::renju::Method;
 /// Every position of a game is kept while it is reviewed.
 const MAX_MOVES: usize = 2000;
 /// A side whose best move leaves it this chance is still in the game.
-const ALIVE: f64 = 0.25;
+pub(super) const ALIVE: f64 = 0.25;
 /// A smaller cost is the search's noise, and loses no game.
 const LEAST_COST: f64 = 0.05;
 /// A move that keeps this chance has not thrown a win away, though the search cannot prove it.

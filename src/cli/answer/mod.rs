@@ -11,6 +11,6 @@ mod whole;
 
 pub(super) use book::games_text;
 pub(super) use lines::search_text;
-pub(super) use review::review_text;
+pub(super) use review::{losses_text, review_text};
 pub(super) use solution::solution_text;
 pub(super) use whole::{finding_text, marks, summary_text};

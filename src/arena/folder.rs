@@ -40,6 +40,10 @@ pub(crate) fn stored_plan(folder: &Path) -> anyhow::Result<Plan> {
     Plan::load(&folder.join(PLAN))
 }
 
+pub(crate) fn has_games(folder: &Path) -> bool {
+    fs::metadata(folder.join(JOURNAL)).is_ok_and(|journal| journal.len() > 0)
+}
+
 /// Whether a match is being played in `folder` now.
 pub(crate) fn is_in_use(folder: &Path) -> bool {
     File::open(folder.join(LOCK))
@@ -54,9 +58,8 @@ impl Claim {
     }
 
     pub(super) fn stored(&self) -> anyhow::Result<Option<Stored>> {
-        let has_games = fs::metadata(self.path.join(JOURNAL)).is_ok_and(|journal| journal.len() > 0);
         let plan = match stored_plan(&self.path) {
-            Err(_) if !has_games => return Ok(None),
+            Err(_) if !has_games(&self.path) => return Ok(None),
             plan => plan?,
         };
         let numbers: BTreeSet<u64> =

@@ -14,7 +14,7 @@ pub(super) fn grow(stored: &Plan, mut wanted: Plan, played: u64) -> anyhow::Resu
     ensure_extends(stored, &wanted)?;
     ensure!(stored.shard == wanted.shard, "shard was {}, and is now {}", stored.shard, wanted.shard);
     for ((old, new), number) in stored.engines.iter().zip(&mut wanted.engines).zip(1..) {
-        ensure_same_build(old, new).with_context(|| format!("engine {number} has changed"))?;
+        ensure_same_build(old, new).with_context(|| format!("engine {number} has changed ({})", old.name))?;
         new.name.clone_from(&old.name);
         // A file that appears later is one that the engine writes.
         if let Some((files, known)) = new.file.files.as_mut().zip(old.file.files.as_ref()) {
@@ -22,7 +22,8 @@ pub(super) fn grow(stored: &Plan, mut wanted: Plan, played: u64) -> anyhow::Resu
         }
         new.file.take_stamps(&new.arguments);
     }
-    wanted.history = stored.history.clone();
+    let History { left_out, any_order, .. } = std::mem::take(&mut wanted.history);
+    wanted.history = History { left_out, any_order, ..stored.history.clone() };
     wanted.keep_numbers_of(stored)?;
     if wanted.sprt != stored.sprt && played > 0 {
         wanted.history.earlier_sprts.extend(stored.sprt);
@@ -88,7 +89,7 @@ fn named_file(entrant: &Entrant, argument: usize) -> Option<&NamedFile> {
 }
 
 /// A file may be named by another path, since its content is what counts.
-fn has_same_arguments(old: &Entrant, new: &Entrant) -> bool {
+pub(super) fn has_same_arguments(old: &Entrant, new: &Entrant) -> bool {
     let option = |argument: &str| argument.split_once('=').map(|(option, _)| option.to_owned());
     let is_same = |at: usize| {
         let are_files = named_file(old, at).is_some() && named_file(new, at).is_some();

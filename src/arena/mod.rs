@@ -1,13 +1,16 @@
 //! Matches between engines: processes, the referee, the schedule, statistics and records.
 
 pub(crate) mod audition;
+pub(crate) mod bots;
 pub(crate) mod check;
 mod engine;
 mod export;
 pub(crate) mod folder;
 mod growth;
 mod journal;
+pub(crate) mod league;
 pub(crate) mod merge;
+pub(crate) mod names;
 pub(crate) mod opening;
 pub(crate) mod openings;
 mod os;
@@ -20,6 +23,7 @@ pub(crate) mod rate;
 mod ratings;
 mod referee;
 pub(crate) mod report;
+pub(crate) mod roster;
 pub(crate) mod runner;
 pub(crate) mod schedule;
 pub(crate) mod statistics;

@@ -21,6 +21,8 @@ use crate::store;
 
 pub(crate) const VERSION: u32 = 1;
 pub(crate) const MAX_ENGINES: usize = 200;
+/// How many milliseconds late a move may be, outside a league.
+pub(crate) const DEFAULT_TOLERANCE: u64 = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -69,6 +71,13 @@ pub(crate) struct Entrant {
 }
 
 impl Entrant {
+    /// Whether both start the same program with the same arguments in the same folder.
+    pub fn has_command_of(&self, other: &Self) -> bool {
+        self.file.path == other.file.path
+            && self.file.dir == other.file.dir
+            && self.arguments == other.arguments
+    }
+
     /// The protocol promises CRLF, and some Windows brains read nothing else. Scripts expect LF.
     pub fn line_end(&self) -> &'static str {
         let is_exe = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("exe"));
@@ -113,6 +122,28 @@ pub(crate) struct History {
     /// The games that there were when the present SPRT was set. It is judged from there on.
     pub sprt_from: u64,
     pub warnings: Vec<String>,
+    /// Those that could not play in the latest run.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
+    /// Engines may have joined in another order than the command's, so their places do not identify them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub any_order: bool,
+}
+
+/// An engine that cannot start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LeftOut {
+    pub name: String,
+    pub cause: String,
+    /// In the plan's list, if it joined in an earlier run.
+    #[serde(skip)]
+    pub place: Option<usize>,
+}
+
+impl std::fmt::Display for LeftOut {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{} is left out: {}", self.name, self.cause)
+    }
 }
 
 /// Ends a game once both engines have agreed on a score for this many moves each.

@@ -11,6 +11,22 @@ use serde::{Deserialize, Serialize};
 /// The command that stands for this program's own brain.
 pub(crate) const OWN_BRAIN: &str = "stoneline";
 
+/// The command that runs a file with each ending. Of several names, the first that is installed counts.
+const INTERPRETERS: [(&[&str], &[&str], &[&str]); 9] = [
+    (&["py", "pyw", "pyz"], if cfg!(windows) { &["python", "py"] } else { &["python3", "python"] }, &[]),
+    (&["js", "mjs", "cjs"], &["node"], &[]),
+    (&["jar"], &["java"], &["-jar"]),
+    (&["sh"], &["sh"], &[]),
+    (&["rb"], &["ruby"], &[]),
+    (&["pl"], &["perl"], &[]),
+    (&["lua"], &["lua"], &[]),
+    (&["php"], &["php"], &[]),
+    (if cfg!(windows) { &[] } else { &["exe"] }, &["wine"], &[]),
+];
+/// Of further files that another program runs.
+const OTHER_SCRIPT_ENDINGS: [&str; 12] =
+    ["bash", "bat", "cmd", "dll", "exe", "go", "java", "jl", "ps1", "r", "ts", "wasm"];
+
 /// Where an engine is on this machine, and which version it is. Shards of one match may differ in it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Installation {
@@ -46,10 +62,34 @@ pub(crate) struct NamedFile {
 type Stamp = (u64, SystemTime);
 
 /// Splits a command at spaces, except inside quotes. No shell is involved.
-fn split(command: &str) -> anyhow::Result<Vec<String>> {
+pub(crate) fn split(command: &str) -> anyhow::Result<Vec<String>> {
     // On Windows a backslash parts folders, and escapes nothing.
     let command = if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() };
     shlex::split(&command).with_context(|| format!("a quote is never closed in {command}"))
+}
+
+/// In lower case, or empty.
+pub(super) fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether its ending is that of a file which another program runs.
+pub(super) fn is_script(path: &Path) -> bool {
+    let ending = ending(path);
+    OTHER_SCRIPT_ENDINGS.contains(&ending.as_str())
+        || INTERPRETERS.iter().any(|(endings, ..)| endings.contains(&ending.as_str()))
+}
+
+/// The words that come before a file with this `ending` in the command that runs it.
+pub(super) fn interpreter(ending: &str) -> Option<Vec<String>> {
+    let (_, names, options) = INTERPRETERS.iter().find(|(endings, ..)| endings.contains(&ending))?;
+    let name = names.iter().find(|name| installed(name).is_some()).unwrap_or(&names[0]);
+    Some([name].into_iter().chain(*options).map(|word| word.to_string()).collect())
+}
+
+/// The program of this name on the PATH.
+pub(super) fn installed(name: &str) -> Option<PathBuf> {
+    std::path::absolute(which::which(name).ok()?).ok()
 }
 
 /// `name` from `base`, or for a bare name also on PATH or beside this program.
@@ -133,6 +173,11 @@ pub(crate) fn path_texts(argument: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Installation {
+    /// The program at `path` with the working folder `dir`, and no checksum yet.
+    pub(super) fn at(path: PathBuf, dir: PathBuf) -> Self {
+        Self { path, dir, ..Self::default() }
+    }
+
     /// The file that `argument` names. A log is no part of a version.
     pub fn file_named(&self, argument: &str) -> Option<PathBuf> {
         let is_log = |path: &PathBuf| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("log"));

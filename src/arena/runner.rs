@@ -78,9 +78,11 @@ pub(crate) fn run(
     let plan = folder.plan.clone();
     let schedule = plan.schedule();
     let done: FxHashSet<u64> = folder.numbers().collect();
+    let absent: Vec<usize> = plan.history.left_out.iter().filter_map(|left_out| left_out.place).collect();
     let fixtures = schedule
         .fixtures()
         .filter(|fixture| !done.contains(&fixture.number))
+        .filter(|fixture| !fixture.engines.0.iter().any(|engine| absent.contains(engine)))
         .take_while(|_| !watchdog.is_halted());
     let worker = || {
         let mut table = Table::new(&plan, watchdog);

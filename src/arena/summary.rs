@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::journal::Snapshot;
-use super::plan::{Anchor, Plan};
+use super::plan::{Anchor, LeftOut, Plan};
 use super::ratings::{Meeting, Rating, ratings};
 use super::schedule::{Schedule, pairings};
 use super::statistics::{Hypothesis, Pairs, Sprt, elo};
@@ -90,6 +90,7 @@ pub(crate) struct Summary {
     pub sprt: Option<Test>,
     /// Why the figures may not mean what they seem to.
     pub warnings: Vec<String>,
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Figures {
@@ -206,6 +207,7 @@ impl Summary {
                 accepted,
             }),
             warnings: warnings(plan),
+            left_out: plan.history.left_out.clone(),
         }
     }
 }

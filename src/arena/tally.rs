@@ -18,7 +18,7 @@ pub(crate) struct Results {
 }
 
 impl Results {
-    fn add(&mut self, half_points: usize) {
+    pub fn add(&mut self, half_points: usize) {
         match half_points {
             0 => self.losses += 1,
             1 => self.draws += 1,

@@ -103,6 +103,7 @@ function notes() {
   return [
     facts.filter(Boolean).map((text) => html("p", { class: "faint" }, text)),
     summary.warnings.map((warning) => html("p", { class: "bad" }, `Warning: ${warning}.`)),
+    summary.left_out.map(({ name, cause }) => html("p", { class: "bad" }, `${name} is left out: ${cause}`)),
   ];
 }
 

@@ -107,3 +107,36 @@ fn suggestions_wordy_oks_and_crlf_readers_play() {
         "CRLF"
     );
 }
+
+#[test]
+fn every_league_is_checked_and_rehearsed() {
+    let desk = Desk::new();
+    // It passes the short checks, and crashes in a real game on the large board.
+    let crash = "assert size < 20 or not games; x, y = choose";
+    let bot = GOMOKU
+        .replace("    size = 15\n", "    size, games = 15, False\n")
+        .replace(
+            "        if command == \"START\"",
+            "        games |= 'MATCH 1000000' in rest\n        if command == \"START\"",
+        )
+        .replace("x, y = choose", crash);
+    desk.write("bot.py", bot);
+    let run = desk.run("check 'python3 bot.py' settle=0ms --league all --rehearse 1 --turn-time 5s --json");
+    let verdict: Value = run.fails(1, "in renju, freestyle20").out.parse().unwrap();
+    let leagues = verdict["leagues"].as_array().unwrap();
+    let column =
+        |pointer: &str| Value::from_iter(leagues.iter().map(|league| league.pointer(pointer).cloned()));
+    assert_eq!(
+        column("/league"),
+        json!(["renju", "freestyle15", "freestyle20", "standard", "caro", "fastgame"])
+    );
+    assert_eq!(column("/failed"), json!([1, 0, 0, 0, 0, 0]));
+    assert_eq!(column("/rehearsal/games"), json!([1, 1, 1, 1, 1, 1]));
+    assert_eq!(column("/rehearsal/forfeits/0/cause")[2], "crash");
+    assert_eq!(column("/rehearsal/forfeits/0/cause")[1], json!(null));
+
+    let text = desk.run("check 'python3 bot.py' settle=0ms --league caro --rehearse --turn-time 5s").text();
+    assert_has(&text, &["League caro", "Against level 3:", "Forfeits: 0", "Nothing would forfeit"]);
+    desk.run("check stoneline --rehearse").fails(2, "--league");
+    desk.run("check stoneline --league caro --size 9").fails(2, "--size");
+}

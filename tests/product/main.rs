@@ -10,6 +10,8 @@ mod book_values;
 #[cfg(unix)]
 mod bots;
 mod brain;
+#[cfg(unix)]
+mod classes;
 mod dosa;
 mod dosa_attacks;
 mod dosa_lessons;

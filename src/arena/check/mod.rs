@@ -3,12 +3,21 @@
 mod finding;
 mod habits;
 mod play;
+mod rehearsal;
 mod session;
 
 use finding::{Failure, Manager};
 pub(crate) use finding::{Finding, Status};
+pub(crate) use rehearsal::{OPPONENT_LEVEL, Rehearsal};
 pub(crate) use session::Exam;
 use session::{Probe, Session};
+
+impl Finding {
+    /// Whether the brain cannot even begin a game.
+    pub fn is_hopeless(&self) -> bool {
+        self.name == play::START && self.forfeits.contains(&Manager::Stoneline)
+    }
+}
 
 impl Exam<'_> {
     /// Gives `report` each finding as it is made.
@@ -20,7 +29,7 @@ impl Exam<'_> {
         for probe in probes {
             let finding = self.examine(&probe)?;
             anyhow::ensure!(!self.watchdog.is_halted(), "interrupted");
-            let is_hopeless = probe.name == play::START && finding.forfeits.contains(&Manager::Stoneline);
+            let is_hopeless = finding.is_hopeless();
             report(finding)?;
             if is_hopeless {
                 break;

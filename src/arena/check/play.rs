@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::finding::Failure;
 use super::finding::Manager::{self, GomocupJudge, GomokuCli, Piskvork, QPiskvork, Stoneline};
-use super::session::{Probe, Session, TOLERANCE};
+use super::session::{Exam, Probe, Session, TOLERANCE};
 use crate::arena::watchdog::lock;
 use crate::game::Setup;
 use crate::protocol::reply::Reply;
@@ -12,8 +12,6 @@ use crate::renju::{Rule, Size};
 use crate::text::excerpt;
 
 pub(super) const START: &str = "START is answered with OK";
-/// `stoneline match` lets a move be this late, unless it is told otherwise.
-const OWN_TOLERANCE: Duration = Duration::from_millis(200);
 /// Pipes and a busy machine can cost this much.
 const SLACK: Duration = Duration::from_millis(50);
 const END_GRACE: Duration = Duration::from_secs(1);
@@ -120,11 +118,11 @@ fn unknown(session: &mut Session) -> Result<(), Failure> {
 }
 
 /// `strict` are the managers that allow no lateness on this clock.
-fn ensure_in_time(time: Duration, limit: Duration, strict: &[Manager]) -> Result<(), Failure> {
+fn ensure_in_time(exam: &Exam, time: Duration, limit: Duration, strict: &[Manager]) -> Result<(), Failure> {
     let cause = format!("it moved after {} ms, with a limit of {} ms", time.as_millis(), limit.as_millis());
     match time.saturating_sub(limit) {
         late if late > TOLERANCE => Err(Failure::new(cause, Manager::ALL)),
-        late if late > OWN_TOLERANCE => Err(Failure::new(cause, &[strict, &[Stoneline]].concat())),
+        late if late > exam.own_tolerance => Err(Failure::new(cause, &[strict, &[Stoneline]].concat())),
         late if late > SLACK => Err(Failure::new(cause, strict)),
         _ => Ok(()),
     }
@@ -140,7 +138,7 @@ fn turn_clock(session: &mut Session) -> Result<(), Failure> {
         session.turn()?;
         slowest = slowest.max(session.time);
     }
-    ensure_in_time(slowest, limit, &[])
+    ensure_in_time(session.exam, slowest, limit, &[])
 }
 
 fn game_clock(session: &mut Session) -> Result<(), Failure> {
@@ -150,7 +148,7 @@ fn game_clock(session: &mut Session) -> Result<(), Failure> {
         SHORT_CLOCK.as_millis()
     );
     session.ask_within(&format!("{clocks}\n{}", session.board()), SHORT_CLOCK)?;
-    ensure_in_time(session.time, SHORT_CLOCK, &[GomokuCli, QPiskvork])
+    ensure_in_time(session.exam, session.time, SHORT_CLOCK, &[GomokuCli, QPiskvork])
 }
 
 fn memory(session: &mut Session) -> Result<(), Failure> {

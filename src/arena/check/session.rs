@@ -7,6 +7,7 @@ use anyhow::Context;
 use super::finding::Failure;
 use super::finding::Manager::{self, GomokuCli, Piskvork, QPiskvork};
 use crate::arena::engine::{rule_lines, usual_settle};
+use crate::arena::league;
 use crate::arena::plan::Entrant;
 use crate::arena::process::{Log, Process};
 use crate::arena::referee::rows;
@@ -17,7 +18,7 @@ use crate::protocol::reply::Reply;
 use crate::text::excerpt;
 
 /// Piskvork and Gomocup's referee let a move be this late.
-pub(super) const TOLERANCE: Duration = Duration::from_secs(1);
+pub(super) const TOLERANCE: Duration = Duration::from_millis(league::TOLERANCE);
 /// A late move is awaited this much longer, so that the finding can say how late it was.
 const LATE_GRACE: Duration = Duration::from_secs(2);
 /// The first and the last lines of a long exchange.
@@ -28,6 +29,8 @@ pub(crate) struct Exam<'a> {
     pub entrant: &'a Entrant,
     pub setup: Setup,
     pub turn: Duration,
+    /// How late `stoneline match` would let a move be.
+    pub own_tolerance: Duration,
     pub memory: u64,
     /// How long an answer that no clock covers may take.
     pub patience: Duration,

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::PossibleValue;
 use clap::{ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum};
 use serde::{Deserialize, Deserializer};
 
 use super::engines::EngineOptions;
 use super::limits::LimitOptions;
 use super::values::{Bounded, Count, Millis, Settings, choice, one};
+use crate::arena::league::{LEAGUES, League};
 use crate::arena::plan::{Adjudication, Anchor};
 use crate::arena::statistics::{Model, Sprt};
 use crate::cli::options::BoardOptions;
@@ -29,6 +31,12 @@ pub(in crate::cli) struct Match {
     #[arg(skip)]
     #[serde(skip)]
     pub(super) engines: Vec<EngineOptions>,
+    /// Enter each program or script in this folder, under its file name
+    #[arg(long, value_name = "FOLDER")]
+    pub(super) bots: Option<PathBuf>,
+    /// Leave out the engines that cannot start. They join when the command is run again and they can
+    #[arg(long)]
+    pub(super) skip_broken: bool,
     /// A TOML file with any of these options; the command line outranks it
     #[arg(long, value_name = "FILE")]
     #[serde_with(skip_apply)]
@@ -71,7 +79,7 @@ pub(in crate::cli) struct Match {
     #[command(flatten, next_help_heading = "The game")]
     #[serde(flatten, deserialize_with = "board")]
     pub(super) board: BoardOptions,
-    /// A Gomocup league's rule, board, clocks and memory
+    /// A Gomocup league's rule, board, clocks, memory and tolerance
     #[arg(long, value_enum, ignore_case = true)]
     #[serde_with(skip_apply)]
     #[serde(deserialize_with = "choice")]
@@ -100,7 +108,7 @@ pub(in crate::cli) struct Match {
     #[serde(flatten)]
     pub(super) limits: LimitOptions,
 
-    /// How late a move may be [default: 200ms]
+    /// How late a move may be [default: 200ms, in a league 1s]
     #[arg(long, value_name = "TIME", help_heading = "The referee")]
     pub(super) tolerance: Option<Millis>,
     /// How long an engine may take to start [default: 20s], or be silent when it has no clock [default: 60s]
@@ -145,6 +153,7 @@ impl Match {
     pub(super) fn names_settings(&self) -> bool {
         let given = [
             !self.engines.is_empty(),
+            self.bots.is_some(),
             self.gauntlet,
             self.shard.is_some(),
             self.board != BoardOptions::default(),
@@ -177,6 +186,7 @@ impl Settings for Match {
                 max_plies: self.board.max_plies.or(fallback.board.max_plies),
             },
             limits: self.limits.or(fallback.limits),
+            bots: self.bots.or(fallback.bots),
             out: self.out.or(fallback.out),
             games: self.games.or(fallback.games),
             concurrency: self.concurrency.or(fallback.concurrency),
@@ -197,6 +207,7 @@ impl Settings for Match {
             resign: self.resign.or(fallback.resign),
             draw: self.draw.or(fallback.draw),
             gauntlet: self.gauntlet || fallback.gauntlet,
+            skip_broken: self.skip_broken || fallback.skip_broken,
             log: self.log || fallback.log,
             json: self.json || fallback.json,
             restart: self.restart || fallback.restart,
@@ -229,14 +240,14 @@ fn board<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BoardOptions, D::
     Ok(BoardOptions { game, rule, size, layout, first, max_plies: max_plies.map(|plies| plies.0 as usize) })
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum League {
-    Renju,
-    Freestyle15,
-    Freestyle20,
-    Standard,
-    Caro,
-    Fastgame,
+impl ValueEnum for League {
+    fn value_variants<'a>() -> &'a [Self] {
+        &LEAGUES
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name))
+    }
 }
 
 /// The words after each `--engine`. clap's derive cannot keep them apart.

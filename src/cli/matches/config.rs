@@ -45,6 +45,7 @@ fn read(bytes: &[u8], folder: &Path) -> anyhow::Result<Match> {
         settings.engines.push(engine);
     }
 
+    settings.bots = settings.bots.map(|bots| folder.join(bots));
     settings.out = settings.out.map(|out| folder.join(out));
     let is_position = |source: &Path| source.to_str().and_then(Setup::from_notation).is_some();
     if let Some(source) = settings.openings_source().filter(|source| !is_position(source)) {

@@ -1,14 +1,15 @@
 //! One engine's settings: the words after `--engine`, or an `[[engine]]` table.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use serde::Deserialize;
 use toml::Value;
 
 use super::limits::LimitOptions;
 use super::values::{Settings, dashed, many, one};
-use crate::arena::plan::{Entrant, MAX_ENGINES};
+use crate::arena::names;
+use crate::arena::plan::Entrant;
 use crate::arena::program::{self, OWN_BRAIN};
 use crate::cli::output::Usage;
 use crate::text::one_line;
@@ -58,6 +59,23 @@ pub(in crate::cli) fn entries(words: &[String]) -> Result<Vec<(String, Value)>, 
 }
 
 impl EngineOptions {
+    pub fn own_brain() -> Self {
+        Self { command: Some(OWN_BRAIN.into()), ..Self::default() }
+    }
+
+    /// What to call an engine whose program cannot be found.
+    pub fn name_unseen(&self) -> String {
+        if let Some(name) = &self.name {
+            return one_line(name);
+        }
+        let mut words = program::split(self.command.as_deref().unwrap_or_default()).unwrap_or_default();
+        words.extend(self.args.iter().cloned());
+        match words.split_first() {
+            Some((program, arguments)) => names::of_command(Path::new(program), arguments),
+            None => "an engine".into(),
+        }
+    }
+
     /// One without a name gets it at its audition.
     pub fn entrant(self, shared: &LimitOptions, is_dosa: bool) -> anyhow::Result<Entrant> {
         let command = self.command.ok_or_else(|| Usage("it has no command".into()))?;
@@ -78,25 +96,6 @@ impl EngineOptions {
             file,
         })
     }
-}
-
-/// Stoneline's own brain fills the first two places if they are open.
-pub(super) fn entrants(
-    engines: &[EngineOptions],
-    shared: &LimitOptions,
-    is_dosa: bool,
-) -> anyhow::Result<Vec<Entrant>> {
-    ensure!(
-        engines.len() <= MAX_ENGINES,
-        Usage(format!("a tournament may have at most {MAX_ENGINES} engines"))
-    );
-    let own = EngineOptions { command: Some(OWN_BRAIN.into()), ..EngineOptions::default() };
-    let mut entrants = Vec::new();
-    for at in 0..engines.len().max(2) {
-        let options = engines.get(at).unwrap_or(&own).clone();
-        entrants.push(options.entrant(shared, is_dosa).with_context(|| format!("engine {}", at + 1))?);
-    }
-    Ok(entrants)
 }
 
 /// The engine of a command that obeys only some `keys`.

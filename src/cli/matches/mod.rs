@@ -3,6 +3,7 @@
 mod arguments;
 mod config;
 pub(super) mod engines;
+mod entrants;
 mod follow;
 pub(super) mod limits;
 mod planning;
@@ -19,12 +20,11 @@ pub(super) use arguments::Match;
 pub(super) use engines::lone_entrant;
 
 use super::output::{json_line, printable, say, warn};
-use crate::arena::audition::audition;
 use crate::arena::folder::{self, Claim, Folder};
 use crate::arena::plan::{Anchor, Plan};
 use crate::arena::runner::{self, Table, Watchdog};
 use crate::arena::summary::{State, Summary};
-use crate::arena::{merge, report};
+use crate::arena::{merge, report, roster};
 use crate::jobs::lock;
 use crate::store::match_files::{PLAN, REPORT};
 
@@ -105,16 +105,21 @@ impl Match {
 
         crate::store::ensure_free_for_match(&out)?;
         let stored = out.join(PLAN).exists().then(|| folder::stored_plan(&out)).transpose()?;
+        // A folder with no game yet is free for any plan.
+        let begun = stored.as_ref().filter(|_| folder::has_games(&out));
         let mut plan = match &stored {
             Some(stored) if !this.names_settings() => planning::continued(&this, stored)?,
-            _ => planning::plan(&this, stored.as_ref())?,
+            _ => planning::plan(&this, stored.as_ref(), begun)?,
         };
-        audition(&mut plan, &watchdog)?;
+        roster::admit(&mut plan, begun, this.skip_broken, &watchdog)?;
+        for left_out in &plan.history.left_out {
+            warn(&left_out.to_string());
+        }
         let mut folder = Claim::new(&out)?.open(plan)?;
         this.play(&mut folder, &watchdog)?;
         let summary = folder.finish()?;
         print_summary(&summary, &out, this.json)?;
-        if summary.state != State::Finished {
+        if summary.state != State::Finished && watchdog.is_halted() {
             bail!(
                 "interrupted after {} games; to go on, run: stoneline match --out {}",
                 summary.games,

@@ -4,59 +4,44 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
 
-use super::arguments::{League, Match};
-use super::engines::entrants;
+use super::arguments::Match;
+use super::entrants::Entrants;
 use super::values::{Bytes, Millis};
 use crate::analysis::Subject;
+use crate::arena::league;
 use crate::arena::opening::Opening;
 use crate::arena::openings;
-use crate::arena::plan::{Entrant, History, Plan, VERSION};
+use crate::arena::plan::{DEFAULT_TOLERANCE, Entrant, History, Plan, VERSION};
 use crate::arena::statistics::{Model, Sprt};
 use crate::cli::games::open_argument;
 use crate::cli::output::{Usage, warn};
 use crate::game::{BoardSize, Game, MoveLimit, OpeningRule, Setup};
 use crate::jobs::Shard;
 use crate::record::{self, GameRecord, ReadOptions};
-use crate::renju::Rule;
 use crate::store;
 
 const DEFAULT_GAMES: u64 = 10;
 const DEFAULT_OPENING_PLIES: u32 = 2;
 const DEFAULT_SEED: u64 = 1;
-const DEFAULT_TOLERANCE: Millis = Millis(200);
 const FROM_A_FILE: &str = "a file";
-const GOMOCUP_MEMORY: Bytes = Bytes(350 << 20);
-
-impl League {
-    /// The rule, the board's side, and the seconds for a move and for a game.
-    fn conditions(self) -> (Rule, usize, [u64; 2]) {
-        match self {
-            Self::Renju => (Rule::Renju, 15, [300, 1000]),
-            Self::Freestyle15 => (Rule::Freestyle, 15, [300, 1000]),
-            Self::Freestyle20 => (Rule::Freestyle, 20, [300, 1000]),
-            Self::Standard => (Rule::Exact, 15, [300, 1000]),
-            Self::Caro => (Rule::CaroExact, 15, [300, 1000]),
-            Self::Fastgame => (Rule::Freestyle, 20, [5, 120]),
-        }
-    }
-}
 
 fn usage(text: &str) -> Usage {
     Usage(text.into())
 }
 
-/// The plan that `options` describe. `stored` is the one already in the folder.
-pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Plan> {
+/// The plan that `options` describe. `stored` is the one already in the folder, and `begun` is the
+/// same if it has games.
+pub(super) fn plan(options: &Match, stored: Option<&Plan>, begun: Option<&Plan>) -> anyhow::Result<Plan> {
     let mut board = options.board.clone();
     let mut limits = options.limits.clone();
     let dosa = board.is_dosa();
-    if let Some((rule, side, [turn, game])) = options.league.map(League::conditions) {
+    if let Some(league) = options.league {
         ensure!(!dosa, usage("Gomocup has no DOSA league"));
-        board.rule.get_or_insert(rule);
-        board.size.get_or_insert(BoardSize::square(side));
-        limits.turn_time.get_or_insert(Millis(1000 * turn));
-        limits.game_time.get_or_insert(Millis(1000 * game));
-        limits.memory.get_or_insert(GOMOCUP_MEMORY);
+        board.rule.get_or_insert(league.rule);
+        board.size.get_or_insert(BoardSize::square(league.side));
+        limits.turn_time.get_or_insert(Millis(league.turn_time));
+        limits.game_time.get_or_insert(Millis(league.game_time));
+        limits.memory.get_or_insert(Bytes(league::MEMORY));
     }
     ensure!(dosa || options.opening_plies.is_none(), usage("--opening-plies is for DOSA"));
     ensure!(!dosa || options.opening_rule.is_none(), usage("DOSA has no opening rule"));
@@ -85,10 +70,11 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
     };
     let opening_rule = options.opening_rule.unwrap_or(OpeningRule::Free);
     opening_rule.ensure_fits(&board.setup()?).map_err(|error| Usage(error.to_string()))?;
+    let entrants = Entrants::gather(options, &limits, begun)?;
     let mut plan = Plan {
         version: VERSION,
         board: (&board.setup()?).into(),
-        engines: entrants(&options.engines, &limits, dosa)?,
+        engines: entrants.found,
         gauntlet: options.gauntlet,
         games: options.games.map(|games| games.0).or(options.sprt.is_none().then_some(DEFAULT_GAMES)),
         sprt: sprt(options)?,
@@ -102,14 +88,18 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
             None => 0,
         },
         opening_rule,
-        tolerance: options.tolerance.unwrap_or(DEFAULT_TOLERANCE).0,
+        tolerance: tolerance(options, begun),
         stall: options.stall.map(|stall| stall.0),
         restart: options.restart,
         resign: options.resign,
         draw: options.draw,
         shard: options.shard.unwrap_or(Shard::WHOLE),
         anchor: options.anchor.clone(),
-        history: History::default(),
+        history: History {
+            left_out: entrants.left_out,
+            any_order: options.bots.is_some(),
+            ..History::default()
+        },
     };
     ensure_it_ends(&plan)?;
     for (entrant, old) in plan.engines.iter_mut().zip(stored.iter().flat_map(|stored| &stored.engines)) {
@@ -118,6 +108,15 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>) -> anyhow::Result<Pla
     plan.opening_moves =
         if dosa { position_openings(&positions, &plan)? } else { opening_moves(options, &plan, stored)? };
     Ok(plan)
+}
+
+fn tolerance(options: &Match, stored: Option<&Plan>) -> u64 {
+    match (options.tolerance, options.league) {
+        (Some(given), _) => given.0,
+        // A league's match goes on with the tolerance that it began with.
+        (None, Some(_)) => stored.map_or(league::TOLERANCE, |stored| stored.tolerance),
+        (None, None) => DEFAULT_TOLERANCE,
+    }
 }
 
 /// The position that `source` is, or that each of its games leads to.
@@ -157,6 +156,8 @@ pub(super) fn continued(options: &Match, stored: &Plan) -> anyhow::Result<Plan> 
     plan.games = options.games.map(|games| games.0).or(plan.games);
     plan.sprt = sprt(options)?.or(plan.sprt);
     plan.anchor.clone_from(&options.anchor);
+    // Those that have a place are tried again.
+    plan.history.left_out.retain(|left_out| stored.engines.iter().all(|engine| engine.name != left_out.name));
     ensure_it_ends(&plan)?;
     if plan.games > stored.games && stored.games.is_some() && !plan.setup().is_dosa() {
         ensure!(
@@ -187,7 +188,7 @@ fn ensure_it_ends(plan: &Plan) -> anyhow::Result<()> {
         plan.games.is_some() || plan.shard == Shard::WHOLE,
         usage("a shard cannot know when an SPRT ends: add --games")
     );
-    ensure!(plan.sprt.is_none() || plan.engines.len() == 2, usage("an SPRT compares two engines"));
+    ensure!(plan.sprt.is_none() || plan.engines.len() <= 2, usage("an SPRT compares two engines"));
     Ok(())
 }
 

@@ -33,6 +33,7 @@ pub(super) fn summary_text(summary: &Summary) -> String {
     lines.extend(conduct(summary));
     let warnings = summary.warnings.iter().map(|warning| format!("Warning: {warning}."));
     lines.extend(warnings.chain(repeats(summary)).chain(missing(summary)).map(|note| format!("\n{note}")));
+    lines.extend(summary.left_out.iter().map(|left_out| format!("\n{left_out}")));
     lines.join("\n")
 }
 

@@ -14,6 +14,7 @@ jobs:
     runs-on: ubuntu-latest
     env:
       STONELINE_TEST_BROWSER: google-chrome
+      STONELINE_TEST_FIREFOX: firefox
     steps:
       - uses: actions/checkout@v7
       - uses: mamba-org/setup-micromamba@v3

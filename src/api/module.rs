@@ -11,6 +11,7 @@ unsafe extern "C" {
     /// Writes the request, whose length the host has given, at `start`.
     fn take(start: *mut u8);
     safe fn send(start: *const u8, length: usize);
+    safe fn is_stopped() -> bool;
 }
 
 thread_local! {
@@ -25,9 +26,8 @@ impl Client for Host {
         send(text.as_ptr(), text.len());
     }
 
-    /// A web worker receives no messages while it searches, so the page stops a search by terminating it.
     fn should_stop(&mut self) -> bool {
-        false
+        is_stopped()
     }
 }
 

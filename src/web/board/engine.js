@@ -7,8 +7,8 @@
  * @typedef {(request: object, watch: Watch) => Promise<Message>} Transport Gives the last message.
  */
 
-/** Milliseconds in which the page draws a change, before a new worker's start competes with it. */
-const SPARE_AFTER = 150;
+/** A worker that has not stopped after so many milliseconds is terminated. */
+const STOP_PATIENCE = 300;
 const FIRST_RETRY = 200;
 const LONGEST_RETRY = 2000;
 /** A request that the server takes and fails so often is given up. */
@@ -115,8 +115,7 @@ const askServer = (request, watch) =>
   post("ask", request, (response) => lastMessage(response, watch), watch.signal);
 
 /**
- * A web worker cannot receive messages while it searches. To stop a search, the page terminates that worker and
- * switches to a spare one. Requests that cannot be stopped take turns in a worker of their own.
+ * Each search has a worker. Requests that cannot be stopped take turns in one of their own.
  * @returns {Promise<Transport>}
  */
 async function startWorkers() {
@@ -132,40 +131,63 @@ async function startWorkers() {
   let clerkIsFree = Promise.resolve();
   const idle = [start(true)];
 
-  /** @param {Worker} worker @param {object} request @param {Watch} watch @returns {Promise<Message>} */
+  /** A new search waits for a stopped one to end, and so gets its hash table. @type {Promise<unknown>} */
+  let stopping = Promise.resolve();
+
+  /** It fails if the worker is lost. @param {Worker} worker @param {object} request @param {Watch} watch @returns {Promise<Message>} */
   const run = (worker, request, { signal, onProgress }) =>
     new Promise((resolve, reject) => {
+      const address = signal && URL.createObjectURL(new Blob());
+      let timer = 0;
+      const end = () => {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", abort);
+        URL.revokeObjectURL(address ?? "");
+      };
       /** @param {Error} error */
       const fail = (error) => {
+        end();
         worker.terminate();
         reject(error);
       };
-      const abort = () => fail(signal?.reason);
+      const abort = () => {
+        end();
+        timer = setTimeout(() => fail(signal?.reason), STOP_PATIENCE);
+      };
       signal?.addEventListener("abort", abort);
       worker.onmessage = ({ data }) => {
         const message = JSON.parse(data);
         if (message.progress) return onProgress?.(message.progress);
-        signal?.removeEventListener("abort", abort);
+        end();
         resolve(message);
       };
       worker.onerror = (event) => {
         event.preventDefault();
         fail(internal(event.message ?? ""));
       };
-      worker.postMessage({ request });
+      worker.postMessage({ request, address });
     });
 
   return async (request, watch) => {
-    if (!watch.signal) {
+    const { signal } = watch;
+    if (!signal) {
       const running = clerkIsFree.then(() => run(clerk, request, watch));
       clerkIsFree = running.catch(() => (clerk = start(false)));
       return running;
     }
+    // The search that this one replaces may be stopped later in the same drawing.
+    await null;
+    await stopping;
+    signal.throwIfAborted();
     const worker = idle.pop() ?? start(true);
-    setTimeout(() => idle.length || idle.push(start(true)), SPARE_AFTER);
-    const message = await run(worker, request, watch);
-    idle.push(worker);
-    return message;
+    const running = run(worker, request, watch);
+    const freed = running.then(
+      () => idle.push(worker),
+      () => {},
+    );
+    signal.addEventListener("abort", () => (stopping = Promise.all([stopping, freed])));
+    await freed;
+    return running;
   };
 }
 

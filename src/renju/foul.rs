@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::grid::Grid;
 use super::pattern::cell;
 use super::shape::{REACH, Shape};
-use super::{Color, Direction, Point};
+use super::{Color, Direction, Point, Size};
 
 /// Why a move is forbidden to black.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,13 +41,60 @@ impl Verdict {
 /// Black stones that the check has placed in its mind; the grid itself never changes.
 type Imagined = SmallVec<[Point; 16]>;
 
+/// The points of the middle one of nine `rows` that see two black stones or more along a line, and those that see four.
+#[inline(always)]
+fn black_counts(rows: &[(u64, u64)], dx: isize, dy: isize) -> (u64, u64) {
+    let mut at_least = [0_u64; 4];
+    for side in [-1, 1] {
+        let mut unblocked = u64::MAX;
+        for step in [side, 2 * side, 3 * side, 4 * side] {
+            let (black, open) = rows[(4 + dy * step) as usize];
+            // The walls at both ends of a row are wider than any shift.
+            let shift = (2 * dx * step).rem_euclid(64) as u32;
+            let stone = black.rotate_right(shift) & unblocked;
+            unblocked &= open.rotate_right(shift);
+            for count in (1..4).rev() {
+                at_least[count] |= at_least[count - 1] & stone;
+            }
+            at_least[0] |= stone;
+        }
+    }
+    (at_least[1], at_least[3])
+}
+
 impl Grid {
     /// The foul that black would commit at the empty `point`, under the renju rule.
     pub fn foul(&self, point: Point) -> Option<Foul> {
         self.judge(point, &mut Imagined::new()).foul()
     }
 
-    /// The same, if black also had a stone at `extra`.
+    /// Gives `visit` the empty points that may be fouls, row by row. It looks at a whole row at once.
+    ///
+    /// Within four steps and before a white stone, a foul has two black stones on each of two lines, or four on one.
+    pub fn visit_suspects(&self, mut visit: impl FnMut(Point)) {
+        const STEPS: usize = 4;
+        let mut rows = [(0, 0); Size::MAX + 2 * STEPS];
+        for y in 0..self.size.height() {
+            rows[y + STEPS] = self.row_bits(y);
+        }
+        for (y, around) in rows.windows(2 * STEPS + 1).take(self.size.height()).enumerate() {
+            let lines = [
+                black_counts(around, 1, 0),
+                black_counts(around, 0, 1),
+                black_counts(around, 1, 1),
+                black_counts(around, 1, -1),
+            ];
+            let (mut one_line, mut suspects) = (0, 0);
+            for (two, four) in lines {
+                suspects |= four | one_line & two;
+                one_line |= two;
+            }
+            let (black, open) = around[STEPS];
+            Self::points_of(y, suspects & open & !black).for_each(&mut visit);
+        }
+    }
+
+    /// The same as [`Self::foul`], if black also had a stone at `extra`.
     pub fn foul_after(&self, point: Point, extra: Point) -> Option<Foul> {
         self.judge(point, &mut Imagined::from_slice(&[extra])).foul()
     }

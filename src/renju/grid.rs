@@ -97,6 +97,36 @@ impl Grid {
         Color::BOTH.into_iter().find(|&color| self.code(point) == cell::of(color))
     }
 
+    /// For each point of row `y`, a bit that is set if black stands there, and one if black does or may.
+    /// They lie two apart, and [`Self::points_of`] reads them.
+    #[inline(always)]
+    pub fn row_bits(&self, y: usize) -> (u64, u64) {
+        const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+        const _: () = assert!(cell::BLACK == 1 && cell::WHITE == 2 && cell::EMPTY == 3);
+        let word = self.words[Direction::Row as usize][y];
+        (word & !(word >> 1) & LOW_BITS, word & LOW_BITS)
+    }
+
+    /// The points of row `y` whose `bits` are set, from the left.
+    #[inline(always)]
+    pub fn points_of(y: usize, mut bits: u64) -> impl Iterator<Item = Point> {
+        (0..bits.count_ones()).map(move |_| {
+            let x = bits.trailing_zeros() as usize / 2 - REACH;
+            bits &= bits - 1;
+            Point::at(x, y)
+        })
+    }
+
+    /// Row by row from the top.
+    pub fn empty_points(&self) -> Vec<Point> {
+        let mut points = Vec::with_capacity(self.size.area());
+        for y in 0..self.size.height() {
+            let (black, open) = self.row_bits(y);
+            points.extend(Self::points_of(y, open & !black));
+        }
+        points
+    }
+
     /// What a stone of `color` at `point` makes on each line.
     pub fn shapes(&self, point: Point, color: Color) -> [Shape; 4] {
         Direction::ALL.map(|direction| self.patterns.shape(self.window(point, direction), color))

@@ -150,12 +150,22 @@ impl Position {
 
     /// Every point forbidden to black, row by row from the top.
     pub fn fouls(&self) -> Vec<(Point, Foul)> {
-        self.size().points().filter_map(|point| Some((point, self.foul(point)?))).collect()
+        let mut fouls = Vec::new();
+        if self.rule() == Rule::Renju {
+            self.grid.visit_suspects(|point| fouls.extend(self.grid.foul(point).map(|foul| (point, foul))));
+        }
+        fouls
     }
 
     /// The empty points where the side to move commits no foul.
     pub fn legal_moves(&self) -> Vec<Point> {
-        self.size().points().filter(|&point| self.is_legal(point)).collect()
+        let mut moves = self.grid.empty_points();
+        if self.to_move == Color::Black {
+            for (foul, _) in self.fouls() {
+                moves.retain(|&point| point != foul);
+            }
+        }
+        moves
     }
 
     /// Any legal move that is `allowed`; failing that any legal one, and last a foul.

@@ -74,6 +74,11 @@ fn compare_dense_positions(count: u64) -> [u64; 3] {
             assert_eq!(foul, plain.foul((point.x() as i32, point.y() as i32)), "seed {seed}, {point:?}");
             foul.inspect(|&foul| fouls[foul as usize] += 1);
         }
+        // The lists take a whole row at once, and judge only its suspects.
+        let judged: Vec<_> = size.points().filter_map(|point| Some((point, position.foul(point)?))).collect();
+        assert_eq!(position.fouls(), judged, "seed {seed}");
+        let is_legal = |&point: &_| position.stone(point).is_none() && position.foul(point).is_none();
+        assert_eq!(position.legal_moves(), Vec::from_iter(size.points().filter(is_legal)), "seed {seed}");
     }
     fouls
 }

@@ -12,7 +12,7 @@
 //! | Use DOSA's own types | [`dosa::Position`] and [`dosa::Engine`] |
 //!
 //! `record` and `analysis` need the feature `analysis`, which is on by default. All of this also
-//! compiles to WebAssembly. Modules that these pages do not show serve the two programs, and may
+//! compiles to WebAssembly. Modules that these pages do not show serve the two programs and Python, and may
 //! change in any release.
 
 // The programs' modules are the only users of some helpers.
@@ -24,6 +24,9 @@ pub mod analysis;
 mod api;
 #[cfg(feature = "cli")]
 mod arena;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod binding;
 #[cfg(feature = "book")]
 mod book;
 #[cfg(not(target_family = "wasm"))]

@@ -53,8 +53,22 @@ jobs:
           name: ${{ matrix.os }}
           path: dist/archives
 
+  wheels:
+    if: github.ref_type == 'tag'
+    strategy:
+      matrix:
+        os: [ubuntu-latest, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v7
+      - run: pipx run cibuildwheel --output-dir dist/wheels
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheel-${{ matrix.os }}
+          path: dist/wheels
+
   publish:
-    needs: [checks, ci, programs]
+    needs: [checks, ci, programs, wheels]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -98,7 +98,7 @@ pub enum ListedGame {
 
 impl ReadRequest {
     /// The file's bytes, and what is known about them.
-    fn into_file(self) -> Result<(Vec<u8>, ReadOptions), Error> {
+    pub(crate) fn into_file(self) -> Result<(Vec<u8>, ReadOptions), Error> {
         let size = self.size.map(BoardSize::renju).transpose().map_err(Error::invalid)?;
         let (bytes, encoding) = match (self.text, self.bytes) {
             (Some(text), None) => (text.into_bytes(), Some(Encoding::UTF_8)),

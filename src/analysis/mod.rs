@@ -39,6 +39,7 @@ mod defences;
 mod describe;
 mod effort;
 mod error;
+mod evaluate;
 mod files;
 mod games;
 mod hint;
@@ -75,6 +76,7 @@ pub use describe::{Description, Forbidden, NamedEnding, NamedStone, NextStep, Op
 pub use effort::Effort;
 pub(crate) use error::guarded;
 pub use error::{Error, ErrorKind};
+pub use evaluate::Evaluation;
 pub use files::{Assumed, ListedGame, ReadFile, ReadRequest, WriteRequest, WrittenFile};
 pub use games::{BookGame, Games, GamesRequest};
 pub use hint::{Hint, Reason};

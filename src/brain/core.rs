@@ -6,6 +6,7 @@ use anyhow::{Context, bail};
 
 use super::blocked::Blocked;
 use super::book::BrainBook;
+use super::bot::Bot;
 use super::connection::Connection;
 use super::reporter::Reporter;
 use super::settings::Settings;
@@ -21,6 +22,8 @@ use crate::protocol::reply::Reply;
 pub(super) struct Brain {
     pub state: Box<dyn GameState>,
     pub player: Player,
+    /// It chooses the moves in place of the player.
+    pub bot: Option<Bot>,
     pub book: BrainBook,
     pub blocked: Blocked,
     pub settings: Settings,
@@ -44,6 +47,7 @@ impl Brain {
         Self {
             state,
             player,
+            bot: None,
             book,
             blocked: Blocked::default(),
             settings: Settings::default(),
@@ -118,10 +122,13 @@ impl Brain {
     ) -> anyhow::Result<(Move, Option<Search>)> {
         let game = self.state.game()?;
         ensure_playable(&game)?;
-        let time = self.prepare().time;
+        let limits = self.prepare();
+        if let Some(bot) = &mut self.bot {
+            return Ok(((bot.choose)(&game, limits)?, None));
+        }
         let mut choices = self.blocked.choices(&game);
         if self.uses_book() && lines == 1 {
-            let known = self.book.consult(&game, &mut choices, trust, time);
+            let known = self.book.consult(&game, &mut choices, trust, limits.time);
             self.tell_book_notes();
             if let Some((mv, reason)) = known {
                 self.connection.say(format!("book move {}, {reason}", reporter.name(mv)));

@@ -3,11 +3,13 @@
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::thread::JoinHandle;
 
 use anyhow::{Context, bail, ensure};
 use lexopt::{Arg, ValueExt};
 
 use super::book::BrainBook;
+use super::bot::Bot;
 use super::connection::Connection;
 use super::core::Brain;
 use super::dosa::DosaState;
@@ -58,6 +60,7 @@ struct Options {
     /// Where a book lies that needs no argument.
     own_book: Option<PathBuf>,
     form: MessageForm,
+    bot: Option<Bot>,
 }
 
 impl Options {
@@ -72,6 +75,7 @@ impl Options {
             proof: None,
             own_book: None,
             form: MessageForm::Plain,
+            bot: None,
         }
     }
 }
@@ -145,14 +149,26 @@ fn serve(
     input: impl BufRead + Send + 'static,
     output: Box<dyn Write + Send>,
 ) -> anyhow::Result<()> {
+    start(options, input, output)?.join().ok().context("the brain failed")
+}
+
+fn start(
+    options: Options,
+    input: impl BufRead + Send + 'static,
+    output: Box<dyn Write + Send>,
+) -> anyhow::Result<JoinHandle<()>> {
     let network = match &options.net {
         Some(path) => store::read_network(path)?,
         None => Network::embedded(),
     };
-    network.keep_one_rule();
+    // A bot shares its process, and the network, with other engines.
+    if options.bot.is_none() {
+        network.keep_one_rule();
+    }
     let mut player = Player::new(network);
     player.strength = options.strength;
     player.seed = options.seed;
+    player.opens_at_random = options.bot.is_some();
     let mut book = BrainBook::default();
     if let Some(path) = &options.book {
         book.open(path)?;
@@ -169,9 +185,22 @@ fn serve(
             if options.dosa { Box::new(DosaState::new()) } else { Box::new(RenjuState::new(options.rule)) };
         let mut brain = Brain::new(state, player, book, Connection::new(inbox, output));
         brain.settings.form = options.form;
+        brain.bot = options.bot;
         session::run(brain);
     })?;
-    thread.join().ok().context("the brain failed")
+    Ok(thread)
+}
+
+/// Starts a brain that plays the moves of `bot`. It drops `output` when it ends.
+#[cfg(feature = "cli")]
+pub(crate) fn serve_bot(
+    bot: Bot,
+    dosa: bool,
+    input: impl BufRead + Send + 'static,
+    output: Box<dyn Write + Send>,
+) -> anyhow::Result<()> {
+    let options = Options::new(dosa, Rule::Freestyle, Strength::Baseline(Baseline::Random));
+    start(Options { bot: Some(bot), ..options }, input, output).map(drop)
 }
 
 /// Answers `script` with random moves, which is quick enough to fuzz.

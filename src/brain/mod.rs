@@ -3,6 +3,7 @@
 mod blocked;
 #[cfg_attr(not(feature = "book"), path = "no_book.rs")]
 mod book;
+mod bot;
 mod connection;
 mod core;
 mod dosa;
@@ -22,4 +23,7 @@ mod yixin;
 
 pub use launch::main;
 #[cfg(feature = "cli")]
-pub(crate) use launch::serve_randomly;
+pub(crate) use {
+    bot::Bot,
+    launch::{serve_bot, serve_randomly},
+};

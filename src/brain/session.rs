@@ -113,10 +113,13 @@ fn obey(brain: &mut Brain, manager: &dyn Manager, command: Command) -> anyhow::R
         }
         Command::Rows(Block::Swap2Board, rows) => swap2_turn(brain, &rows)?,
         Command::Opening(rule, actions) => opening_turn(brain, rule, &actions)?,
-        Command::About => Reply::Other(format!(
-            "name=\"Stoneline\", version=\"{}\", author=\"The Stoneline project\"",
-            env!("CARGO_PKG_VERSION")
-        )),
+        Command::About => Reply::Other(match &brain.bot {
+            Some(bot) => format!("name=\"{}\"", bot.name),
+            None => format!(
+                "name=\"Stoneline\", version=\"{}\", author=\"The Stoneline project\"",
+                env!("CARGO_PKG_VERSION")
+            ),
+        }),
         // The keys that the brain knows have come as `Request::Info`.
         Command::Info { .. } | Command::End => return Ok(None),
     };

@@ -7,7 +7,7 @@ use crate::game::{Game, Move, Side, Spot};
 const WOOD: [u8; 2] = [180, 179];
 
 /// The board with its labels, the last move in brackets, and a sign on each of the `marked` cells.
-pub(super) fn draw(game: &Game, marked: &[(Spot, char)]) -> String {
+pub(crate) fn draw(game: &Game, marked: &[(Spot, char)]) -> String {
     let (width, height) = game.setup().extent();
     let forbidden = game.forbidden();
     let stones = game.stones();

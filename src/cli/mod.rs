@@ -7,7 +7,7 @@ mod book;
 mod branches;
 mod check;
 mod convert;
-mod diagram;
+pub(crate) mod diagram;
 mod dosa;
 mod filter;
 mod games;

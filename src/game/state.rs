@@ -137,6 +137,19 @@ impl Game {
         Ok(self.ending)
     }
 
+    /// Takes back the last action. No set-up stone or change of turn may have come after it.
+    pub(crate) fn undo(&mut self) -> Option<Action> {
+        let action = self.actions.pop()?;
+        match (&mut self.position, action.as_move()) {
+            (_, None) => {}
+            (Position::Renju(position), Some(Move::Pass)) => position.set_to_move(!position.to_move()),
+            (Position::Renju(position), _) => _ = position.undo(),
+            (Position::Dosa(position), _) => _ = position.undo(),
+        }
+        self.ending = None;
+        Some(action)
+    }
+
     /// `illegal` in words for people, with the points named as on this board.
     pub fn explain(&self, illegal: &Illegal) -> Error {
         let name = |spot| self.spot_name(spot);

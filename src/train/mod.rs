@@ -17,7 +17,7 @@ mod samples;
 mod sampling;
 pub(crate) mod selfplay;
 pub(crate) mod side_lines;
-mod targets;
+pub(crate) mod targets;
 pub(crate) mod trainer;
 pub(crate) mod tuner;
 pub(crate) mod walks;

@@ -8,7 +8,7 @@ use crate::renju::solve::has_plain_vcf;
 use crate::renju::tactics::Verdict;
 
 #[derive(Clone, Copy)]
-pub(super) struct Target {
+pub(crate) struct Target {
     /// The expected result for the side to move.
     pub value: f32,
     /// How much the game's result says about this position.
@@ -22,7 +22,7 @@ pub(super) fn is_won_by_fours(board: &mut Board, turn: &Turn) -> bool {
 
 /// One for each turn of `game`, or `None` where the threats on the board decide. The share
 /// `hindsight` of each value comes from the next one.
-pub(super) fn targets(game: &Playout, hindsight: f32, isa: Isa) -> Vec<Option<Target>> {
+pub(crate) fn targets(game: &Playout, hindsight: f32, isa: Isa) -> Vec<Option<Target>> {
     let (mut board, mut quiet) = (game.first_board(false, isa), Vec::new());
     for turn in &game.turns {
         quiet.push(board.verdict() == Verdict::Open);

@@ -9,7 +9,7 @@ use syn::visit::{self, Visit};
 /// Each may import only those before it.
 const ORDER: &[&str] = &[
     "text", "engine", "renju", "dosa", "game", "record", "proof", "prover", "analysis", "api", "store",
-    "book", "protocol", "jobs", "service", "web", "train", "arena", "brain", "cli", "harness",
+    "book", "protocol", "jobs", "service", "web", "train", "arena", "brain", "cli", "binding", "harness",
 ];
 /// It and all before it compile to WebAssembly.
 const LAST_PURE: &str = "api";

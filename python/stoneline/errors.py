@@ -18,7 +18,7 @@ class GameOverError(PositionError):
 
 
 class NoAnswerError(StonelineError):
-    """The question has no answer here, as with a proof in caro."""
+    """The question has no answer here, as with a proof in caro, or an outside brain gave none."""
 
 
 class FileError(StonelineError):
@@ -26,7 +26,7 @@ class FileError(StonelineError):
 
 
 class EngineError(StonelineError):
-    """An engine or a match cannot start, or has failed."""
+    """An engine cannot start, or a match or another command has failed."""
 
 
 class LossWarning(UserWarning):

@@ -70,8 +70,7 @@ fn try_out(plan: &Plan, at: usize, watchdog: &Watchdog) -> anyhow::Result<Instal
     let game = Game::new(plan.setup())?;
     let rules = if game.due().is_some() { rule_lines(&game, Side::First, 0) } else { Vec::new() };
     if let Err(fault) = engine.start(plan.setup().extent(), &rules, &Log::default()) {
-        let said: String = engine.process.last_lines().iter().map(|line| format!("\n  | {line}")).collect();
-        bail!("{}{said}", fault.detail);
+        bail!("{}{}", fault.detail, engine.process.last_words());
     }
     if game.due().is_some() && !engine.knows(referee::opening_request(&game)) {
         let command = if plan.opening_rule.has_offers() { "OPENINGBOARD" } else { "SWAP2BOARD" };

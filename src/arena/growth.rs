@@ -6,7 +6,7 @@ use anyhow::{Context, bail, ensure};
 use serde_json::Value;
 
 use super::plan::{Entrant, History, Plan};
-use super::program::NamedFile;
+use super::program::{NamedFile, OUTPUT_HINT, is_script};
 use crate::jobs::Shard;
 
 /// `wanted` as the next step of the `stored` match, which has `played` games.
@@ -107,6 +107,12 @@ pub(super) fn build_difference(old: &Entrant, new: &Entrant) -> Option<String> {
             old.file.checksum, new.file.checksum
         ));
     }
+    let has_changed = |(source, sum): &(&String, &String)| new.file.sources.get(*source) != Some(sum);
+    if let Some((source, _)) =
+        old.file.sources.iter().find(has_changed).filter(|_| !new.file.sources.is_empty())
+    {
+        return Some(format!("{source} has changed"));
+    }
     let mut files = old.file.files.iter().flatten().filter(|file| !new.file.outputs.contains(&file.argument));
     files.find_map(|file| {
         let name = &old.arguments[file.argument];
@@ -118,17 +124,29 @@ pub(super) fn build_difference(old: &Entrant, new: &Entrant) -> Option<String> {
     })
 }
 
+fn is_moved_or_same(old: &Path, new: &Path) -> bool {
+    !old.exists() || same_file::is_same_file(old, new).unwrap_or(false)
+}
+
+/// A copy of a file that still exists may start another engine, as one wrapper for each pupil does.
+pub(super) fn has_no_other_files(old: &Entrant, new: &Entrant) -> bool {
+    let files = old.arguments.iter().zip(&new.arguments);
+    let mut files = files.filter_map(|(was, is)| old.file.file_named(was).zip(new.file.file_named(is)));
+    (new.file.is_own_brain || is_moved_or_same(&old.file.path, &new.file.path))
+        && files.all(|(was, is)| is_moved_or_same(&was, &is))
+}
+
 fn ensure_same_build(old: &Entrant, new: &Entrant) -> anyhow::Result<()> {
     if let Some(difference) = build_difference(old, new) {
-        let is_program = old.file.checksum != new.file.checksum;
+        let is_data = |file: &NamedFile| !is_script(Path::new(&old.arguments[file.argument]));
+        let may_be_output =
+            old.file.checksum == new.file.checksum && old.file.files.iter().flatten().any(is_data);
         bail!(
             "{difference}{}",
-            if is_program { "" } else { " (if the engine itself writes that file, add output=FILE)" }
+            if may_be_output { OUTPUT_HINT } else { " (a new version can join under another name)" }
         );
     }
     // The same program can be another engine with other files beside it.
-    let is_moved_or_same =
-        |old: &Path, new: &Path| !old.exists() || same_file::is_same_file(old, new).unwrap_or(false);
     if !new.file.is_own_brain {
         ensure!(
             is_moved_or_same(&old.file.path, &new.file.path),

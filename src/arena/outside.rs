@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail};
 
 use super::engine::{Answer, Engine, Fault, info, needs_board, rule_lines};
+use super::names;
 use super::plan::{Entrant, Plan};
 use super::process::Log;
 use super::referee::{misplaced, opening_actions, opening_request, rows};
@@ -63,7 +64,7 @@ impl OutsideBrain {
         match engine.start(FIRST_BOARD, &[], &Log::default()) {
             // A brain that refuses this board may know others.
             Ok(()) | Err(Fault { cause: Cause::Error, .. }) => {}
-            Err(fault) => bail!("{}: {}{}", cannot_start(), fault.detail, last_words(&engine)),
+            Err(fault) => bail!("{}: {}{}", cannot_start(), fault.detail, engine.process.last_words()),
         }
         Ok(Self {
             plan,
@@ -155,7 +156,7 @@ impl OutsideBrain {
                 }
                 let detail = match (cause, effort.time) {
                     (Cause::Time, Some(time)) => format!("it did not move within {} ms", time.as_millis()),
-                    (Cause::Crash, _) => detail + &last_words(engine),
+                    (Cause::Crash, _) => detail + &engine.process.last_words(),
                     _ => detail,
                 };
                 Err(Error::NoAnswer(format!("the engine failed ({cause}): {detail}")))
@@ -270,7 +271,7 @@ fn info_lines(game: &Game, effort: &Effort) -> Vec<Command> {
     lines
 }
 
-/// The name and the version in its answer to ABOUT, or else its file's name.
+/// The name and the version in its answer to ABOUT, or else the name of what it runs.
 fn name_of(engine: &Engine, entrant: &Entrant) -> String {
     let stated = |key: &str| {
         let (_, rest) = engine.about.as_ref()?.split_once(&format!("{key}=\""))?;
@@ -279,10 +280,6 @@ fn name_of(engine: &Engine, entrant: &Entrant) -> String {
     match (stated("name"), stated("version")) {
         (Some(name), Some(version)) => one_line(&format!("{name} {version}")),
         (Some(name), None) => one_line(name),
-        (None, _) => one_line(&entrant.file.path.file_stem().unwrap_or_default().to_string_lossy()),
+        (None, _) => names::of_command(&entrant.file.path, &entrant.arguments),
     }
-}
-
-fn last_words(engine: &Engine) -> String {
-    engine.process.last_lines().iter().map(|line| format!("\n  | {line}")).collect()
 }

@@ -203,6 +203,11 @@ impl Process {
     pub fn last_lines(&self) -> Vec<String> {
         lock(&self.transcript).last_lines.iter().cloned().collect()
     }
+
+    /// The last lines, quoted for the end of an error.
+    pub fn last_words(&self) -> String {
+        self.last_lines().iter().map(|line| format!("\n  | {line}")).collect()
+    }
 }
 
 fn wait_until(patience: Duration, mut done: impl FnMut() -> bool) {

@@ -1,5 +1,6 @@
 //! Finds the files behind an engine's command, so that no other version can play in its place.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 /// The command that stands for this program's own brain.
 pub(crate) const OWN_BRAIN: &str = "stoneline";
+pub(super) const OUTPUT_HINT: &str = " (if the engine itself writes that file, add output=FILE)";
 
 /// The command that runs a file with each ending. Of several names, the first that is installed counts.
 const INTERPRETERS: [(&[&str], &[&str], &[&str]); 9] = [
@@ -39,6 +41,9 @@ pub(crate) struct Installation {
     /// Those that its arguments name. A folder may be from before these were noted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<NamedFile>>,
+    /// The checksum of each script in a bot's own subfolder, by its path from there.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sources: BTreeMap<String, String>,
     /// The arguments that name files which the engine writes.
     #[serde(skip)]
     pub outputs: Vec<usize>,
@@ -113,7 +118,15 @@ fn resolve(command: &str, base: &Path) -> anyhow::Result<(PathBuf, Vec<String>)>
     else {
         bail!("the engine {command:?} cannot start: there is no such file");
     };
-    Ok((path, words[used..].to_vec()))
+    let arguments = &words[used..];
+    // A script is rarely marked as executable.
+    if which::which(&path).is_err()
+        && let Some([name, options @ ..]) = interpreter(&ending(&path)).as_deref()
+        && let Some(program) = installed(name)
+    {
+        return Ok((program, [options, &[path.to_string_lossy().into_owned()], arguments].concat()));
+    }
+    Ok((path, arguments.to_vec()))
 }
 
 /// The engine that `command` starts, with no checksum yet, and all its arguments. `dir` is the
@@ -174,8 +187,9 @@ pub(crate) fn path_texts(argument: &str) -> impl Iterator<Item = &str> {
 
 impl Installation {
     /// The program at `path` with the working folder `dir`, and no checksum yet.
-    pub(super) fn at(path: PathBuf, dir: PathBuf) -> Self {
-        Self { path, dir, ..Self::default() }
+    pub(super) fn at<'a>(path: PathBuf, dir: PathBuf, sources: impl Iterator<Item = &'a str>) -> Self {
+        let sources = sources.map(|source| (source.into(), String::new())).collect();
+        Self { path, dir, sources, ..Self::default() }
     }
 
     /// The file that `argument` names. A log is no part of a version.
@@ -184,7 +198,7 @@ impl Installation {
         path_texts(argument).map(|text| self.dir.join(text)).find(|path| path.is_file() && !is_log(path))
     }
 
-    /// Takes the checksums of the program and of the files that `arguments` name.
+    /// Takes the checksums of the program, of its sources and of the files that `arguments` name.
     pub fn identify(&mut self, arguments: &[String]) {
         let inputs = arguments.iter().enumerate().filter(|(at, _)| !self.outputs.contains(at));
         let named = inputs.filter_map(|(at, text)| {
@@ -192,6 +206,9 @@ impl Installation {
         });
         self.files = Some(named.collect());
         self.checksum = checksum(&self.path);
+        for (source, sum) in &mut self.sources {
+            *sum = checksum(&self.dir.join(source));
+        }
         self.take_stamps(arguments);
     }
 
@@ -199,13 +216,14 @@ impl Installation {
         self.stamps = self.parts(arguments).map(|(path, _)| stamp(&path)).collect();
     }
 
-    /// The program and each named file, with their checksums.
+    /// The program, each named file and each source, with their checksums.
     fn parts<'a>(&'a self, arguments: &'a [String]) -> impl Iterator<Item = (PathBuf, &'a str)> {
         let named = self.files.iter().flatten().filter_map(|file| {
             let text = arguments.get(file.argument)?;
             Some((self.file_named(text).unwrap_or_else(|| text.into()), file.checksum.as_str()))
         });
-        [(self.path.clone(), self.checksum.as_str())].into_iter().chain(named)
+        let sources = self.sources.iter().map(|(source, sum)| (self.dir.join(source), sum.as_str()));
+        [(self.path.clone(), self.checksum.as_str())].into_iter().chain(named).chain(sources)
     }
 
     /// Fails if a new process would be another version than the one that the match began with.
@@ -213,8 +231,9 @@ impl Installation {
         for ((path, known), then) in self.parts(arguments).zip(&self.stamps) {
             ensure!(
                 stamp(&path) == *then || checksum(&path) == known,
-                "{} has changed during the match (if the engine itself writes that file, add output=FILE)",
-                path.display()
+                "{} has changed during the match{}",
+                path.display(),
+                if is_script(&path) { "" } else { OUTPUT_HINT }
             );
         }
         Ok(())

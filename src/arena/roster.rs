@@ -3,7 +3,7 @@
 use anyhow::{bail, ensure};
 
 use super::audition::try_all;
-use super::growth::{build_difference, has_same_arguments};
+use super::growth::{build_difference, has_no_other_files, has_same_arguments};
 use super::names::{give_names, own_name, stated_name};
 use super::plan::{Entrant, LeftOut, MAX_ENGINES, Plan};
 use super::watchdog::Watchdog;
@@ -73,7 +73,10 @@ pub(crate) fn admit(
     }
 
     let causes: String = plan.history.left_out.iter().map(|left_out| format!("\n{left_out}")).collect();
-    ensure!(plan.engines.len() >= 2, "fewer than two engines can start{causes}");
+    let absent: Vec<usize> = plan.history.left_out.iter().filter_map(|left_out| left_out.place).collect();
+    ensure!(plan.engines.len() - absent.len() >= 2, "fewer than two engines can start{causes}");
+    ensure!(!plan.gauntlet || !absent.contains(&0), "a gauntlet needs its first engine{causes}");
+    ensure!(plan.sprt.is_none() || plan.engines.len() == 2, "an SPRT compares two engines{causes}");
     ensure!(plan.engines.len() <= MAX_ENGINES, "a tournament may have at most {MAX_ENGINES} engines");
     give_names(&mut plan.engines);
     Ok(())
@@ -98,7 +101,7 @@ fn take_returning(known: &[Entrant], candidates: &mut [Option<Candidate>]) -> Ve
         |old, new| old.name == new.name,
         |old, new| {
             let is_same_build = has_same_arguments(old, new) && build_difference(old, new).is_none();
-            new.name.is_empty() && is_same_build && old.limits == new.limits
+            new.name.is_empty() && is_same_build && has_no_other_files(old, new) && old.limits == new.limits
         },
         Entrant::has_command_of,
     ];

@@ -81,9 +81,9 @@ pub(crate) fn run(
     let absent: Vec<usize> = plan.history.left_out.iter().filter_map(|left_out| left_out.place).collect();
     let fixtures = schedule
         .fixtures()
+        .take_while(|_| !watchdog.is_halted())
         .filter(|fixture| !done.contains(&fixture.number))
-        .filter(|fixture| !fixture.engines.0.iter().any(|engine| absent.contains(engine)))
-        .take_while(|_| !watchdog.is_halted());
+        .filter(|fixture| !fixture.engines.0.iter().any(|engine| absent.contains(engine)));
     let worker = || {
         let mut table = Table::new(&plan, watchdog);
         move |fixture: Fixture| table.play(fixture, logged)

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use serde::Serialize;
@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::matches::lone_entrant;
 use super::options::{BoardOptions, bytes, count, duration};
 use super::output::{json_line, printable, say};
+use super::watch::watchdog;
 use crate::arena::check::{Exam, Finding, OPPONENT_LEVEL, Rehearsal, Status};
 use crate::arena::league::{self, LEAGUES, League};
 use crate::arena::plan::{DEFAULT_TOLERANCE, Entrant};
@@ -84,9 +85,7 @@ impl Check {
         let setup = self.board.setup()?;
         let mut entrant = lone_entrant(&self.engine, &ENGINE_KEYS, setup.is_dosa())?;
         entrant.name = "brain".into();
-        let watchdog = Watchdog::start()?;
-        let handle = watchdog.clone();
-        ctrlc::set_handler(move || handle.halt()).context("cannot watch for Ctrl-C")?;
+        let watchdog = watchdog()?;
         if let Some(name) = &self.league {
             let is_wanted = |league: &League| {
                 [league.name, EVERY_LEAGUE].iter().any(|word| word.eq_ignore_ascii_case(name))
@@ -95,7 +94,7 @@ impl Check {
             return self.run_leagues(&leagues, &entrant, &watchdog);
         }
 
-        self.tell(&format!("{}, {}", entrant.file.path.display(), setup.title()))?;
+        self.tell(&format!("{}, {}", command_of(&entrant), setup.title()))?;
         let verdict = self.examine(&entrant, setup, true, &watchdog)?;
         if self.json {
             say!("{}", json_line(&verdict)?)?;
@@ -109,7 +108,7 @@ impl Check {
         player.limits.turn_time = self.turn_time.map(|time| time.as_millis() as u64);
         player.limits.memory = Some(self.memory);
 
-        self.tell(&entrant.file.path.display().to_string())?;
+        self.tell(&command_of(entrant))?;
         let mut whole = LeaguesVerdict::default();
         let mut unsafe_leagues = Vec::new();
         for &league in leagues {
@@ -117,7 +116,7 @@ impl Check {
             let verdict = self.examine(entrant, league.setup(), leagues.len() == 1, watchdog)?;
             let mut rehearsal = None;
             if let Some(games) = self.rehearse.filter(|_| !verdict.checks.iter().any(Finding::is_hopeless)) {
-                let played = Rehearsal::play(&player, league, games, watchdog)?;
+                let played = Rehearsal::play(&player, league, games, self.stall, watchdog)?;
                 self.tell(&describe_rehearsal(&played))?;
                 rehearsal = Some(played);
             }
@@ -174,6 +173,10 @@ impl Check {
     fn tell(&self, text: &str) -> anyhow::Result<()> {
         if self.json { Ok(()) } else { say!("{}", printable(text)) }
     }
+}
+
+fn command_of(entrant: &Entrant) -> String {
+    [&[entrant.file.path.display().to_string()], &entrant.arguments[..]].concat().join(" ")
 }
 
 fn describe_rehearsal(rehearsal: &Rehearsal) -> String {

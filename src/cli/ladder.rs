@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
 use clap::Subcommand;
 
 use super::options::count;
 use super::output::say;
+use super::watch::watchdog;
 use crate::arena::rate::measure::Measurement;
 use crate::arena::rate::novice::Novice;
-use crate::arena::runner::Watchdog;
 use crate::renju::Rule;
 
 #[derive(Subcommand)]
@@ -47,9 +46,7 @@ impl Ladder {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Measure { games, seed, concurrency, brain } => {
-                let watchdog = Watchdog::start()?;
-                let handle = watchdog.clone();
-                ctrlc::set_handler(move || handle.halt()).context("cannot watch for Ctrl-C")?;
+                let watchdog = watchdog()?;
                 let measurement = Measurement { games, seed, concurrency, brain: brain.as_deref() };
                 measurement.run(&watchdog, |rung, rating, tally| {
                     if tally.games() == 0 {

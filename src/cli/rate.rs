@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::Args;
 
 use super::matches::engines::{EngineOptions, entries};
@@ -11,10 +11,10 @@ use super::matches::limits::LimitOptions;
 use super::matches::values::Settings;
 use super::options::{BoardOptions, count, duration};
 use super::output::{Usage, json_line, printable, progress_bar, say, warn};
+use super::watch::watchdog;
 use crate::arena::plan::Plan;
 use crate::arena::rate::ladder::{LADDER, home_setup};
 use crate::arena::rate::run::{Rating, Trial};
-use crate::arena::runner::Watchdog;
 use crate::game::{BoardSize, GameKind, Setup};
 use crate::renju::Rule;
 
@@ -74,9 +74,7 @@ impl Rate {
         plan.seed = self.seed;
         plan.stall = self.stall.map(|stall| stall.as_millis() as u64);
 
-        let watchdog = Watchdog::start()?;
-        let handle = watchdog.clone();
-        ctrlc::set_handler(move || handle.halt()).context("cannot watch for Ctrl-C")?;
+        let watchdog = watchdog()?;
         let brain = self.ladder_brain.as_deref();
         let trial = Trial { plan, games: self.games, concurrency: self.concurrency, brain };
         let bar = progress_bar(0, self.games);

@@ -8,6 +8,7 @@ use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::analysis::{Observer, Progress, Search};
+use crate::arena::runner::Watchdog;
 
 /// From now on Ctrl-C does not end the program. The result tells whether it has come.
 pub(super) fn ctrl_c() -> anyhow::Result<impl Fn() -> bool> {
@@ -15,6 +16,14 @@ pub(super) fn ctrl_c() -> anyhow::Result<impl Fn() -> bool> {
     let handle = stop.clone();
     ctrlc::set_handler(move || handle.store(true, Relaxed)).context("cannot watch for Ctrl-C")?;
     Ok(move || stop.load(Relaxed))
+}
+
+/// From now on Ctrl-C does not end the program, but the engines that the result watches.
+pub(super) fn watchdog() -> anyhow::Result<Arc<Watchdog>> {
+    let watchdog = Watchdog::start()?;
+    let handle = watchdog.clone();
+    ctrlc::set_handler(move || handle.halt()).context("cannot watch for Ctrl-C")?;
+    Ok(watchdog)
 }
 
 /// Counts a request's steps on a bar.

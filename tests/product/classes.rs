@@ -34,6 +34,7 @@ fn engines_are_named_after_their_scripts_levels_and_baselines() {
     desk.write("paste.py", NAMED);
     for (engines, expected) in [
         ("'python3 ada.py' --engine 'env python3 -u bo.py'", ["ada", "bo"]),
+        ("ada.py --engine bo.py", ["ada", "bo"]),
         ("'python3 cem/main.py' --engine 'python3 dee/main.py'", ["cem", "dee"]),
         ("'python3 copy.py' --engine 'python3 paste.py'", ["copy", "paste"]),
         ("'python3 copy.py' --engine 'stoneline --player random'", ["Centre", "random"]),
@@ -65,7 +66,9 @@ fn a_stored_match_keeps_its_names_and_its_tolerance() {
 #[test]
 fn each_program_of_a_folder_enters_and_nothing_else() {
     let desk = Desk::new();
-    for script in ["ada.py", "Bo Li/play.py", "cem/main.py", "cem/board.py", ".hidden.py", "ada.py~"] {
+    for script in
+        ["ada.py", "Bo Li/play.py", "cem/main.py", "cem/board.py", ".hidden.py", "ada.py~", "kim.py.txt"]
+    {
         desk.write(&format!("pupils/{script}"), NAMED);
     }
     for data in ["README", "weights.bin", "__pycache__/ada.py", "data/notes.txt", "lib/a.py", "lib/b.py"] {
@@ -76,7 +79,8 @@ fn each_program_of_a_folder_enters_and_nothing_else() {
     desk.write("pupils/ada.sh", "exec python3 ada.py\n");
     let run = desk.run(&format!("match --engine 'stoneline --level 1' --bots pupils {QUICK} --gauntlet"));
     assert_eq!(names(&summary(&run)["engines"]), ["level 1", "Bo Li", "ada.py", "ada.sh", "cem", "dee"]);
-    assert_has(&run.err, &["the subfolder lib does not enter"]);
+    assert_eq!(names(&summary(&run)["left_out"]), ["kim.py.txt", "lib"]);
+    assert_has(&run.err, &["ends in .txt", "several programs"]);
 
     desk.run("match --bots pupils/data").fails(1, "holds no program");
     desk.run("match --bots nowhere").fails(1, "cannot read the folder nowhere");
@@ -140,5 +144,55 @@ fn a_missing_engine_joins_in_any_place_and_a_lone_bot_keeps_its_opponent() {
             names(&desk.run(&format!("match --bots pupils {QUICK} --out n")).json()["engines"]),
             expected
         );
+    }
+}
+
+#[test]
+fn nobody_takes_the_place_of_a_bot_that_is_gone() {
+    let desk = Desk::new();
+    desk.write("pupils/ada.py", NAMED);
+    desk.write("pupils/ada.sh", "exec python3 ada.py\n");
+    let line = format!("match --bots pupils {QUICK} --skip-broken --out m");
+    desk.run(&line).json();
+    std::fs::remove_file(desk.path("pupils/ada.sh")).unwrap();
+    desk.run(&line).fails(1, "fewer than two engines can start");
+
+    desk.write("pupils/bo.py", NAMED);
+    assert_eq!(names(&summary(&desk.run(&line))["engines"]), ["ada.py", "ada.sh", "bo"]);
+
+    let gauntlet = format!("match --bots pupils {QUICK} --skip-broken --gauntlet --out g");
+    desk.write("pupils/cem.py", NAMED);
+    desk.run(&gauntlet).json();
+    std::fs::remove_file(desk.path("pupils/ada.py")).unwrap();
+    desk.run(&gauntlet).fails(1, "a gauntlet needs its first engine");
+}
+
+#[test]
+fn a_copy_of_a_script_does_not_inherit_its_games() {
+    let desk = Desk::new();
+    desk.write("ada.py", nameless());
+    desk.write("bo.py", nameless());
+    let run = |script: &str| {
+        let engines = format!("--engine 'stoneline --level 1' --engine 'python3 {script}'");
+        summary(&desk.run(&format!("match {engines} {QUICK} --skip-broken --out m")))
+    };
+    run("ada.py");
+    let second = run("bo.py");
+    assert_eq!(names(&second["engines"]), ["level 1", "ada", "bo"]);
+    assert_eq!(names(&second["left_out"]), ["ada"]);
+}
+
+#[test]
+fn every_script_of_a_subfolder_is_part_of_its_bot() {
+    let desk = Desk::new();
+    desk.write("pupils/eva/main.py", "import parts\nparts.main()\n");
+    desk.write("pupils/eva/parts/__init__.py", NAMED);
+    let line = format!("match --bots pupils {QUICK} --out m");
+    desk.run(&line).json();
+    desk.write("pupils/eva/learned.json", "{}");
+    desk.run(&line).json();
+    desk.write("pupils/eva/parts/__init__.py", nameless());
+    for line in [&line, "match --out m"] {
+        desk.run(line).fails(1, "__init__.py has changed").fails(1, "under another name");
     }
 }

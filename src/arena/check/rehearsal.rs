@@ -1,6 +1,7 @@
 //! A few whole games under a league's conditions, which show faults that no short check does.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Context;
 use serde::Serialize;
@@ -41,8 +42,14 @@ pub(crate) struct Forfeit {
 
 impl Rehearsal {
     /// Lets `brain` play so many `games`. Its own turn time counts if it is shorter than the league's.
-    pub fn play(brain: &Entrant, league: League, games: u64, watchdog: &Watchdog) -> anyhow::Result<Self> {
-        let plan = plan(brain, league, games)?;
+    pub fn play(
+        brain: &Entrant,
+        league: League,
+        games: u64,
+        stall: Duration,
+        watchdog: &Watchdog,
+    ) -> anyhow::Result<Self> {
+        let plan = plan(brain, league, games, stall)?;
         let mut table = Table::new(&plan, watchdog);
         let mut rehearsal = Self::default();
         for fixture in plan.schedule().fixtures() {
@@ -65,7 +72,7 @@ impl Rehearsal {
     }
 }
 
-fn plan(brain: &Entrant, league: League, games: u64) -> anyhow::Result<Plan> {
+fn plan(brain: &Entrant, league: League, games: u64, stall: Duration) -> anyhow::Result<Plan> {
     let mut brain = brain.clone();
     let limits = &mut brain.limits;
     limits.turn_time = Some(limits.turn_time.map_or(league.turn_time, |own| own.min(league.turn_time)));
@@ -83,6 +90,7 @@ fn plan(brain: &Entrant, league: League, games: u64) -> anyhow::Result<Plan> {
         opening_moves: openings::built_in(set, league.board(), games.div_ceil(2) as usize, SEED, &[])?,
         // As in Gomocup.
         restart: true,
+        stall: Some(stall.as_millis() as u64),
         ..Plan::plain(&league.setup(), vec![brain, opponent], league::TOLERANCE)
     })
 }

@@ -3,7 +3,7 @@
 /// Half of the 95% point of chi-squared with one degree of freedom.
 const LIKELIHOOD_DROP: f64 = 1.92;
 /// Ratings are tried up to this far beyond the ladder's ends.
-const SEARCHED: i32 = 1200;
+const SEARCHED: i32 = 2000;
 /// A bound further beyond them than this would rest on the model alone, and is left open.
 const TRUSTED: i32 = 600;
 /// Opponents are chosen for a bot that is at most this far beyond them.

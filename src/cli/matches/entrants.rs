@@ -1,21 +1,19 @@
 //! Gathers a match's engines: those of `--engine`, and then those of `--bots`.
 
-use std::path::Path;
-
 use anyhow::{bail, ensure};
 
 use super::arguments::Match;
 use super::engines::EngineOptions;
 use super::limits::LimitOptions;
-use crate::arena::bots;
+use crate::arena::bots::{self, Bot};
 use crate::arena::plan::{Entrant, LeftOut, MAX_ENGINES, Plan};
 use crate::arena::roster::SKIP_HINT;
-use crate::cli::output::{Usage, warn};
+use crate::cli::output::Usage;
 
 #[derive(Default)]
 pub(super) struct Entrants {
     pub found: Vec<Entrant>,
-    /// Those whose program does not exist.
+    /// Those whose program does not exist or is unclear.
     pub left_out: Vec<LeftOut>,
 }
 
@@ -35,12 +33,14 @@ impl Entrants {
                 Err(error) => bail!("engine {number}: {error:#}\n{SKIP_HINT}"),
             }
         }
-        if let Some(folder) = &options.bots {
-            entrants.add_bots(folder, shared, known, options.skip_broken)?;
-        }
+        let (bots, unclear) = options.bots.as_deref().map(bots::find).transpose()?.unwrap_or_default();
+        entrants.add_bots(&bots, shared, known, options.skip_broken)?;
 
         let own = EngineOptions::own_brain();
-        let open_places = 2_usize.saturating_sub(entrants.found.len() + entrants.left_out.len());
+        // The place of a bot that has played is not open when that bot is gone.
+        let is_begun_class = options.bots.is_some() && !known.is_empty();
+        let taken = if is_begun_class { 2 } else { entrants.found.len() + entrants.left_out.len() };
+        let open_places = 2_usize.saturating_sub(taken);
         for _ in 0..open_places {
             entrants.found.push(own.clone().entrant(shared, is_dosa)?);
         }
@@ -55,6 +55,7 @@ impl Entrants {
             entrants.found.len() <= MAX_ENGINES,
             Usage(format!("a tournament may have at most {MAX_ENGINES} engines"))
         );
+        entrants.left_out.extend(unclear);
         Ok(entrants)
     }
 
@@ -64,17 +65,12 @@ impl Entrants {
 
     fn add_bots(
         &mut self,
-        folder: &Path,
+        bots: &[Bot],
         shared: &LimitOptions,
         known: &[Entrant],
         skip_broken: bool,
     ) -> anyhow::Result<()> {
-        let limits = shared.clone().allowance()?;
-        let (bots, notes) = bots::find(folder)?;
-        for note in &notes {
-            warn(note);
-        }
-        for bot in &bots {
+        for bot in bots {
             let (file, arguments) = match bot.locate() {
                 Ok(command) => command,
                 Err(error) => {
@@ -83,10 +79,12 @@ impl Entrants {
                     continue;
                 }
             };
-            let mut entrant = Entrant { name: bot.name.clone(), arguments, limits: limits.clone(), file };
-            // Namesakes keep their endings, except one that has already played without it.
-            let has_namesake = bots.iter().filter(|other| other.name == bot.name).count() > 1;
-            if has_namesake && !known.iter().any(|old| old.name == bot.name && old.has_command_of(&entrant)) {
+            let limits = shared.clone().allowance()?;
+            let mut entrant = Entrant { name: bot.name.clone(), arguments, limits, file };
+            // One that has played keeps its name. Other namesakes keep their endings.
+            if let Some(old) = known.iter().find(|old| old.has_command_of(&entrant)) {
+                entrant.name.clone_from(&old.name);
+            } else if bots.iter().filter(|other| other.name == bot.name).count() > 1 {
                 entrant.name.clone_from(&bot.file_name);
             }
             self.found.push(entrant);

@@ -25,6 +25,7 @@ use crate::arena::plan::{Anchor, Plan};
 use crate::arena::runner::{self, Table, Watchdog};
 use crate::arena::summary::{State, Summary};
 use crate::arena::{merge, report, roster};
+use crate::cli::watch::watchdog;
 use crate::jobs::lock;
 use crate::store::match_files::{PLAN, REPORT};
 
@@ -89,9 +90,7 @@ fn print_summary(summary: &Summary, folder: &Path, json: bool) -> anyhow::Result
 impl Match {
     pub fn run(self) -> anyhow::Result<()> {
         let this = config::resolve(self)?;
-        let watchdog = Watchdog::start()?;
-        let handle = watchdog.clone();
-        ctrlc::set_handler(move || handle.halt()).context("cannot watch for Ctrl-C")?;
+        let watchdog = watchdog()?;
         let out = this.out.clone().unwrap_or_else(unused_folder);
         if let Some(number) = this.replay {
             if this.names_settings() {
@@ -121,9 +120,10 @@ impl Match {
         print_summary(&summary, &out, this.json)?;
         if summary.state != State::Finished && watchdog.is_halted() {
             bail!(
-                "interrupted after {} games; to go on, run: stoneline match --out {}",
+                "interrupted after {} games; to go on, run: stoneline match --out {}{}",
                 summary.games,
-                out.display()
+                out.display(),
+                if this.skip_broken { " --skip-broken" } else { "" }
             );
         }
         Ok(())

@@ -102,8 +102,14 @@ pub(super) fn plan(options: &Match, stored: Option<&Plan>, begun: Option<&Plan>)
         },
     };
     ensure_it_ends(&plan)?;
-    for (entrant, old) in plan.engines.iter_mut().zip(stored.iter().flat_map(|stored| &stored.engines)) {
-        return_to_folder(entrant, old);
+    for (at, entrant) in plan.engines.iter_mut().enumerate() {
+        let known = stored.map_or(&[][..], |stored| &stored.engines);
+        // Engines may have come or gone, so the one in its place is only the first guess.
+        if let Some(old) =
+            known.get(at).into_iter().chain(known).find(|old| old.arguments == entrant.arguments)
+        {
+            return_to_folder(entrant, old);
+        }
     }
     plan.opening_moves =
         if dosa { position_openings(&positions, &plan)? } else { opening_moves(options, &plan, stored)? };
@@ -198,10 +204,7 @@ fn return_to_folder(entrant: &mut Entrant, old: &Entrant) {
     let is_only_there = |argument: &String| {
         old.file.file_named(argument).is_some() && entrant.file.file_named(argument).is_none()
     };
-    if entrant.file.runs_where_started
-        && entrant.arguments == old.arguments
-        && entrant.arguments.iter().any(is_only_there)
-    {
+    if entrant.file.runs_where_started && entrant.arguments.iter().any(is_only_there) {
         entrant.file.dir.clone_from(&old.file.dir);
     }
 }

@@ -102,6 +102,8 @@ fn ratings(summary: &Summary) -> Vec<String> {
     let mut lines = vec![format!("  #  {:width$}  Rating   +/-   Score  Games{ranks}", "Engine")];
     for (&at, rank) in order.iter().zip(1..) {
         let Standing { name, rating, rating_interval, figures, .. } = &summary.engines[at];
+        // Adding zero turns -0 into 0.
+        let rating = rating.round() + 0.0;
         let rating = if summary.anchor.is_some() { format!("{rating:.0}") } else { format!("{rating:+.0}") };
         let margin = rating_interval.map_or("-".into(), |[low, high]| format!("{:.0}", (high - low) / 2.0));
         let scores: String = crossed

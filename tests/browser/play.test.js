@@ -39,8 +39,11 @@ await inBothBuilds((scenario) => {
     await user.click("g8");
     await user.click("i8");
     await user.reads("its mirror image");
-    await user.page.mouse.dblclick(...(await user.where("i9")));
+    await user.click("i9");
     await user.reads("Keep one");
+    // The second half of a double click, which a busy machine would take for a click of its own.
+    const [clientX, clientY] = await user.where("i9");
+    await user.page.locator(".board").first().dispatchEvent("click", { detail: 2, clientX, clientY });
     await user.settle();
     await user.counts(".mark.offer", 2);
     await user.place("i9");

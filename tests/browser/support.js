@@ -148,7 +148,10 @@ export class User {
   }
 
   async click(point) {
-    await this.page.mouse.click(...(await this.where(point)));
+    const [x, y] = await this.where(point);
+    // Firefox counts two quick clicks as a double one, unless the pointer moves between them.
+    await this.page.mouse.move(x + 2, y);
+    await this.page.mouse.click(x, y);
     await this.settle();
   }
 

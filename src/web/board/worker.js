@@ -6,8 +6,8 @@
 let engine;
 let requestBytes = new Uint8Array();
 let isSilent = false;
-/** Milliseconds between two looks at the permit. */
-const POLL = 12;
+/** Milliseconds between two looks at the permit. A look is a request, and slows the search. */
+const POLL = 50;
 /** An address that the page revokes to stop the search, since a busy worker receives no messages. @type {string | null} */
 let permit = null;
 let polled = 0;

@@ -129,7 +129,10 @@ await inBothBuilds((scenario) => {
       await user.press("file.link");
       await user.control("task").check();
       await user.control("prompt").fill("Win in <b>two</b>");
+      await user.settle();
       await user.page.goto(await user.control("link").inputValue());
+      await user.reads("Win in <b>two</b>");
+      await user.settle();
       await user.reload();
       await user.reads("Win in <b>two</b>");
       assert.ok(await user.control("tab.analyse").isDisabled());

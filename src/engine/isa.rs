@@ -1,4 +1,4 @@
-//! Chooses among the plain, the 128-bit and the AVX2 code paths at run time.
+//! Chooses among the plain, the 128-bit, the AVX2 and the AVX-512 code paths at run time.
 #![allow(unsafe_code)]
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -6,12 +6,14 @@ enum Width {
     Plain,
     V128,
     Avx2,
+    Avx512,
 }
 
-const NAMES: [(&str, Width); 3] = [("plain", Width::Plain), ("v128", Width::V128), ("avx2", Width::Avx2)];
+const NAMES: [(&str, Width); 4] =
+    [("plain", Width::Plain), ("v128", Width::V128), ("avx2", Width::Avx2), ("avx512", Width::Avx512)];
 
 /// An instruction set that this processor is known to have.
-// The field is private, so that only `best` can make it AVX2: the SIMD modules rely on that.
+// The field is private, so that only `best` can make it AVX2 or wider: the SIMD modules rely on that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Isa(Width);
 
@@ -29,9 +31,21 @@ impl Isa {
             && is_x86_feature_detected!("popcnt")
             && is_x86_feature_detected!("lzcnt")
         {
-            return Self(Width::Avx2);
+            // The first processors with AVX-512 slow their clocks for it. They lack VBMI2.
+            let is_wide = is_x86_feature_detected!("avx512f")
+                && is_x86_feature_detected!("avx512bw")
+                && is_x86_feature_detected!("avx512vl")
+                && is_x86_feature_detected!("avx512vnni")
+                && is_x86_feature_detected!("avx512vbmi2");
+            return Self(if is_wide { Width::Avx512 } else { Width::Avx2 });
         }
         Self::V128
+    }
+
+    /// Every one that this processor has, the plain one first.
+    #[cfg(test)]
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        NAMES.into_iter().map(|known| Self(known.1)).filter(|&isa| isa <= Self::best())
     }
 
     /// The path that `STONELINE_ISA` names, or else the fastest one here.
@@ -43,7 +57,7 @@ impl Isa {
         match NAMES.into_iter().find(|known| name == known.0) {
             Some((_, width)) if width <= Self::best().0 => Ok(Self(width)),
             Some((name, _)) => Err(format!("STONELINE_ISA is {name}, which this processor lacks")),
-            None => Err(format!("STONELINE_ISA is {name:?}: use plain, v128 or avx2")),
+            None => Err(format!("STONELINE_ISA is {name:?}: use plain, v128, avx2 or avx512")),
         }
     }
 
@@ -56,7 +70,14 @@ impl Isa {
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn has_avx2(self) -> bool {
-        self.0 == Width::Avx2
+        self.0 >= Width::Avx2
+    }
+
+    /// Whether AVX-512 with BW, VL, VNNI and VBMI2 is present as well.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn has_avx512(self) -> bool {
+        self.0 == Width::Avx512
     }
 
     #[inline(always)]
@@ -69,7 +90,7 @@ impl Isa {
         NAMES[self.0 as usize].0
     }
 
-    /// Runs `work`, compiled for this instruction set as far as it is inlined.
+    /// Runs `work`, compiled for AVX2 if that is present, as far as it is inlined.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
@@ -78,9 +99,24 @@ impl Isa {
             fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
                 work()
             }
-            // SAFETY: the width is AVX2 only after `best` has seen each of these features.
+            // SAFETY: the width is AVX2 or more only after `best` has seen each of these features.
             return unsafe { with_avx2(work) };
         }
         work()
+    }
+
+    /// As [`Self::run`], for AVX-512, which must be present.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn run_avx512<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(
+            enable = "avx2,bmi1,bmi2,popcnt,lzcnt,avx512f,avx512bw,avx512vl,avx512vnni,avx512vbmi2"
+        )]
+        fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        assert!(self.has_avx512());
+        // SAFETY: the width is AVX-512 only after `best` has seen each of these features.
+        unsafe { with_avx512(work) }
     }
 }

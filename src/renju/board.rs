@@ -42,6 +42,12 @@ impl Cell {
         &self.shapes
     }
 
+    /// The patterns as one word. From an array the compiler makes a vector, and is slow to take it apart.
+    #[inline(always)]
+    pub fn pattern_word(&self) -> u64 {
+        bytemuck::cast(self.patterns)
+    }
+
     #[inline(always)]
     fn set_pattern(&mut self, direction: Direction, pattern: Pattern, tables: &ThreatTables) {
         self.patterns[direction as usize] = pattern.id;
@@ -50,11 +56,20 @@ impl Cell {
     }
 }
 
-/// A pattern that a move replaced in a cell, and the new one.
+/// The pattern that a move gave a cell on one of its lines.
 #[derive(Clone, Copy)]
 pub(crate) struct Swap {
-    pub removed: PatternId,
+    /// The direction, times the bits of an id.
+    shift: u16,
     pub added: PatternId,
+}
+
+impl Swap {
+    /// The patterns of the cell as it was `before`, in a word whose lowest is the one that was replaced.
+    #[inline(always)]
+    pub fn replaced_first(self, before: &Cell) -> u64 {
+        before.pattern_word().rotate_right(self.shift.into())
+    }
 }
 
 /// More than a stone has neighbours, and a power of two, which spares a bounds check.
@@ -79,7 +94,7 @@ impl Step {
         summary_before: [Threats(0); 2],
         recent_before: [None; 2],
         before: [Cell::BLANK; MAX_CHANGES],
-        swaps: [Swap { removed: 0, added: 0 }; MAX_CHANGES],
+        swaps: [Swap { shift: 0, added: 0 }; MAX_CHANGES],
     };
 
     /// Each changed cell as it was, and its change.
@@ -189,7 +204,7 @@ impl Board {
                     let (neighbour, pattern) = (point.step($direction, steps), patterns.get(track.window(steps)));
                     let cell = &mut cells[neighbour.index()];
                     step.before[count % MAX_CHANGES] = *cell;
-                    step.swaps[count % MAX_CHANGES] = Swap { removed: cell.patterns[$direction as usize], added: pattern.id };
+                    step.swaps[count % MAX_CHANGES] = Swap { shift: $direction as u16 * PatternId::BITS as u16, added: pattern.id };
                     count += 1;
                     cell.set_pattern($direction, pattern, tables);
                     map.set(neighbour, cell.threats);

@@ -197,7 +197,7 @@ impl Trainer {
         let rate = self.settings.rate * warm_up * (1.0 - 0.99 * progress);
         let layout_rate = if self.settings.shapes_only { 0.0 } else { rate };
         self.step_layers(rate * MUON_RATE_MULTIPLIER);
-        let (length, first) = (size_of::<FloatHead>(), offset_of!(FloatHead, region_biases));
+        let (length, first) = (size_of::<FloatHead>(), offset_of!(FloatHead, hidden_biases));
         for head in 0..self.state.models[0].heads.as_flattened().len() {
             let [first, end] = [first, length].map(|bytes| (head * length + bytes) / size_of::<f32>());
             self.step_range(first..end, rate * HEAD_RATE_MULTIPLIER, SHARED_DECAY);

@@ -172,7 +172,7 @@ fn the_bench_count_is_the_same_on_every_instruction_set() {
     let bench =
         |name: &str, value: &str| Run::of(desk.command("bench --depth 1").env(name, value).spawn().unwrap());
     assert_has(&bench("STONELINE_ISA", "V128").text(), &["v128"]);
-    bench("STONELINE_ISA", "sse9").fails(2, "use plain, v128 or avx2");
+    bench("STONELINE_ISA", "sse9").fails(2, "use plain, v128, avx2 or avx512");
 }
 
 /// A change of these counts is a change of the search, and needs a match.

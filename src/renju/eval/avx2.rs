@@ -9,7 +9,7 @@ use bytemuck::cast;
 
 use super::features::NOWHERE;
 use super::kernels::BATCH;
-use super::simd::Simd;
+use super::simd::{Simd, already_narrow};
 use super::weights::{LAYER_SHIFT, OFFSETS};
 use crate::engine::Isa;
 use crate::renju::Point;
@@ -29,6 +29,8 @@ impl Avx2 {
 impl Simd for Avx2 {
     type I16 = __m256i;
     type I32 = __m256i;
+
+    already_narrow!();
 
     #[inline(always)]
     fn load(self, numbers: &[i16], at: usize) -> __m256i {

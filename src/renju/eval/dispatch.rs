@@ -5,6 +5,14 @@ macro_rules! with_kernels {
     ($isa:expr, $kernels:ident => $work:expr) => {
         'done: {
             #[cfg(target_arch = "x86_64")]
+            if let Some($kernels) = $crate::renju::eval::avx512::Avx512::new($isa) {
+                let result = $isa.run_avx512(
+                    #[inline(always)]
+                    || $work,
+                );
+                break 'done result;
+            }
+            #[cfg(target_arch = "x86_64")]
             if let Some($kernels) = $crate::renju::eval::avx2::Avx2::new($isa) {
                 let result = $isa.run(
                     #[inline(always)]

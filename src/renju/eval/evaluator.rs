@@ -27,14 +27,12 @@ fn row<T>(table: &[T; MAX_PATTERNS], pattern: u16) -> &T {
 }
 
 #[inline(always)]
-fn rows<'a, T>(table: &'a [T; MAX_PATTERNS], cell: &Cell) -> [&'a T; 4] {
-    // As one word; from an array the compiler makes a vector, and is slow to take it apart.
-    let word: u64 = bytemuck::cast(cell.patterns);
+fn rows<T>(table: &[T; MAX_PATTERNS], patterns: u64) -> [&T; 4] {
     [
-        row(table, word as u16),
-        row(table, (word >> 16) as u16),
-        row(table, (word >> 32) as u16),
-        row(table, (word >> 48) as u16),
+        row(table, patterns as u16),
+        row(table, (patterns >> 16) as u16),
+        row(table, (patterns >> 32) as u16),
+        row(table, (patterns >> 48) as u16),
     ]
 }
 
@@ -62,7 +60,7 @@ impl<'a> Audience<'a> {
     #[inline(always)]
     fn listener(&self, point: Point) -> Listener<'a> {
         let (cell, side) = (self.board.cell(point), self.side);
-        let [a, b, c, d] = rows(self.rows, cell);
+        let [a, b, c, d] = rows(self.rows, cell.pattern_word());
         let gates = |line: usize| &self.gates[usize::from(cell.shapes()[line])];
         Listener {
             rows: [&a[side], &b[side], &c[side], &d[side]],
@@ -125,7 +123,7 @@ impl Evaluator {
         with_kernels!(board.isa, kernels => for point in board.empty_points().iter() {
             regions[point.index()] = region(board.size(), point);
             let pool = &mut pooled[usize::from(regions[point.index()])];
-            kernels.add_point(pool, signals.cell_mut(point), rows(tables.value.rows(), board.cell(point)));
+            kernels.add_point(pool, signals.cell_mut(point), rows(tables.value.rows(), board.cell(point).pattern_word()));
         });
         let first = Working {
             pooled,
@@ -146,7 +144,7 @@ impl Evaluator {
 
     #[inline(always)]
     fn head(&self, board: &Board) -> &Head {
-        &self.tables.heads.0[board.to_move() as usize]
+        &self.tables.heads[board.to_move() as usize].0
     }
 
     /// The worth of `board` to the side to move, in points.
@@ -183,7 +181,7 @@ impl Evaluator {
         }
         with_kernels!(board.isa, kernels => {
             self.catch_up(&kernels, board);
-            let (working, head) = (&mut self.plies[board.ply()], &self.tables.heads.0[board.to_move() as usize]);
+            let (working, head) = (&mut self.plies[board.ply()], &self.tables.heads[board.to_move() as usize].0);
             let facts = facts(board, self.stone_limit.saturating_sub(board.stones()));
             let audience = Audience::new(board, &self.tables, &self.signals);
             let front = kernels.front(board.active_points().iter(), #[inline(always)] |point| audience.listener(point));
@@ -195,7 +193,7 @@ impl Evaluator {
     /// Works out the outlook for `board`.
     fn look_out(&mut self, board: &Board) {
         self.survey(board);
-        let (working, head) = (&mut self.plies[board.ply()], &self.tables.heads.0[board.to_move() as usize]);
+        let (working, head) = (&mut self.plies[board.ply()], &self.tables.heads[board.to_move() as usize].0);
         if working.known < Known::Outlook {
             working.outlook = with_kernels!(board.isa, kernels => working.overview.outlook(&kernels, head));
             working.known = Known::Outlook;
@@ -241,7 +239,7 @@ impl Evaluator {
             let region = |cell: &Cell| region_of(&self.regions, cell.point);
             let (signals, mut count) = (&mut *self.signals, 0);
             if let Some(filled) = &step.filled {
-                kernels.remove_point(&mut pooled[region(filled)], rows(table, filled));
+                kernels.remove_point(&mut pooled[region(filled)], rows(table, filled.pattern_word()));
                 *signals.overwrite(filled.point, overwritten, count) = Signals::zeroed();
                 count += 1;
             }
@@ -249,8 +247,7 @@ impl Evaluator {
                 kernels.swap_row(
                     &mut pooled[region(before)],
                     signals.overwrite(before.point, overwritten, count),
-                    rows(table, before),
-                    row(table, swap.removed),
+                    rows(table, swap.replaced_first(before)),
                     row(table, swap.added),
                 );
                 count += 1;
@@ -392,9 +389,11 @@ mod tests {
             weights.numbers_mut().fill_with(|| random.random_range(-range..=range));
             Network::new(weights)
         });
-        for (seed, network) in (0..48).zip([Network::embedded(), mild, wild].iter().cycle()) {
+        let networks = [Network::embedded(), mild, wild];
+        let cases = Isa::all().skip(1).flat_map(|isa| networks.iter().map(move |network| (isa, network)));
+        for (seed, (isa, network)) in (0..54).zip(cases.cycle()) {
             let (position, moves) = random_game(seed);
-            let mut board = Board::new(&position, [Isa::detect(), Isa::V128][seed as usize % 2]);
+            let mut board = Board::new(&position, isa);
             let mut evaluator = Evaluator::new(network, &board, 200);
             let mut line = Vec::new();
             let mut moves = moves.into_iter();

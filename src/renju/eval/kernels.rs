@@ -25,15 +25,8 @@ pub(super) trait Kernels {
     /// Takes the clipped sum of a point's `rows` out of `pool`.
     fn remove_point(&self, pool: &mut ValueRow, rows: [&ValueRow; 4]);
 
-    /// Updates `pool` and `signals` for a point that swaps one of its `rows`.
-    fn swap_row(
-        &self,
-        pool: &mut ValueRow,
-        signals: &mut Signals,
-        rows: [&ValueRow; 4],
-        removed: &ValueRow,
-        added: &ValueRow,
-    );
+    /// Updates `pool` and `signals` for a point that swaps the first of its `rows` for `added`.
+    fn swap_row(&self, pool: &mut ValueRow, signals: &mut Signals, rows: [&ValueRow; 4], added: &ValueRow);
 
     /// The saturating sum of the clipped policy sums of `points`.
     fn front<'a>(
@@ -42,15 +35,27 @@ pub(super) trait Kernels {
         listener: impl Fn(Point) -> Listener<'a>,
     ) -> PolicyRow;
 
-    /// A layer's outputs for the first `I` of `inputs`, held within `bounds`. `N` is a multiple of 16,
-    /// and every two rows of `weights` are interleaved.
+    /// A layer's outputs for the first `I` numbers of each of the `inputs`, held within `bounds`. `N` is
+    /// a multiple of 16, and every two rows of `weights` are interleaved.
+    fn layers<const B: usize, const I: usize, const N: usize>(
+        &self,
+        inputs: [&[i16]; B],
+        weights: &[[i16; N]; I],
+        biases: &[i16; N],
+        bounds: [i16; 2],
+    ) -> [[i16; N]; B];
+
+    /// As [`Self::layers`], for one input.
+    #[inline(always)]
     fn layer<const I: usize, const N: usize>(
         &self,
         inputs: &[i16],
         weights: &[[i16; N]; I],
         biases: &[i16; N],
         bounds: [i16; 2],
-    ) -> [i16; N];
+    ) -> [i16; N] {
+        self.layers([inputs], weights, biases, bounds)[0]
+    }
 
     /// With twice `LAYER_SHIFT` fraction bits.
     fn dot<const N: usize>(&self, inputs: &[i16; N], weights: &[i16; N]) -> i32;

@@ -1,6 +1,6 @@
 //! The layers that follow the pooled rows, on any kernels.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::kernels::Kernels;
 use super::weights::*;
@@ -9,8 +9,8 @@ const CLIPPED: [i16; 2] = [0, LAYER_CLIP];
 const LINEAR: [i16; 2] = [i16::MIN, i16::MAX];
 
 /// What the hidden layers read of one position.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Overview {
     regions: [[i16; REGION_OUTPUTS]; REGIONS],
     inputs: [i16; INPUTS],
@@ -34,15 +34,35 @@ impl Overview {
         head: &Head,
     ) {
         let (mut kinds, mut whole) = ([[0; REGION_OUTPUTS]; KINDS], [0_i16; VALUE_CHANNELS]);
-        for ((pool, kind), outputs) in pooled.iter().zip(REGION_KINDS).zip(&mut self.regions) {
-            *outputs = kernels.layer(&pool.0, &head.region_weights[kind], &head.region_biases[kind], CLIPPED);
-            kinds[kind].iter_mut().zip(*outputs).for_each(|(sum, output)| *sum += output);
+        kinds[0] = self.fill_regions(kernels, pooled, [0, 2, 6, 8], head);
+        kinds[1] = self.fill_regions(kernels, pooled, [1, 3, 5, 7], head);
+        kinds[2] = self.fill_regions(kernels, pooled, [4], head);
+        for pool in pooled {
             whole.iter_mut().zip(pool.0).for_each(|(sum, channel)| *sum = sum.saturating_add(channel >> 1));
         }
         self.inputs[..WHOLE].copy_from_slice(kinds.as_flattened());
         self.inputs[WHOLE..FRONT].copy_from_slice(&whole);
         self.inputs[FRONT..FACTS_START].copy_from_slice(&front.0);
         self.inputs[FACTS_START..].copy_from_slice(&facts);
+    }
+
+    /// Works out `regions`, which are all those of one kind, and adds up their outputs.
+    #[inline(always)]
+    fn fill_regions<const B: usize>(
+        &mut self,
+        kernels: &impl Kernels,
+        pooled: &Pooled,
+        regions: [usize; B],
+        head: &Head,
+    ) -> [i16; REGION_OUTPUTS] {
+        let (kind, mut sums) = (REGION_KINDS[regions[0]], [0; REGION_OUTPUTS]);
+        let pools = regions.map(|region| &pooled[region].0[..]);
+        let outputs = kernels.layers(pools, &head.region_weights[kind], &head.region_biases[kind], CLIPPED);
+        for (region, outputs) in regions.into_iter().zip(outputs) {
+            self.regions[region] = outputs;
+            sums.iter_mut().zip(outputs).for_each(|(sum, output)| *sum += output);
+        }
+        sums
     }
 
     /// The log-odds of the expected result, with twice `LAYER_SHIFT` fraction bits.
@@ -77,10 +97,9 @@ impl Overview {
     ) -> Steering {
         let shift = kernels.layer(hidden, &head.steering_shifts, &[0; POLICY_CHANNELS], LINEAR);
         let weights = kernels.layer(hidden, &head.steering_weights, &head.policy[context], LINEAR);
-        let mut shifts = [PolicyRow::zeroed(); REGIONS];
-        for (row, region) in shifts.iter_mut().zip(&self.regions) {
-            row.0 = kernels.layer(region, &head.region_steering, &shift, LINEAR);
-        }
+        let regions = self.regions.each_ref().map(|region| &region[..]);
+        let mut shifts: [PolicyRow; REGIONS] =
+            bytemuck::cast(kernels.layers(regions, &head.region_steering, &shift, LINEAR));
         // In a loop of its own, which the compiler turns into whole vectors.
         for shift in bytemuck::cast_slice_mut::<_, i16>(&mut shifts) {
             *shift >>= (LAYER_ONE / ROW_ONE).ilog2();

@@ -50,18 +50,10 @@ impl Kernels for Plain {
         pool.0.iter_mut().zip(sums).for_each(|(pooled, sum)| *pooled -= sum.clamp(0, VALUE_CLIP));
     }
 
-    fn swap_row(
-        &self,
-        pool: &mut ValueRow,
-        signals: &mut Signals,
-        rows: [&ValueRow; 4],
-        removed: &ValueRow,
-        added: &ValueRow,
-    ) {
+    fn swap_row(&self, pool: &mut ValueRow, signals: &mut Signals, rows: [&ValueRow; 4], added: &ValueRow) {
         self.remove_point(pool, rows);
-        let [a, b, c, d] = rows;
-        let changed = std::array::from_fn(|at| a.0[at].wrapping_sub(removed.0[at]).wrapping_add(added.0[at]));
-        self.add_point(pool, signals, [&ValueRow(changed), b, c, d]);
+        let [_, b, c, d] = rows;
+        self.add_point(pool, signals, [added, b, c, d]);
     }
 
     fn front<'a>(
@@ -78,22 +70,24 @@ impl Kernels for Plain {
         PolicyRow(front)
     }
 
-    fn layer<const I: usize, const N: usize>(
+    fn layers<const B: usize, const I: usize, const N: usize>(
         &self,
-        inputs: &[i16],
+        inputs: [&[i16]; B],
         weights: &[[i16; N]; I],
         biases: &[i16; N],
         [floor, ceiling]: [i16; 2],
-    ) -> [i16; N] {
-        let mut sums = [0_i32; N];
-        for (pair, weights) in inputs.chunks_exact(2).zip(weights.as_chunks::<2>().0) {
-            for (sum, weights) in sums.iter_mut().zip(weights.as_flattened().as_chunks::<2>().0) {
-                *sum = sum.wrapping_add(dot(pair, weights));
+    ) -> [[i16; N]; B] {
+        inputs.map(|inputs| {
+            let mut sums = [0_i32; N];
+            for (pair, weights) in inputs.chunks_exact(2).zip(weights.as_chunks::<2>().0) {
+                for (sum, weights) in sums.iter_mut().zip(weights.as_flattened().as_chunks::<2>().0) {
+                    *sum = sum.wrapping_add(dot(pair, weights));
+                }
             }
-        }
-        std::array::from_fn(|at| {
-            let narrow = (sums[at] >> LAYER_SHIFT).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-            narrow.saturating_add(biases[at]).clamp(floor, ceiling)
+            std::array::from_fn(|at| {
+                let narrow = (sums[at] >> LAYER_SHIFT).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+                narrow.saturating_add(biases[at]).clamp(floor, ceiling)
+            })
         })
     }
 

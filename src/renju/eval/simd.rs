@@ -7,15 +7,44 @@ use super::plain::Plain;
 use super::weights::OFFSETS;
 use crate::renju::Point;
 
+/// The part of [`Simd`] for an instruction set that is its own narrow one.
+macro_rules! already_narrow {
+    () => {
+        type Narrow = Self;
+
+        #[inline(always)]
+        fn narrow(self) -> Self {
+            self
+        }
+
+        #[inline(always)]
+        fn first_lanes(self, vector: Self::I16) -> Self::I16 {
+            vector
+        }
+
+        #[inline(always)]
+        fn repeated(self, vector: Self::I16) -> Self::I16 {
+            vector
+        }
+    };
+}
+pub(super) use already_narrow;
+
 /// An instruction set. Additions and subtractions wrap, unless their name says otherwise.
 pub(super) trait Simd: Copy {
     /// A vector of 16-bit lanes.
     type I16: Pod;
     /// A vector of half as many 32-bit lanes.
     type I32: Pod;
+    /// For what would not fill a vector: one of at most 16 lanes, which may be this one.
+    type Narrow: Simd;
     /// The 16-bit lanes of a vector.
     const LANES: usize = size_of::<Self::I16>() / size_of::<i16>();
 
+    fn narrow(self) -> Self::Narrow;
+    fn first_lanes(self, vector: Self::I16) -> <Self::Narrow as Simd>::I16;
+    /// As many copies of `vector` as fit.
+    fn repeated(self, vector: <Self::Narrow as Simd>::I16) -> Self::I16;
     /// The vector with this number among `numbers`.
     fn load(self, numbers: &[i16], at: usize) -> Self::I16;
     fn store(self, numbers: &mut [i16], at: usize, vector: Self::I16);

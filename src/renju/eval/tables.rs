@@ -40,11 +40,10 @@ impl<T: Pod> RowTable<T> {
     }
 }
 
-/// By side to move. In each layer the weights of every two inputs are interleaved, as vector
-/// multiplies want them.
+/// In each layer the weights of every two inputs are interleaved, as vector multiplies want them.
 #[derive(Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct PairedHeads(pub [Head; 2]);
+pub(super) struct PairedHead(pub Head);
 
 /// By side to move, then by pair of shapes.
 #[derive(Zeroable)]
@@ -55,7 +54,8 @@ pub(super) struct Tables {
     pub value: RowTable<ValueRow>,
     /// By pattern, then by side to move.
     pub policy: RowTable<[PolicyRow; 2]>,
-    pub heads: Box<PairedHeads>,
+    /// By side to move.
+    pub heads: Box<[PairedHead; 2]>,
     pub gates: Box<Gates>,
     pub calibration: Calibration,
 }
@@ -84,8 +84,10 @@ impl Tables {
             value.0 = std::array::from_fn(|at| row[at].min(ceiling));
             bytemuck::cast_slice_mut(policy).copy_from_slice(&row[VALUE_CHANNELS..]);
         }
-        self.heads.0.copy_from_slice(&weights.heads[family]);
-        self.heads.0.iter_mut().for_each(pair_inputs);
+        for (PairedHead(paired), head) in self.heads.iter_mut().zip(&weights.heads[family]) {
+            *paired = *head;
+            pair_inputs(paired);
+        }
         for (rows, head) in self.gates.0.iter_mut().zip(&weights.heads[family]) {
             let bytes: &mut [i8] = bytemuck::cast_slice_mut(rows);
             for (byte, &gate) in bytes.iter_mut().zip(head.gates.as_flattened().as_flattened()) {

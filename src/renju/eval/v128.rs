@@ -4,7 +4,7 @@ use bytemuck::cast;
 use wide::{i16x8, i32x4, u8x16, u16x8};
 
 use super::kernels::BATCH;
-use super::simd::Simd;
+use super::simd::{Simd, already_narrow};
 use super::weights::LAYER_SHIFT;
 
 #[derive(Clone, Copy)]
@@ -13,6 +13,8 @@ pub(super) struct V128;
 impl Simd for V128 {
     type I16 = i16x8;
     type I32 = i32x4;
+
+    already_narrow!();
 
     #[inline(always)]
     fn load(self, numbers: &[i16], at: usize) -> i16x8 {

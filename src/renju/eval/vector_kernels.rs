@@ -1,6 +1,6 @@
 //! The kernels on vectors of any width, equal bit for bit to the plain ones.
 //!
-//! All of this must be inlined into `Isa::run`, or the AVX2 operations become calls. So it uses
+//! All of this must be inlined into `Isa::run`, or the vector operations become calls. So it uses
 //! plain loops, and no closure or iterator adapter that holds a vector operation.
 
 use bytemuck::Zeroable;
@@ -28,25 +28,27 @@ type PolicyVectors<S> = [<S as Simd>::I16; POLICY_CHANNELS / 8];
 /// If the vectors `2 * at` and the next of a point's value `sums` are signals, writes those.
 #[inline(always)]
 fn show<S: Simd>(simd: S, signals: &mut Signals, at: usize, sums: [S::I16; 2]) {
-    if at < signals.0.len() / S::LANES {
+    if at * S::LANES < signals.0.len() {
         // Packing clips the sums. The mask removes the bits that the shift brings from the other byte.
         let shifted = simd.shift_down::<SIGNAL_SHIFT>(simd.pack_bytes(sums));
-        simd.store(&mut signals.0, at, simd.and(shifted, simd.splat(LARGEST_SIGNAL * 0x0101)));
+        let masked = simd.and(shifted, simd.splat(LARGEST_SIGNAL * 0x0101));
+        simd.narrow().store(&mut signals.0, at, simd.first_lanes(masked));
     }
 }
 
 /// Adds what a point hears on one line, through that line's gates, to `gated`.
 #[inline(always)]
 fn listen<S: Simd>(simd: S, listener: &Listener, direction: Direction, gated: &mut PolicyVectors<S>) {
-    let parts = SIGNALS / 2 / S::LANES;
+    let (narrow, parts) = (simd.narrow(), SIGNALS / 2 / S::Narrow::LANES);
     for part in 0..parts {
         // No byte overflows, so two can be added as one lane.
-        let mut heard = S::I16::zeroed();
+        let mut heard = Zeroable::zeroed();
         for steps in 1..EARSHOT + 1 {
             let [before, after] = listener.surroundings.at(direction, steps);
-            heard = simd.add(heard, simd.add(simd.load(&before.0, part), simd.load(&after.0, part)));
+            heard = narrow.add(heard, narrow.add(narrow.load(&before.0, part), narrow.load(&after.0, part)));
         }
-        for round in 0..POLICY_CHANNELS / (SIGNALS / 2) {
+        let heard = simd.repeated(heard);
+        for round in 0..POLICY_CHANNELS / S::LANES / parts {
             let at = round * parts + part;
             let gates = simd.load(&listener.gates[direction as usize].0, at);
             gated[at] = simd.add(gated[at], simd.madd_bytes(heard, gates));
@@ -69,27 +71,48 @@ fn policy_sum<S: Simd>(simd: S, listener: &Listener) -> PolicyVectors<S> {
     sums
 }
 
-/// Works out so many `VECTORS` of a layer's `outputs` from the `first` on, without the biases.
+/// Works out so many `VECTORS` of all the `outputs` of a layer from the `first` on, without the biases.
+/// Where they span several inputs, those share the loads of the weights.
 #[inline(always)]
-fn layer_pass<S: Simd, const VECTORS: usize, const I: usize, const N: usize>(
+fn layer_pass<S: Simd, const VECTORS: usize, const B: usize, const I: usize, const N: usize>(
     simd: S,
-    inputs: &[i16],
+    inputs: [&[i16]; B],
     weights: &[[i16; N]; I],
     first: usize,
-    outputs: &mut [i16; N],
+    outputs: &mut [[i16; N]; B],
 ) {
-    let mut sums = [[S::I32::zeroed(); 2]; VECTORS];
+    let (mut sums, per_input) = ([[S::I32::zeroed(); 2]; VECTORS], 2 * N / S::LANES);
     // With the length hidden, a short layer stays a loop. Unrolled, its weights are copied to the stack.
     let rows = weights.as_chunks::<2>().0;
     let rows = if I <= SHORT_LAYER { std::hint::black_box(rows) } else { rows };
-    for (&pair, weights) in inputs[..I].as_chunks().0.iter().zip(rows) {
-        let (pair, weights) = (simd.splat_pair(pair), &weights.as_flattened()[2 * first * S::LANES..]);
-        for (at, sum) in sums.as_flattened_mut().iter_mut().enumerate() {
-            *sum = simd.madd(*sum, pair, simd.load(weights, at));
+    for (row, weights) in (0..I / 2).zip(rows) {
+        for (at, sum) in (2 * first..).zip(sums.as_flattened_mut()) {
+            let pair = simd.splat_pair(inputs[at / per_input][..I].as_chunks().0[row]);
+            *sum = simd.madd(*sum, pair, simd.load(weights.as_flattened(), at % per_input));
         }
     }
     for (at, &sums) in sums.iter().enumerate() {
-        simd.store(outputs, first + at, simd.pack(sums));
+        simd.store(outputs.as_flattened_mut(), first + at, simd.pack(sums));
+    }
+}
+
+/// A layer's outputs without the biases. They must fill whole vectors.
+#[inline(always)]
+fn products<S: Simd, const B: usize, const I: usize, const N: usize>(
+    simd: S,
+    inputs: [&[i16]; B],
+    weights: &[[i16; N]; I],
+    outputs: &mut [[i16; N]; B],
+) {
+    let vectors = B * N / S::LANES;
+    for pass in 0..vectors / PASS {
+        layer_pass::<S, PASS, B, I, N>(simd, inputs, weights, pass * PASS, outputs);
+    }
+    match vectors % PASS {
+        1 => layer_pass::<S, 1, B, I, N>(simd, inputs, weights, vectors - 1, outputs),
+        2 => layer_pass::<S, 2, B, I, N>(simd, inputs, weights, vectors - 2, outputs),
+        3 => layer_pass::<S, 3, B, I, N>(simd, inputs, weights, vectors - 3, outputs),
+        _ => {}
     }
 }
 
@@ -129,14 +152,14 @@ impl<S: Simd> Kernels for S {
         &self,
         pool: &mut ValueRow,
         signals: &mut Signals,
-        [a, b, c, d]: [&ValueRow; 4],
-        removed: &ValueRow,
+        [removed, b, c, d]: [&ValueRow; 4],
         added: &ValueRow,
     ) {
         let mut previous = S::I16::zeroed();
         for at in 0..VALUE_CHANNELS / S::LANES {
-            let before = sum(*self, [&a.0, &b.0, &c.0, &d.0], at);
-            let after = self.add(before, self.sub(self.load(&added.0, at), self.load(&removed.0, at)));
+            let kept = self.add(self.add(self.load(&b.0, at), self.load(&c.0, at)), self.load(&d.0, at));
+            let before = self.add(kept, self.load(&removed.0, at));
+            let after = self.add(kept, self.load(&added.0, at));
             let change = self.sub(self.clamp(after, [0, VALUE_CLIP]), self.clamp(before, [0, VALUE_CLIP]));
             let pooled = self.add(self.load(&pool.0, at), change);
             self.store(&mut pool.0, at, pooled);
@@ -168,37 +191,35 @@ impl<S: Simd> Kernels for S {
     }
 
     #[inline(always)]
-    fn layer<const I: usize, const N: usize>(
+    fn layers<const B: usize, const I: usize, const N: usize>(
         &self,
-        inputs: &[i16],
+        inputs: [&[i16]; B],
         weights: &[[i16; N]; I],
         biases: &[i16; N],
         bounds: [i16; 2],
-    ) -> [i16; N] {
-        let (vectors, mut outputs) = (N / S::LANES, [0; N]);
-        for pass in 0..vectors / PASS {
-            layer_pass::<S, PASS, I, N>(*self, inputs, weights, pass * PASS, &mut outputs);
+    ) -> [[i16; N]; B] {
+        let (narrow, mut outputs) = (self.narrow(), [[0; N]; B]);
+        if (B * N).is_multiple_of(S::LANES) {
+            products(*self, inputs, weights, &mut outputs);
+        } else {
+            products(narrow, inputs, weights, &mut outputs);
         }
-        match vectors % PASS {
-            1 => layer_pass::<S, 1, I, N>(*self, inputs, weights, vectors - 1, &mut outputs),
-            2 => layer_pass::<S, 2, I, N>(*self, inputs, weights, vectors - 2, &mut outputs),
-            3 => layer_pass::<S, 3, I, N>(*self, inputs, weights, vectors - 3, &mut outputs),
-            _ => {}
-        }
-        for at in 0..vectors {
-            let sum = self.saturating_add(self.load(&outputs, at), self.load(biases, at));
-            self.store(&mut outputs, at, self.clamp(sum, bounds));
+        for outputs in &mut outputs {
+            for at in 0..N / S::Narrow::LANES {
+                let sum = narrow.saturating_add(narrow.load(outputs, at), narrow.load(biases, at));
+                narrow.store(outputs, at, narrow.clamp(sum, bounds));
+            }
         }
         outputs
     }
 
     #[inline(always)]
     fn dot<const N: usize>(&self, inputs: &[i16; N], weights: &[i16; N]) -> i32 {
-        let mut sums = S::I32::zeroed();
-        for at in 0..N / S::LANES {
-            sums = self.madd(sums, self.load(inputs, at), self.load(weights, at));
+        let (narrow, mut sums) = (self.narrow(), Zeroable::zeroed());
+        for at in 0..N / S::Narrow::LANES {
+            sums = narrow.madd(sums, narrow.load(inputs, at), narrow.load(weights, at));
         }
-        self.total(sums)
+        narrow.total(sums)
     }
 
     #[inline(always)]
@@ -226,7 +247,7 @@ impl<S: Simd> Kernels for S {
         recent: [Option<Point>; 2],
         terms: &[[i16; OFFSETS]; 2],
     ) -> [i32; BATCH] {
-        self.look_up_offsets(points, recent, terms)
+        self.narrow().look_up_offsets(points, recent, terms)
     }
 }
 
@@ -238,23 +259,25 @@ mod tests {
     use crate::engine::Isa;
     use crate::renju::eval::dispatch::with_kernels;
 
-    fn check_layer<const N: usize>() {
+    fn check_layer<const B: usize, const N: usize>() {
         let mut random = crate::engine::random(N as u64, 0);
         let mut numbers = || random.random_range(-6000..6000_i16);
-        let inputs: [i16; 6] = std::array::from_fn(|_| numbers());
+        let inputs: [[i16; 6]; B] = std::array::from_fn(|_| std::array::from_fn(|_| numbers()));
         let weights: [[i16; N]; 6] = std::array::from_fn(|_| std::array::from_fn(|_| numbers()));
-        let [plain, narrow, best] = [Isa::PLAIN, Isa::V128, Isa::detect()].map(
-            |isa| with_kernels!(isa, kernels => kernels.layer(&inputs, &weights, &weights[0], [-9000, i16::MAX])),
-        );
-        assert_eq!([narrow, best], [plain; 2]);
+        let inputs = inputs.each_ref().map(|inputs| &inputs[..]);
+        let outputs = |isa: Isa| with_kernels!(isa, kernels => kernels.layers(inputs, &weights, &weights[0], [-9000, i16::MAX]));
+        Isa::all().for_each(|isa| assert_eq!(outputs(isa), outputs(Isa::PLAIN), "{isa:?}"));
     }
 
     /// Between them, these end in every kind of pass.
     #[test]
     fn layers_of_any_width_equal_the_plain_ones() {
-        check_layer::<16>();
-        check_layer::<48>();
-        check_layer::<96>();
-        check_layer::<128>();
+        check_layer::<1, 16>();
+        check_layer::<1, 48>();
+        check_layer::<1, 96>();
+        check_layer::<1, 128>();
+        check_layer::<4, 16>();
+        check_layer::<2, 48>();
+        check_layer::<9, 32>();
     }
 }

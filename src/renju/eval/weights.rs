@@ -26,6 +26,9 @@ pub const SECOND_HIDDEN: usize = width(32, 0);
 /// The units of the outlook: another hidden layer, for the draw, the doubt and the policy.
 pub const OUTLOOK_HIDDEN: usize = width(32, 32);
 
+// The rows must fill the widest vectors, and the value's do so in pairs.
+const _: () = assert!(VALUE_CHANNELS.is_multiple_of(64) && POLICY_CHANNELS.is_multiple_of(32));
+
 /// A width must fill whole vectors, and hold the networks of version 2.
 const fn width(width: usize, in_version_2: usize) -> usize {
     assert!(width.is_multiple_of(16) && in_version_2 <= width && width <= 128);
@@ -98,7 +101,6 @@ macro_rules! head {
             pub second_weights: [[$number; SECOND_HIDDEN]; HIDDEN],
             pub outlook_weights: [[$number; OUTLOOK_HIDDEN]; INPUTS],
             /// From here on the trainer uses another optimiser.
-            pub region_biases: [[$number; REGION_OUTPUTS]; KINDS],
             pub hidden_biases: [$number; HIDDEN],
             pub output: [$number; HIDDEN],
             pub second_biases: [$number; SECOND_HIDDEN],
@@ -118,6 +120,8 @@ macro_rules! head {
             pub offsets: [[[$number; OFFSETS]; 2]; CONTEXTS],
             /// By a line's pair of shapes: the weights of the two signals that each channel hears.
             pub gates: [[[$number; 2]; POLICY_CHANNELS]; SHAPES],
+            /// Last, since it would leave the fields after it astride two cache lines.
+            pub region_biases: [[$number; REGION_OUTPUTS]; KINDS],
         }
     };
 }
@@ -173,11 +177,11 @@ impl Weights {
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct ValueRow(pub [i16; VALUE_CHANNELS]);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct PolicyRow(pub [i16; POLICY_CHANNELS]);
 
 /// A point's signals, as two unsigned bytes in each number.
@@ -187,7 +191,7 @@ pub struct Signals(pub [i16; SIGNALS / 2]);
 
 /// The gates of one pair of shapes, as two signed bytes in each number.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct GateRow(pub [i16; POLICY_CHANNELS]);
 
 /// The clipped sums of the empty points, added up by region.

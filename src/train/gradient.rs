@@ -116,9 +116,11 @@ struct Slopes<'a> {
 
 #[inline(always)]
 fn gather<const N: usize>(rows: &[PaddedRow], lines: &Lines, first: usize) -> [f32; N] {
-    let row = |line: u16| part::<N>(&rows[usize::from(line)].0, first);
-    let (a, b, c, d) = (row(lines[0]), row(lines[1]), row(lines[2]), row(lines[3]));
-    map([0.0; N], |at, _| a[at] + b[at] + c[at] + d[at])
+    let mut sum = *part(&rows[usize::from(lines[0])].0, first);
+    add(&mut sum, part(&rows[usize::from(lines[1])].0, first));
+    add(&mut sum, part(&rows[usize::from(lines[2])].0, first));
+    add(&mut sum, part(&rows[usize::from(lines[3])].0, first));
+    sum
 }
 
 #[inline(always)]

@@ -2,8 +2,7 @@
 
 use super::numbers::{add, clipped, map, part, part_mut};
 use super::samples::Listener;
-use crate::renju::Direction;
-use crate::renju::eval::signals::{CELLS, gap};
+use crate::renju::eval::signals::{CELLS, GAPS, MARGIN};
 use crate::renju::eval::weights::{
     self, EARSHOT, LARGEST_GATE, LARGEST_SIGNAL, POLICY_CHANNELS, SHAPES, SIGNALS,
 };
@@ -67,11 +66,13 @@ impl Hearing {
     #[inline(always)]
     pub fn listen(&self, listener: &Listener, gates: &Gates, heard: &mut Heard) -> [f32; POLICY_CHANNELS] {
         let (place, mut gated) = (usize::from(listener.place), [0.0; GATES]);
-        for (line, direction) in Direction::ALL.into_iter().enumerate() {
+        let around = &self.signals[place - MARGIN..][..2 * MARGIN + 1];
+        for (line, gap) in GAPS.into_iter().enumerate() {
             let mut sum = [0.0; SIGNALS];
             for steps in 1..EARSHOT + 1 {
-                add(&mut sum, &self.signals[place - steps * gap(direction)].0);
-                add(&mut sum, &self.signals[place + steps * gap(direction)].0);
+                let mut both = around[MARGIN - steps * gap].0;
+                add(&mut both, &around[MARGIN + steps * gap].0);
+                add(&mut sum, &both);
             }
             heard[line] = sum;
             let gates = gates[usize::from(listener.shapes[line])].as_flattened();
@@ -87,15 +88,16 @@ impl Hearing {
     #[inline(always)]
     pub fn pass_back(&mut self, listener: &Listener, gates: &Gates, gradient: &[f32; POLICY_CHANNELS]) {
         let (place, by_gate) = (usize::from(listener.place), map([0.0; GATES], |at, _| gradient[at / 2]));
-        for (direction, shapes) in Direction::ALL.into_iter().zip(listener.shapes) {
+        let around = &mut self.gradients[place - MARGIN..][..2 * MARGIN + 1];
+        for (gap, shapes) in GAPS.into_iter().zip(listener.shapes) {
             let (gates, mut back) = (gates[usize::from(shapes)].as_flattened(), [0.0; SIGNALS]);
             for round in 0..GATES / SIGNALS {
                 let by_gate = part::<SIGNALS>(&by_gate, round * SIGNALS);
                 add(&mut back, &map(*part(gates, round * SIGNALS), |at, gate| gate * by_gate[at]));
             }
             for steps in 1..EARSHOT + 1 {
-                add(&mut self.gradients[place - steps * gap(direction)].0, &back);
-                add(&mut self.gradients[place + steps * gap(direction)].0, &back);
+                add(&mut around[MARGIN - steps * gap].0, &back);
+                add(&mut around[MARGIN + steps * gap].0, &back);
             }
         }
     }

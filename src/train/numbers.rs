@@ -1,12 +1,16 @@
 //! Arithmetic on short arrays, in forms that the compiler turns into vectors.
 
+/// The numbers of the widest vector. Sums are split so on every processor, which keeps the results the same.
+const LANES: usize = 16;
+
 #[inline(always)]
 pub fn add<const N: usize>(sum: &mut [f32; N], part: &[f32; N]) {
-    const { assert!(N.is_multiple_of(8)) };
-    for (sum, &part) in sum.as_chunks_mut::<8>().0.iter_mut().zip(part.as_chunks::<8>().0) {
-        // Through copies, which tell the compiler that the two do not overlap.
-        *sum = map(*sum, |at, number| number + part[at]);
+    // Through copies, which tell the compiler that the two do not overlap.
+    let (mut total, part) = (*sum, *part);
+    for at in 0..N {
+        total[at] += part[at];
     }
+    *sum = total;
 }
 
 /// `N` of `numbers`, from the `first` on.
@@ -22,8 +26,8 @@ pub fn part_mut<const N: usize>(numbers: &mut [f32], first: usize) -> &mut [f32;
 
 #[inline(always)]
 pub fn map<const N: usize>(mut numbers: [f32; N], change: impl Fn(usize, f32) -> f32) -> [f32; N] {
-    for (at, number) in numbers.iter_mut().enumerate() {
-        *number = change(at, *number);
+    for at in 0..N {
+        numbers[at] = change(at, numbers[at]);
     }
     numbers
 }
@@ -52,19 +56,23 @@ pub fn through_clip<const N: usize>(gradient: &[f32; N], sums: &[f32; N], ceilin
     })
 }
 
-/// A dot product in eight lanes, since the compiler may not reorder a plain sum.
+/// A dot product in lanes, since the compiler may not reorder a plain sum.
 #[inline(always)]
-fn products<const N: usize>(one: &[f32; N], other: &[f32; N]) -> [f32; 8] {
-    let mut lanes = map([0.0; 8], |at, _| one[at] * other[at]);
-    for (one, other) in one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0).skip(1) {
-        add(&mut lanes, &map(*one, |at, number| number * other[at]));
+fn products<const N: usize>(one: &[f32; N], other: &[f32; N]) -> [f32; LANES] {
+    const { assert!(N.is_multiple_of(LANES)) };
+    let products = map(*one, |at, number| number * other[at]);
+    let mut lanes = *part(&products, 0);
+    for chunk in 1..N / LANES {
+        add(&mut lanes, part(&products, chunk * LANES));
     }
     lanes
 }
 
 #[inline(always)]
-fn total(lanes: &[f32; 8]) -> f32 {
-    ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
+fn total(lanes: &[f32; LANES]) -> f32 {
+    let half = map([0.0; 8], |at, _| lanes[at] + lanes[at + 8]);
+    let quarter = map([0.0; 4], |at, _| half[at] + half[at + 4]);
+    (quarter[0] + quarter[2]) + (quarter[1] + quarter[3])
 }
 
 #[inline(always)]
@@ -79,8 +87,8 @@ pub fn forward<const I: usize, const O: usize>(
     biases: &[f32; O],
 ) -> [f32; O] {
     let mut sums = *biases;
-    for (&input, weights) in inputs.iter().zip(weights) {
-        add(&mut sums, &scaled(weights, input));
+    for at in 0..I {
+        add(&mut sums, &scaled(&weights[at], inputs[at]));
     }
     sums
 }
@@ -93,10 +101,12 @@ pub fn backward<const I: usize, const O: usize>(
     gradient: &[f32; O],
     weight_gradients: &mut [[f32; O]; I],
 ) -> [f32; I] {
-    let mut lanes = [[0.0; 8]; I];
+    let (mut back, gradient) = ([0.0; I], &{ *gradient });
     for at in 0..I {
+        // Keeps the compiler from making vectors across the inputs, which it would have to gather.
+        std::hint::black_box(());
         add(&mut weight_gradients[at], &scaled(gradient, inputs[at]));
-        lanes[at] = products(&weights[at], gradient);
+        back[at] = dot(&weights[at], gradient);
     }
-    map([0.0; I], |at, _| total(&lanes[at]))
+    back
 }

@@ -10,7 +10,7 @@ use crate::renju::{Direction, Point, Size};
 /// Two rows share the margin between them. An odd length spreads a line over the cache's sets.
 const ROW: usize = (Size::MAX + EARSHOT) | 1;
 /// The cells before the first point, and after the last.
-const MARGIN: usize = EARSHOT * (ROW + 1);
+pub const MARGIN: usize = EARSHOT * (ROW + 1);
 pub const CELLS: usize = Size::MAX * ROW + 2 * MARGIN;
 
 /// The cell of `point`.
@@ -19,12 +19,8 @@ pub fn place(point: Point) -> usize {
     MARGIN + point.index() - point.y() * (STRIDE - ROW)
 }
 
-/// The cells from one point of a line to the next.
-#[inline(always)]
-pub fn gap(direction: Direction) -> usize {
-    let (across, down) = direction.delta();
-    (down * ROW as isize + across).unsigned_abs()
-}
+/// By direction: the cells from one point of a line to the next.
+pub const GAPS: [usize; 4] = [1, ROW, ROW + 1, ROW - 1];
 
 /// The cells that have one point in their middle, and hold all that it hears.
 pub(super) struct Surroundings<'a>(&'a [Signals; 2 * MARGIN + 1]);
@@ -33,7 +29,7 @@ impl<'a> Surroundings<'a> {
     /// The signals at so many `steps` before the point and after it.
     #[inline(always)]
     pub fn at(&self, direction: Direction, steps: usize) -> [&'a Signals; 2] {
-        let gap = steps * gap(direction);
+        let gap = steps * GAPS[direction as usize];
         [&self.0[MARGIN - gap], &self.0[MARGIN + gap]]
     }
 }

@@ -130,6 +130,13 @@ pub(crate) struct History {
     pub any_order: bool,
 }
 
+impl History {
+    /// The places of the engines that could not play in the latest run.
+    pub fn absent(&self) -> Vec<usize> {
+        self.left_out.iter().filter_map(|left_out| left_out.place).collect()
+    }
+}
+
 /// An engine that cannot start.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LeftOut {

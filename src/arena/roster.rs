@@ -73,7 +73,7 @@ pub(crate) fn admit(
     }
 
     let causes: String = plan.history.left_out.iter().map(|left_out| format!("\n{left_out}")).collect();
-    let absent: Vec<usize> = plan.history.left_out.iter().filter_map(|left_out| left_out.place).collect();
+    let absent = plan.history.absent();
     ensure!(plan.engines.len() - absent.len() >= 2, "fewer than two engines can start{causes}");
     ensure!(!plan.gauntlet || !absent.contains(&0), "a gauntlet needs its first engine{causes}");
     ensure!(plan.sprt.is_none() || plan.engines.len() == 2, "an SPRT compares two engines{causes}");

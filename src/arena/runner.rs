@@ -78,7 +78,7 @@ pub(crate) fn run(
     let plan = folder.plan.clone();
     let schedule = plan.schedule();
     let done: FxHashSet<u64> = folder.numbers().collect();
-    let absent: Vec<usize> = plan.history.left_out.iter().filter_map(|left_out| left_out.place).collect();
+    let absent = plan.history.absent();
     let fixtures = schedule
         .fixtures()
         .take_while(|_| !watchdog.is_halted())

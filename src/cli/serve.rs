@@ -12,6 +12,7 @@ use super::games::Assumptions;
 use super::matches::lone_entrant;
 use super::options::{BookOption, NetOption, bytes, count, duration};
 use super::output::{Usage, exit_code, json_line, say, stream, warn};
+use super::watch::on_ctrl_c;
 use crate::api::{MAX_REQUEST_BYTES, Message};
 use crate::arena::outside::OutsideBrain;
 use crate::proof::Proof;
@@ -86,11 +87,10 @@ impl Serve {
 
         // The brain has a process group of its own, so no signal for this program reaches it.
         let handle = brain.clone();
-        ctrlc::set_handler(move || {
+        on_ctrl_c(move || {
             handle.kill();
             std::process::exit(1);
-        })
-        .context("cannot watch for Ctrl-C")?;
+        })?;
         let handle = brain.clone();
         let outcome = answer_input(&service, move || handle.kill());
         brain.close();
@@ -189,7 +189,7 @@ fn open_browser(address: &str) -> anyhow::Result<()> {
     let path = file.to_path_buf();
     // Only a signal ends the server, and that would run no destructor.
     let mut file = Some(file);
-    ctrlc::set_handler(move || {
+    on_ctrl_c(move || {
         drop(file.take());
         std::process::exit(0);
     })?;

@@ -10,11 +10,16 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::analysis::{Observer, Progress, Search};
 use crate::arena::runner::Watchdog;
 
+/// From now on Ctrl-C runs `handler`, in place of ending the program.
+pub(super) fn on_ctrl_c(handler: impl FnMut() + Send + 'static) -> anyhow::Result<()> {
+    ctrlc::set_handler(handler).context("cannot watch for Ctrl-C")
+}
+
 /// From now on Ctrl-C does not end the program. The result tells whether it has come.
 pub(super) fn ctrl_c() -> anyhow::Result<impl Fn() -> bool> {
     let stop = Arc::new(AtomicBool::new(false));
     let handle = stop.clone();
-    ctrlc::set_handler(move || handle.store(true, Relaxed)).context("cannot watch for Ctrl-C")?;
+    on_ctrl_c(move || handle.store(true, Relaxed))?;
     Ok(move || stop.load(Relaxed))
 }
 
@@ -22,7 +27,7 @@ pub(super) fn ctrl_c() -> anyhow::Result<impl Fn() -> bool> {
 pub(super) fn watchdog() -> anyhow::Result<Arc<Watchdog>> {
     let watchdog = Watchdog::start()?;
     let handle = watchdog.clone();
-    ctrlc::set_handler(move || handle.halt()).context("cannot watch for Ctrl-C")?;
+    on_ctrl_c(move || handle.halt())?;
     Ok(watchdog)
 }
 

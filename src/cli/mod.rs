@@ -5,6 +5,7 @@ mod answer;
 mod bench;
 mod book;
 mod branches;
+mod calibrate;
 mod check;
 mod convert;
 pub(crate) mod diagram;
@@ -75,6 +76,7 @@ enum Command {
     Dosa(dosa::Dosa),
     Selfplay(selfplay::Selfplay),
     Train(train::Train),
+    Calibrate(calibrate::Calibrate),
     Samples(samples::Samples),
     Tune(tune::Tune),
     /// Print a shell's completion script
@@ -139,6 +141,7 @@ fn run() -> ExitCode {
         Command::Bench(command) => command.run(),
         Command::Dosa(command) => command.run(),
         Command::Selfplay(command) => command.run(),
+        Command::Calibrate(command) => command.run(),
         Command::Samples(command) => command.run(),
         Command::Train(command) => command.run(),
     };

@@ -10,6 +10,7 @@ use super::options::{NetOption, count};
 use super::output::{progress_bar, say, warn};
 use crate::jobs::{self, Shard};
 use crate::renju::{Engine, Rule, Size};
+use crate::train::calibrator::{NO_BLUNDERS, player_checksum};
 use crate::train::data::Writer;
 use crate::train::misjudged::Misjudged;
 use crate::train::selfplay::Settings;
@@ -36,6 +37,9 @@ pub(super) struct Selfplay {
     /// Cut every game short at so many stones, which gives more early positions in the same time
     #[arg(long, value_parser = count::<usize>(484), conflicts_with = "branch")]
     stones: Option<usize>,
+    /// Make no random moves, so that the results can check the scores: see `stoneline calibrate`
+    #[arg(long, conflicts_with_all = ["branch", "revisit", "stones"])]
+    no_blunders: bool,
     /// Decides every game; give each file its own
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -68,16 +72,25 @@ impl Selfplay {
         let misjudged = misjudged.unwrap_or_default();
         let stems = self.branch.as_deref().map(|path| Stems::read(path, board)).transpose()?;
         let branch = stems.as_ref().map(|stems| format!(" branch={:016x}", fxhash::hash64(stems)));
-        let settings =
-            &Settings { seed: self.seed, nodes: self.nodes, board, stones: self.stones, misjudged, stems };
+        let settings = &Settings {
+            seed: self.seed,
+            nodes: self.nodes,
+            board,
+            stones: self.stones,
+            blunders: !self.no_blunders,
+            misjudged,
+            stems,
+        };
         let board = board.map_or("mixed".into(), |(rule, size)| format!("{rule}-{size}"));
-        let header =
-            format!("seed={} nodes={} board={board} net={:08x}", self.seed, self.nodes, network.checksum())
-                + &self.stones.map(|stones| format!(" stones={stones}")).unwrap_or_default()
-                + &revisit.or(branch).unwrap_or_default();
+        let checksum = if self.no_blunders { player_checksum(&network) } else { network.checksum() };
+        let header = format!("seed={} nodes={} board={board} net={checksum:08x}", self.seed, self.nodes)
+            + &self.stones.map(|stones| format!(" stones={stones}")).unwrap_or_default()
+            + &if self.no_blunders { format!(" {NO_BLUNDERS}") } else { String::new() }
+            + &revisit.or(branch).unwrap_or_default();
         // The networks inside the program change with its releases, and a run must outlast an upgrade.
+        // Games for a calibration are the exception: they speak of one network.
         let may_differ = |stored: &str| {
-            let is_upgrade = stored.starts_with("net=") && self.net.is_built_in();
+            let is_upgrade = stored.starts_with("net=") && self.net.is_built_in() && !self.no_blunders;
             if is_upgrade {
                 warn(&format!(
                     "{} was begun with another network; it goes on with this one",

@@ -36,6 +36,8 @@ pub(crate) struct Entry {
     pub best: u16,
     pub score: i32,
     pub eval: i32,
+    /// How unsure the evaluation is, in the game's own units.
+    pub doubt: u8,
     pub depth: u8,
     pub bound: Bound,
 }
@@ -75,7 +77,7 @@ impl Packed {
     }
 
     #[inline(always)]
-    fn entry(self) -> Entry {
+    fn entry(self, doubt: u8) -> Entry {
         let bound = match (self.0 >> 56) & 3 {
             0 => Bound::Unknown,
             1 => Bound::Upper,
@@ -83,12 +85,23 @@ impl Packed {
             _ => Bound::Exact,
         };
         Entry {
-            best: self.0 as u16,
+            best: self.best(),
             score: i32::from((self.0 >> 16) as i16),
             eval: i32::from((self.0 >> 32) as i16),
-            depth: (self.0 >> 48) as u8,
+            doubt,
+            depth: self.depth(),
             bound,
         }
+    }
+
+    #[inline(always)]
+    fn best(self) -> u16 {
+        self.0 as u16
+    }
+
+    #[inline(always)]
+    fn depth(self) -> u8 {
+        (self.0 >> 48) as u8
     }
 
     #[inline(always)]
@@ -97,8 +110,19 @@ impl Packed {
     }
 }
 
+/// The doubt takes the place of the key's top byte. In all but tiny tables, the cache line implies that byte.
+const DOUBT_SHIFT: u32 = 56;
+
+/// The doubt of the slot with the words `data` and `check`, if it belongs to `key`.
+#[inline(always)]
+fn doubt_for(key: u64, data: u64, check: u64) -> Option<u8> {
+    let rest = key ^ data ^ check;
+    rest.is_multiple_of(1 << DOUBT_SHIFT).then_some((rest >> DOUBT_SHIFT) as u8)
+}
+
 /// Four entries a cache line. An entry is its data word and that word XORed with the key, so a
-/// write torn between two threads fails the key test.
+/// write torn between two threads fails the key test, unless the two differ only in bound or age. Then
+/// only the doubt is wrong.
 pub(crate) struct Table {
     lines: CacheLines,
     bytes: usize,
@@ -156,10 +180,8 @@ impl Table {
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         self.line(key).chunks_exact(2).find_map(|slot| {
             let data = slot[0].load(Relaxed);
-            (slot[1].load(Relaxed) ^ data == key).then(|| {
-                let entry = Packed(data).entry();
-                Entry { score: value::deepen(entry.score, ply as i32), ..entry }
-            })
+            let entry = Packed(data).entry(doubt_for(key, data, slot[1].load(Relaxed))?);
+            Some(Entry { score: value::deepen(entry.score, ply as i32), ..entry })
         })
     }
 
@@ -169,9 +191,9 @@ impl Table {
         let (mut victim, mut least_worth) = (0, i32::MAX);
         for slot in (0..line.len()).step_by(2) {
             let data = line[slot].load(Relaxed);
-            let depth = i32::from(Packed(data).entry().depth);
+            let depth = i32::from(Packed(data).depth());
             let staleness = i32::from(age.wrapping_sub(Packed(data).age()) % AGES);
-            if line[slot + 1].load(Relaxed) ^ data == key {
+            if doubt_for(key, data, line[slot + 1].load(Relaxed)).is_some() {
                 let much_shallower = i32::from(entry.depth) + 3 < depth;
                 if much_shallower
                     && staleness == 0
@@ -181,7 +203,7 @@ impl Table {
                     return;
                 }
                 if entry.best == 0 {
-                    entry.best = Packed(data).entry().best;
+                    entry.best = Packed(data).best();
                 }
                 victim = slot;
                 break;
@@ -194,7 +216,7 @@ impl Table {
         entry.score = value::deepen(entry.score, -(ply as i32));
         let Packed(data) = Packed::new(entry, age);
         line[victim].store(data, Relaxed);
-        line[victim + 1].store(key ^ data, Relaxed);
+        line[victim + 1].store(key ^ data ^ u64::from(entry.doubt) << DOUBT_SHIFT, Relaxed);
     }
 }
 
@@ -203,7 +225,7 @@ mod tests {
     use super::*;
 
     fn entry(depth: u8, score: i32) -> Entry {
-        Entry { best: 77, score, eval: -123, depth, bound: Bound::Lower }
+        Entry { best: 77, score, eval: -123, doubt: 201, depth, bound: Bound::Lower }
     }
 
     #[test]

@@ -6,16 +6,13 @@ use std::sync::Arc;
 
 use crate::renju::eval::Network;
 use crate::renju::eval::tensor_list::network_tensors;
-use crate::renju::eval::weights::Weights;
 
 /// `trained`, with each weight of its value moved back by `share` of the way to that of `start`.
 ///
 /// The policy's rows and gates stay as trained, although the value reads them through the front.
 pub(crate) fn keep_value(trained: &Network, start: &Network, share: f32) -> Arc<Network> {
-    // Made on the heap, since the weights would fill a stack.
-    let mut blended: Box<Weights> = bytemuck::zeroed_box();
+    let mut blended = trained.copy_of_weights();
     let (new, old) = (blended.numbers_mut(), start.weights().numbers());
-    new.copy_from_slice(trained.weights().numbers());
     for at in network_tensors().iter().filter(|tensor| tensor.is_in_value).flat_map(|tensor| tensor.places())
     {
         new[at] = (f32::from(new[at]) * (1.0 - share) + f32::from(old[at]) * share).round_ties_even() as i16;
@@ -37,8 +34,7 @@ mod tests {
     #[test]
     fn all_of_the_value_can_be_kept_and_none_of_the_policy_is() {
         // Only a value that ignores the front can be kept exactly.
-        let mut weights: Box<Weights> = bytemuck::zeroed_box();
-        weights.numbers_mut().copy_from_slice(Network::embedded().weights().numbers());
+        let mut weights = Network::embedded().copy_of_weights();
         for head in weights.heads.as_flattened_mut() {
             head.hidden_weights[FRONT..FACTS_START].as_flattened_mut().fill(0);
         }

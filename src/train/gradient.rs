@@ -487,8 +487,15 @@ mod tests {
         let (catalogue, mut samples) = (Catalogue::new(), Samples::default());
         let (model, mut rows) = (Model::import(&network(), &catalogue, &WIDTHS, 1), catalogue.blank_rows());
         catalogue.compose(&model.parts, &mut rows, Isa::detect());
-        let settings =
-            Settings { seed: 1, nodes: 100, board: None, stones: None, misjudged: Vec::new(), stems: None };
+        let settings = Settings {
+            seed: 1,
+            nodes: 100,
+            board: None,
+            stones: None,
+            blunders: true,
+            misjudged: Vec::new(),
+            stems: None,
+        };
         let games: Vec<Playout> = (0..12).map(|number| settings.play(&mut Engine::new(), number)).collect();
         games.iter().for_each(|game| samples.add(game, false, 0.5, &catalogue, Isa::detect()));
         (model, rows, games, samples)

@@ -1,6 +1,7 @@
-//! The learning loop: self-play, the trainer, and tuning of the search.
+//! The learning loop: self-play, the trainer, calibration, and tuning of the search.
 
 pub(crate) mod blend;
+pub(crate) mod calibrator;
 mod checkpoint;
 pub(crate) mod corpus;
 pub(crate) mod data;

@@ -104,28 +104,28 @@ mod tests {
 
     use super::*;
     use crate::engine::random;
-    use crate::train::numbers::dot;
 
-    fn matrix() -> [[f32; 8]; 32] {
+    fn matrix() -> [[f32; 8]; 24] {
         let mut random = random(1, 0);
-        [(); 32]
+        [(); 24]
             .map(|()| std::array::from_fn(|column| random.random_range(-1.0..1.0) * (1 + 3 * column) as f32))
     }
 
     #[test]
     fn columns_of_any_length_come_out_nearly_orthonormal() {
         let rows = orthogonalised(&matrix());
-        let columns: [[f32; 32]; 8] = std::array::from_fn(|column| rows.map(|row| row[column]));
+        let columns: [[f32; 24]; 8] = std::array::from_fn(|column| rows.map(|row| row[column]));
+        let dot = |one: &[f32; 24], other: &[f32; 24]| one.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
         for (at, one) in columns.iter().enumerate() {
             assert!((0.4..1.4).contains(&dot(one, one)));
             assert!(columns[..at].iter().all(|other| dot(one, other).abs() < 0.3));
         }
-        assert_eq!(orthogonalised(&[[0.0; 8]; 32]), [[0.0; 8]; 32]);
+        assert_eq!(orthogonalised(&[[0.0; 8]; 24]), [[0.0; 8]; 24]);
     }
 
     #[test]
     fn a_step_leaves_the_outputs_for_the_mean_input_as_they_were() {
-        let (mut weights, mut gradients, mut momenta) = (matrix(), matrix(), [[0.0; 8]; 32]);
+        let (mut weights, mut gradients, mut momenta) = (matrix(), matrix(), [[0.0; 8]; 24]);
         let (mut biases, means) = ([0.0; 8], std::array::from_fn(|at| at as f32 / 8.0));
         let before = forward(&means, &weights, &biases);
         let layers =

@@ -1,6 +1,7 @@
 //! Arithmetic on short arrays, in forms that the compiler turns into vectors.
+#![allow(clippy::needless_range_loop, reason = "iterators may not be inlined, and then miss the vectors")]
 
-/// The numbers of the widest vector. Sums are split so on every processor, which keeps the results the same.
+/// The partial sums of a dot product. They are as many on every processor, which keeps the results the same.
 const LANES: usize = 16;
 
 #[inline(always)]

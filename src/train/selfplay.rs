@@ -38,6 +38,8 @@ pub(crate) struct Settings {
     pub board: Option<(Rule, Size)>,
     /// Every game is cut short at so many stones.
     pub stones: Option<usize>,
+    /// A few moves are random.
+    pub blunders: bool,
     pub misjudged: Vec<Misjudged>,
     /// With these, every game is a side line.
     pub stems: Option<Stems>,
@@ -71,7 +73,7 @@ impl Settings {
             let report = engine.search(&position, limits(self.nodes));
             let (Some(best), Some(score)) = (report.best_move(), report.score()) else { break };
             let played = random
-                .random_ratio(blunders, 100)
+                .random_ratio(if self.blunders { blunders } else { 0 }, 100)
                 .then(|| blunder(&position, random))
                 .flatten()
                 .unwrap_or(best);
@@ -154,6 +156,7 @@ mod tests {
             nodes: 50,
             board: None,
             stones: Some(14),
+            blunders: true,
             misjudged: Vec::new(),
             stems: None,
         };

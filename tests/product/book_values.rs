@@ -178,7 +178,8 @@ fn a_backed_up_result_does_not_come_back_from_a_db_as_an_assertion() {
 #[test]
 fn a_table_takes_only_fifth_moves_that_a_search_has_shown_to_be_the_best() {
     let desk = Desk::new();
-    let four = "h8 h9 j10 i9";
+    // One fifth move is far the best here.
+    let four = "h8 h9 h6 g10";
     let table =
         || desk.run(&format!("book show --book b {four} --opening-rule rif --json")).json()["table"].take();
     for corner in ["a1", "o15"] {

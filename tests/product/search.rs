@@ -24,6 +24,21 @@ fn white_wins_by_forcing_black_onto_a_forbidden_point() {
 }
 
 #[test]
+fn a_won_position_ends() {
+    for (rule, opening) in
+        [(Rule::Freestyle, "h8 i9 i7 k11"), (Rule::Renju, "h8 h9 i9 e10"), (Rule::Exact, "h8 h11")]
+    {
+        let mut position = Position::from_moves(rule, Size::STANDARD, &points(opening)).unwrap();
+        let mut engine = Engine::new();
+        let ending = (0..50).find_map(|_| {
+            let report = engine.search(&position, Limits::default().nodes(10_000));
+            position.play(report.best_move().unwrap()).unwrap()
+        });
+        assert_eq!(ending.and_then(|ending| ending.winner()), Some(Color::Black), "{rule}");
+    }
+}
+
+#[test]
 fn black_lifts_a_foul_to_defend() {
     // White threatens i9, whose block h8 is a double three, until black spoils one of its own threes.
     let mut position = diagram("f8 g8 h6 h7 m13", "j10 k11 l12 d8 h3", Color::White);
@@ -78,6 +93,17 @@ fn an_engine_learns_from_its_searches_until_it_is_cleared() {
     assert_ne!(nodes(&mut engine), fresh);
     engine.clear();
     assert_eq!(nodes(&mut engine), fresh);
+}
+
+#[test]
+fn nothing_that_was_learned_under_one_rule_sways_another() {
+    let search = |engine: &mut Engine, rule| {
+        let report = engine.search(&game(rule, "h8 h9 j10 g9 i9 g7"), Limits::default().depth(9));
+        (report.nodes, report.score())
+    };
+    let mut engine = Engine::new();
+    search(&mut engine, Rule::Freestyle);
+    assert_eq!(search(&mut engine, Rule::Caro), search(&mut Engine::new(), Rule::Caro));
 }
 
 #[test]
@@ -178,7 +204,7 @@ fn the_bench_count_is_the_same_on_every_instruction_set() {
 /// A change of these counts is a change of the search, and needs a match.
 #[test]
 fn the_bench_counts_are_pinned() {
-    for (options, nodes) in [("", 493_000), ("--game dosa", 558_287)] {
+    for (options, nodes) in [("", 365_919), ("--game dosa", 558_287)] {
         assert_eq!(Desk::new().run(&format!("bench {options} --json")).json()["nodes"], nodes, "{options}");
     }
 }

@@ -207,8 +207,15 @@ fn a_checkpoint_of_version_2_resumes() {
 #[test]
 fn a_network_of_version_2_plays_and_trains_on() {
     let desk = desk_with(&["v2/selfplay.games", "v2/small.net.gz"]);
+    // Without smoothing, the score at depth 1 is the network's own.
+    let session =
+        "START 15\nINFO rule 4\nINFO max_depth 1\nINFO param_smoothing 0\nBOARD\n7,7,2\n8,6,1\n9,7,2\nDONE\n";
+    assert_has(&desk.feed("brain --net v2/small.net", session).text(), &[" score 75 ", "\n10,7\n"]);
     let analysis = desk.run("analyze h8 i9 j8 --depth 1 --lines 1 --net v2/small.net --json").json();
-    assert_fields(&analysis["lines"][0], json!({"move": "k8", "score": 75, "draw": 0.499}));
+    let [chance, draw] = ["chance", "draw"].map(|name| analysis["lines"][0][name].as_f64().unwrap());
+    // The odds of a draw in a level position are the network's own too.
+    let level_draws = draw / (2.0 * chance.min(1.0 - chance));
+    assert!((level_draws - 0.613).abs() < 0.002, "{analysis}");
     let line = "train v2/selfplay.games --from v2/small.net --epochs 1 --out next.net";
     assert_first_losses(&desk, line, (1, 0.3558, 2.0653));
 }

@@ -186,6 +186,55 @@ fn games_from_a_pipe_train_as_those_from_a_file() {
 }
 
 #[test]
+fn calibration_brings_stated_chances_to_the_results_of_its_rule_alone() {
+    let desk = Desk::new();
+    desk.run("selfplay --no-blunders --rule exact --size 11 --games 150 --nodes 100 --out a").text();
+    // The built-in network, but one that sees hardly any lead in exact five.
+    let mut body =
+        include_bytes!("../../nets/stoneline.net")[14..].split_last_chunk::<4>().unwrap().0.to_vec();
+    let exact = body.windows(11).position(|name| name == b"calibration").unwrap() + 16 + 16;
+    body[exact..exact + 10].copy_from_slice(&[10, 0, 10, 0, 0, 0, 0, 0, 0, 0]);
+    desk.write(
+        "timid.net",
+        [&b"stoneline-net\x03"[..], &body, &crc32fast::hash(&body).to_le_bytes()].concat(),
+    );
+    let gap = |options: &str| {
+        let table = desk.run(&format!("calibrate a --json {options}")).json();
+        assert_eq!((&table["rule"], &table["games"]), (&"exact".into(), &150.into()));
+        let number = |band: &Value, name: &str| band[name].as_f64().unwrap();
+        let missed =
+            |band| number(band, "positions") * (number(band, "stated") - number(band, "scored")).abs();
+        table["bands"].as_array().unwrap().iter().map(missed).sum::<f64>()
+    };
+    let (before, fitted) = (gap("--net timid.net"), gap("--net timid.net --out a.net"));
+    assert!(fitted < 0.3 * before, "{fitted} against {before}");
+    assert_eq!(gap("--net a.net"), fitted);
+
+    let best = |rule: &str, net: &str| {
+        let line = format!("analyze h8 h9 i9 g7 --rule {rule} --depth 4 --lines 1 --json {net}");
+        desk.run(&line).json()["lines"][0].take()
+    };
+    assert_eq!(best("renju", "--net a.net"), best("renju", ""));
+    let (new, old) = (best("exact", "--net a.net"), best("exact", "--net timid.net"));
+    assert!(new["line"] == old["line"] && new["score"] != old["score"], "{new} {old}");
+}
+
+#[test]
+fn calibration_refuses_games_whose_results_would_mislead() {
+    let desk = Desk::new();
+    let play = |options: &str| desk.run(&format!("selfplay --rule renju --nodes 50 --games 12 {options}"));
+    for options in ["--out random", "--out few --no-blunders", "--out other --no-blunders --net untrained"] {
+        play(options).text();
+    }
+    desk.run("calibrate few random").fails(1, "random was not played with");
+    desk.run("calibrate few other").fails(1, "other was played with another network");
+    desk.run("calibrate few few --out n.net").fails(1, "needs 100 games of a rule, and renju has 12;");
+    assert!(!desk.path("n.net").exists());
+    desk.run("calibrate few --out few").fails(1, "will not be overwritten");
+    play("--out random --no-blunders").fails(1, "no-blunders");
+}
+
+#[test]
 fn tuning_resumes_and_its_words_reach_the_search() {
     let desk = Desk::new();
     desk.run("tune --pairs 2 --nodes 300 --out state.json").text();

@@ -156,7 +156,11 @@ impl<'a, 'c> Searcher<'a, 'c> {
             self.search_moves(count, alpha, beta, depth + i32::from(threat.is_some() && depth > 0));
         if !self.control.stopped() {
             let (best, bound) = (best.map_or(0, |step| step.0), Bound::of(score, alpha, beta));
-            self.table.store(key, ply, Entry { best, score, eval, depth: depth.max(0) as u8, bound });
+            self.table.store(
+                key,
+                ply,
+                Entry { best, score, eval, doubt: 0, depth: depth.max(0) as u8, bound },
+            );
         }
         score
     }

@@ -351,8 +351,7 @@ mod tests {
     fn renju_alone_reads_the_first_set_of_rows() {
         use crate::renju::{Position, Rule, Size};
 
-        let mut weights: Box<Weights> = bytemuck::zeroed_box();
-        weights.numbers_mut().copy_from_slice(Network::embedded().weights().numbers());
+        let mut weights = Network::embedded().copy_of_weights();
         weights.layouts[0].as_flattened_mut().fill(0);
         let (changed, moves) = (Network::new(weights), Size::STANDARD.parse_points("h8 h9 i9 g7").unwrap());
         for rule in Rule::ALL {

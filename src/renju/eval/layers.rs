@@ -56,6 +56,7 @@ impl Overview {
         head: &Head,
     ) -> [i16; REGION_OUTPUTS] {
         let (kind, mut sums) = (REGION_KINDS[regions[0]], [0; REGION_OUTPUTS]);
+        debug_assert!((0..REGIONS).filter(|&region| REGION_KINDS[region] == kind).eq(regions));
         let pools = regions.map(|region| &pooled[region].0[..]);
         let outputs = kernels.layers(pools, &head.region_weights[kind], &head.region_biases[kind], CLIPPED);
         for (region, outputs) in regions.into_iter().zip(outputs) {

@@ -111,6 +111,14 @@ impl Network {
         &self.weights
     }
 
+    /// Made on the heap, since the weights would fill a stack.
+    #[cfg(feature = "cli")]
+    pub(crate) fn copy_of_weights(&self) -> Box<Weights> {
+        let mut copy: Box<Weights> = bytemuck::zeroed_box();
+        copy.numbers_mut().copy_from_slice(self.weights.numbers());
+        copy
+    }
+
     #[cfg(feature = "cli")]
     pub(crate) fn checksum(&self) -> u32 {
         self.checksum

@@ -20,7 +20,13 @@ pub fn place(point: Point) -> usize {
 }
 
 /// By direction: the cells from one point of a line to the next.
-pub const GAPS: [usize; 4] = [1, ROW, ROW + 1, ROW - 1];
+pub const GAPS: [usize; 4] =
+    [gap(Direction::Row), gap(Direction::Column), gap(Direction::Falling), gap(Direction::Rising)];
+
+const fn gap(direction: Direction) -> usize {
+    let (across, down) = direction.delta();
+    (down * ROW as isize + across).unsigned_abs()
+}
 
 /// The cells that have one point in their middle, and hold all that it hears.
 pub(super) struct Surroundings<'a>(&'a [Signals; 2 * MARGIN + 1]);

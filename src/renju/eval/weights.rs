@@ -15,7 +15,8 @@ use bytemuck::{Pod, Zeroable};
 use crate::renju::Rule;
 use crate::renju::pattern::LAYOUTS;
 
-// The six widths. Nothing else has to change with them, and a narrower network still loads.
+// The six widths. Within the limits below, nothing else has to change with them, and
+// a narrower network still loads.
 pub const VALUE_CHANNELS: usize = width(64, 32);
 pub const POLICY_CHANNELS: usize = width(32, 16);
 pub const REGION_OUTPUTS: usize = width(16, 16);

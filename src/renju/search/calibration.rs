@@ -3,12 +3,11 @@
 //! A network learns from quick games, in which a lead is often given away and draws are rare.
 
 use crate::engine::value;
-use crate::renju::board::Board;
 use crate::renju::eval::weights::Calibration;
 use crate::renju::{Rule, Size};
 
-/// `score` for the side to move on `board`, with `room` for so many more stones before the draw.
-pub(super) fn score(calibration: &Calibration, score: i32, board: &Board, room: usize) -> i32 {
+/// `score` for the side to move among so many `stones`, with `room` for so many more before the draw.
+pub(crate) fn score(calibration: &Calibration, score: i32, stones: usize, room: usize) -> i32 {
     if (calibration.early_worth, calibration.late_worth) == (0, 0) || value::is_decided(score) {
         return score;
     }
@@ -18,7 +17,7 @@ pub(super) fn score(calibration: &Calibration, score: i32, board: &Board, room: 
     let early = percent(score - i64::from(calibration.movers_excess), calibration.early_worth);
     let late = percent(score, calibration.late_worth);
     // With a lower limit or a smaller board, it gets late sooner.
-    let stones = board.stones().max(Rule::Renju.stone_limit(Size::STANDARD).saturating_sub(room));
+    let stones = stones.max(Rule::Renju.stone_limit(Size::STANDARD).saturating_sub(room));
     let first = i64::from(calibration.turning_first);
     let span = (i64::from(calibration.turning_last) - first).max(1);
     let blended = early + (late - early) * (stones as i64 - first).clamp(0, span) / span;
@@ -41,15 +40,10 @@ pub(super) fn drawishness(calibration: &Calibration, drawishness: i32, room: usi
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Isa;
     use crate::renju::eval::old_formats::calibration_of_version_2;
-    use crate::renju::{Color, Position};
 
     fn calibrated(raw: i32, rule: Rule, stones: usize, room: usize) -> i32 {
-        let mut position = Position::new(rule, Size::STANDARD);
-        Size::STANDARD.points().take(stones).for_each(|point| position.place(point, None).unwrap());
-        position.set_to_move(Color::BOTH[stones % 2]);
-        score(&calibration_of_version_2()[rule as usize], raw, &Board::new(&position, Isa::PLAIN), room)
+        score(&calibration_of_version_2()[rule as usize], raw, stones, room)
     }
 
     #[test]
@@ -75,13 +69,12 @@ mod tests {
 
     #[test]
     fn any_rule_can_be_corrected_and_any_numbers_give_a_score() {
-        let board = Board::new(&Position::new(Rule::Caro, Size::STANDARD), Isa::PLAIN);
         let halving = Calibration { early_worth: 50, late_worth: 50, ..Calibration::default() };
-        assert_eq!([halving, Calibration::default()].map(|row| score(&row, 100, &board, 225)), [50, 100]);
+        assert_eq!([halving, Calibration::default()].map(|row| score(&row, 100, 0, 225)), [50, 100]);
         for choice in 0..3_usize.pow(8) {
             let row: [i16; 8] =
                 std::array::from_fn(|at| [i16::MIN, 0, i16::MAX][choice / 3_usize.pow(at as u32) % 3]);
-            assert!(score(&bytemuck::cast(row), value::MAX_EVAL, &board, 100).abs() <= value::MAX_EVAL);
+            assert!(score(&bytemuck::cast(row), value::MAX_EVAL, 0, 100).abs() <= value::MAX_EVAL);
         }
     }
 }

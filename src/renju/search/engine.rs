@@ -10,7 +10,7 @@ use crate::engine::{
 };
 use crate::renju::board::Board;
 use crate::renju::eval::Network;
-use crate::renju::{Point, Position};
+use crate::renju::{Point, Position, Rule, Size};
 
 /// Narrows a search beyond what the position says.
 #[derive(Clone, Debug, Default)]
@@ -48,6 +48,8 @@ pub struct Engine {
     table: Table,
     /// By thread, from the first search on.
     histories: Vec<Mutex<History>>,
+    /// The rule and board that the histories have learned on.
+    learned_on: Option<(Rule, Size)>,
     threads: usize,
     isa: Isa,
     /// Stored scores hold only for the stone limit that they were searched under.
@@ -74,6 +76,7 @@ impl Engine {
         Self {
             table,
             histories: Vec::new(),
+            learned_on: None,
             threads: 1,
             isa: Isa::detect(),
             stone_limit: 0,
@@ -129,7 +132,7 @@ impl Engine {
             self.clear();
         }
         self.table.begin_search();
-        self.histories.resize_with(self.threads, || Mutex::new(History::new()));
+        self.prepare_histories(position);
         self.run(&self.table, position, scope, limits, monitor)
     }
 
@@ -143,8 +146,16 @@ impl Engine {
         monitor: &mut dyn Monitor<Point>,
     ) -> Report<Point> {
         table.begin_shared_search();
-        self.histories.resize_with(self.threads, || Mutex::new(History::new()));
+        self.prepare_histories(position);
         self.run(table, position, scope, limits, monitor)
+    }
+
+    fn prepare_histories(&mut self, position: &Position) {
+        let game = (position.rule(), position.size());
+        if self.learned_on.replace(game) != Some(game) {
+            self.histories.clear();
+        }
+        self.histories.resize_with(self.threads, || Mutex::new(History::new()));
     }
 
     fn run(

@@ -1,5 +1,6 @@
-//! What has refuted moves so far, in this search and in those before it.
+//! What this search and those before it have learned: which moves refute, and how values err.
 
+use super::correction::Correction;
 use super::params::PLY;
 use crate::renju::Point;
 use crate::renju::board::Board;
@@ -24,6 +25,7 @@ pub(super) struct Record {
     by_setting: [i16; SETTINGS],
     /// The last refutation of a move at each point.
     counters: [Option<Point>; POINTS],
+    pub correction: Correction,
 }
 
 pub(super) struct History(Vec<Record>);
@@ -44,8 +46,12 @@ fn shift(merit: &mut i16, change: i32) {
 
 impl History {
     pub fn new() -> Self {
-        let blank =
-            Record { by_point: [[0; POINTS]; 2], by_setting: [0; SETTINGS], counters: [None; POINTS] };
+        let blank = Record {
+            by_point: [[0; POINTS]; 2],
+            by_setting: [0; SETTINGS],
+            counters: [None; POINTS],
+            correction: Correction::NONE,
+        };
         Self(vec![blank; 2])
     }
 
@@ -54,9 +60,13 @@ impl History {
         &self.0[board.to_move() as usize]
     }
 
+    pub fn of_mover_mut(&mut self, board: &Board) -> &mut Record {
+        &mut self.0[board.to_move() as usize]
+    }
+
     /// Notes that `best` refuted the last move, after `failed` did not.
     pub fn reward(&mut self, board: &Board, menace: Menace, best: Point, failed: &[Point], depth: i32) {
-        let record = &mut self.0[board.to_move() as usize];
+        let record = self.of_mover_mut(board);
         let full = (REWARD_BASE + REWARD_PER_PLY * depth / PLY).clamp(0, MAX_MERIT / 4);
         let reward = if failed.is_empty() { full * EXPECTED_PERCENT / 100 } else { full };
         for (point, change) in failed.iter().map(|&point| (point, -reward)).chain([(best, reward)]) {

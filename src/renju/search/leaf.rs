@@ -12,28 +12,22 @@ const FOURS_PER_LEAF: u32 = 60;
 impl Searcher<'_, '_> {
     /// The score of a quiet position at depth 0, given its evaluation and its table entry.
     pub fn leaf(&mut self, eval: i32, entry: Option<Entry>, beta: i32) -> i32 {
-        let (key, ply) = (self.board.key(), self.board.ply());
         if eval >= beta
             || entry.is_some_and(|entry| entry.bound != Bound::Unknown && entry.at_most(value::MAX_EVAL))
         {
             if entry.is_none() {
-                self.table.store(
-                    key,
-                    ply,
-                    Entry { best: 0, score: eval, eval, depth: 0, bound: Bound::Lower },
-                );
+                self.store(None, eval, 0, Bound::Lower);
             }
             return eval;
         }
-        let entry = match self.run_of_fours() {
-            Some(score) => {
-                Entry { best: self.frames[ply].line[0].code(), score, eval, depth: 0, bound: Bound::Lower }
-            }
-            None if entry.is_some_and(|entry| entry.depth > 0) => return eval,
-            None => Entry { best: 0, score: eval, eval, depth: 0, bound: Bound::Exact },
-        };
-        self.table.store(key, ply, entry);
-        entry.score
+        if let Some(win) = self.run_of_fours() {
+            self.store(Some(self.frames[self.board.ply()].line[0]), win, 0, Bound::Lower);
+            return win;
+        }
+        if entry.is_none_or(|entry| entry.depth == 0) {
+            self.store(None, eval, 0, Bound::Exact);
+        }
+        eval
     }
 
     /// A win by fours from this node, whose line it becomes.

@@ -1,12 +1,14 @@
 //! The search for a move: iterative deepening, principal variation search and VCF at the leaves.
 
-mod calibration;
+pub(crate) mod calibration;
+mod correction;
 mod engine;
 mod history;
 mod leaf;
 mod node;
 mod params;
 mod picker;
+mod pruning;
 mod root;
 mod searcher;
 

@@ -3,18 +3,17 @@
 use smallvec::SmallVec;
 
 use super::params::PLY;
-use super::picker::{Breadth, Picker, log2};
+use super::picker::{Breadth, Picker};
 use super::searcher::Searcher;
 use crate::engine::{Bound, Entry, value};
 use crate::renju::Point;
-use crate::renju::eval::BIT;
 use crate::renju::tactics::{Menace, Verdict};
 use crate::renju::threat::Threats;
 
-const MAX_LAG: i32 = 300;
-/// Of a middlegame.
-pub(super) const USUAL_DOUBT: i32 = 150;
-const MAX_DOUBT: i32 = 400;
+/// How far below alpha a node is said to lie whose likely moves all lose.
+const LIKELY_LOSS: i32 = 650;
+/// With alpha this low, nothing is left to find but the proof of the loss.
+const SURE_LOSS: i32 = -2000;
 /// A reduced move that passes alpha by less is searched again half a ply shallower.
 const NARROW_PASS: i32 = 20;
 /// Depth given back to the answer to a four in caro, where it may be blocked or capped.
@@ -44,13 +43,6 @@ pub(super) struct Node {
     pub eval: i32,
     /// How far a search is likely to move the evaluation.
     pub doubt: i32,
-}
-
-impl Node {
-    /// How far the evaluation lies below alpha, as far as that matters.
-    fn lag(&self) -> i32 {
-        (self.alpha - self.eval).clamp(-MAX_LAG, MAX_LAG)
-    }
 }
 
 /// The move that a node tries first, or in a test for singularity leaves out.
@@ -103,11 +95,7 @@ impl Searcher<'_, '_> {
         {
             return entry.score;
         }
-        let eval = match entry {
-            Some(entry) => entry.eval,
-            None => self.evaluate(),
-        };
-        self.frames[ply].eval = eval;
+        let eval = self.evaluate(entry);
         if depth <= 0 {
             return self
                 .recall_proof(entry, eval)
@@ -123,7 +111,7 @@ impl Searcher<'_, '_> {
             menace: self.board.menace(),
             improving,
             eval,
-            doubt: USUAL_DOUBT,
+            doubt: self.frames[ply].doubt,
         };
         if let Some(score) = self.prune_node(&node, entry) {
             return score;
@@ -154,14 +142,23 @@ impl Searcher<'_, '_> {
             (score, best) = (win, Some(self.frames[ply].line[0]));
         }
         if !self.control.stopped() {
-            let (best, bound) = (best.map_or(0, Point::code), Bound::of(score, alpha, beta));
-            self.table.store(
-                key,
-                ply,
-                Entry { best, score, eval, depth: Self::stored_depth(node.depth), bound },
-            );
+            let bound = Bound::of(score, alpha, beta);
+            self.store(best, score, Self::stored_depth(node.depth), bound);
+            if !value::is_decided(score) && !value::is_decided(alpha) && !value::is_decided(beta) {
+                self.learn_correction(score, bound, depth);
+            }
         }
         score
+    }
+
+    /// A bound teaches only if the corrected value lies on its wrong side.
+    fn learn_correction(&mut self, score: i32, bound: Bound, depth: i32) {
+        let correction = &mut self.history.of_mover_mut(&self.board).correction;
+        let miss = score - self.frames[self.board.ply()].value - correction.of(&self.board);
+        let uninformative = if miss > 0 { Bound::Upper } else { Bound::Lower };
+        if bound != uninformative {
+            correction.learn(&self.board, miss, depth, self.params);
+        }
     }
 
     /// The table counts half plies.
@@ -169,7 +166,7 @@ impl Searcher<'_, '_> {
         ((2 * depth + PLY - 1) / PLY).clamp(1, 255) as u8
     }
 
-    fn entry_depth(entry: Entry) -> i32 {
+    pub fn entry_depth(entry: Entry) -> i32 {
         i32::from(entry.depth) * PLY / 2
     }
 
@@ -179,7 +176,7 @@ impl Searcher<'_, '_> {
     }
 
     /// The evaluation, unless a search has shown that the score lies to one side of it.
-    fn best_guess(eval: i32, entry: Option<Entry>) -> i32 {
+    pub fn best_guess(eval: i32, entry: Option<Entry>) -> i32 {
         entry
             .filter(|entry| !value::is_decided(entry.score) && (entry.at_least(eval) || entry.at_most(eval)))
             .map_or(eval, |entry| entry.score)
@@ -187,7 +184,7 @@ impl Searcher<'_, '_> {
 
     /// `guess`, unless the leaf is won.
     #[inline(always)]
-    fn leaf_or(&mut self, guess: i32, eval: i32, entry: Option<Entry>, beta: i32) -> i32 {
+    pub fn leaf_or(&mut self, guess: i32, eval: i32, entry: Option<Entry>, beta: i32) -> i32 {
         let score = self.leaf(eval, entry, beta);
         if value::is_decided(score) { score } else { guess }
     }
@@ -215,25 +212,6 @@ impl Searcher<'_, '_> {
                 && self.board.grid().is_empty(point)
                 && !self.board.is_foul(point, self.board.to_move())
         })
-    }
-
-    /// Ends a node whose evaluation lies too far outside the window for its depth to matter.
-    fn prune_node(&mut self, node: &Node, entry: Option<Entry>) -> Option<i32> {
-        if node.kind == Kind::Principal || value::is_decided(node.beta) || node.menace == Menace::Five {
-            return None;
-        }
-        let (params, eval) = (self.params, node.eval);
-        let guess = Self::best_guess(eval, entry);
-        let margin = params.futility_base + params.futility_per_ply * node.depth / PLY
-            - i32::from(node.improving) * params.futility_improving
-            + i32::from(node.menace != Menace::None) * params.futility_menace;
-        if guess - margin.max(0) >= node.beta {
-            self.leaf(eval, entry, -value::INFINITE);
-            return Some((guess + node.beta) / 2);
-        }
-        let hopeless =
-            guess + (params.razor_base + params.razor_per_ply * node.depth / PLY).max(0) <= node.alpha;
-        hopeless.then(|| self.leaf_or(guess, eval, entry, value::INFINITE))
     }
 
     /// The extension of a table move that alone holds the score, or the node's score if another
@@ -270,7 +248,6 @@ impl Searcher<'_, '_> {
                 None => {
                     if self.pickers_in_use == slot {
                         self.list_moves(node.menace, breadth);
-                        node.doubt = self.evaluator.doubt(&self.board).clamp(0, MAX_DOUBT);
                     }
                     // A loss is claimed only after every move has been tried.
                     let is_lost = best_score <= -value::PROVEN;
@@ -281,8 +258,19 @@ impl Searcher<'_, '_> {
                         }
                         break;
                     };
-                    if !is_lost && self.is_too_late(&node, tried, surprise) {
-                        break;
+                    if self.is_too_late(
+                        &node,
+                        tried,
+                        surprise - i32::from(is_lost) * self.params.surprise_limit_lost,
+                    ) {
+                        if !is_lost {
+                            break;
+                        }
+                        // A proof takes every move, and falling short of alpha takes none.
+                        if node.kind != Kind::Principal && node.alpha > SURE_LOSS {
+                            best_score = (node.alpha - LIKELY_LOSS).clamp(SURE_LOSS, value::MAX_EVAL);
+                            break;
+                        }
                     }
                     if Some(point) == skipped || self.board.is_foul(point, us) {
                         continue;
@@ -351,18 +339,6 @@ impl Searcher<'_, '_> {
         self.pickers_in_use += 1;
     }
 
-    fn is_too_late(&self, node: &Node, tried: i32, surprise: i32) -> bool {
-        let params = self.params;
-        let by_kind = match node.kind {
-            Kind::Principal => params.surprise_limit_principal,
-            Kind::Cut => params.surprise_limit_cut_node,
-            Kind::All => 0,
-        };
-        tried >= params.move_limit_base + params.move_limit_per_ply * node.depth / (10 * PLY)
-            || surprise + params.surprise_limit_lag * node.lag() / 100
-                > params.surprise_limit_base + by_kind + params.surprise_limit_per_ply * node.depth / PLY
-    }
-
     /// Searches one move: later ones first with a null window and less depth.
     pub fn search_move(
         &mut self,
@@ -379,6 +355,8 @@ impl Searcher<'_, '_> {
         };
         let (alpha, depth) = (node.alpha, node.depth - PLY + extension.max(defence));
         if tried == 0 {
+            let is_minor_four = node.kind != Kind::Principal && self.is_four(point);
+            let depth = depth - i32::from(is_minor_four) * self.params.first_four_reduction;
             return self.child(point, node.kind.next(), alpha, node.beta, depth);
         }
         let reduction = self.reduction(node, point, tried, surprise).min(depth).max(0);
@@ -398,30 +376,8 @@ impl Searcher<'_, '_> {
         score
     }
 
-    fn is_four(&self, point: Point) -> bool {
+    pub fn is_four(&self, point: Point) -> bool {
         self.board.threats(point, self.board.to_move()).any(Threats::FOUR)
-    }
-
-    fn reduction(&self, node: &Node, point: Point, tried: i32, surprise: i32) -> i32 {
-        let params = self.params;
-        let lateness = log2((node.depth / PLY + 1) as u32) * log2(tried as u32 + 1) / BIT;
-        let by_kind = match node.kind {
-            Kind::Principal => params.reduce_principal,
-            Kind::Cut => params.reduce_cut_node,
-            Kind::All => 0,
-        };
-        let by_move = match (self.is_four(point), node.menace) {
-            (true, _) => params.reduce_four,
-            (false, Menace::None) => 0,
-            (false, _) => params.reduce_defence,
-        };
-        params.reduce_base
-            + (params.reduce_late * lateness / 2 + params.reduce_surprise * surprise) / BIT
-            + (params.reduce_lag * node.lag() + params.reduce_doubt * (node.doubt - USUAL_DOUBT)) / 100
-            + by_kind
-            + by_move
-            + i32::from(self.board.ply() == 0) * params.reduce_root
-            + i32::from(!node.improving) * params.reduce_worsening
     }
 }
 

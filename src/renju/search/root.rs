@@ -2,8 +2,9 @@
 
 use super::calibration;
 use super::engine::Scope;
-use super::node::{Kind, Node, USUAL_DOUBT};
+use super::node::{Kind, Node};
 use super::params::PLY;
+use super::pruning::USUAL_DOUBT;
 use super::searcher::Searcher;
 use crate::engine::{Line, Report, Score, value};
 use crate::renju::point_set::PointSet;
@@ -27,8 +28,8 @@ impl Searcher<'_, '_> {
     pub fn run(mut self, position: &Position, scope: &Scope) -> Report<Point> {
         let mut moves = self.root_moves(position, scope);
         let wanted = moves.len().min(self.control.limits().extra_lines + 1);
-        self.frames[0].eval = self.evaluate();
-        moves.iter_mut().for_each(|root| root.score = self.frames[0].eval);
+        let eval = self.evaluate(None);
+        moves.iter_mut().for_each(|root| root.score = eval);
         // Helpers that run a ply apart share more useful work.
         for depth in 1 + self.control.thread() as u32 % 2.. {
             for rank in 0..wanted {
@@ -174,7 +175,7 @@ impl Searcher<'_, '_> {
         let constants = self.evaluator.calibration();
         let line = |root: &RootMove| Line {
             score: Score(if self.params.calibrates {
-                calibration::score(constants, root.score, &self.board, self.room())
+                calibration::score(constants, root.score, self.board.stones(), self.room())
             } else {
                 root.score
             }),

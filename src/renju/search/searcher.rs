@@ -3,7 +3,7 @@
 use super::history::History;
 use super::params::Params;
 use super::picker::Picker;
-use crate::engine::{Control, Table, value};
+use crate::engine::{Bound, Control, Entry, Table, value};
 use crate::renju::board::Board;
 use crate::renju::eval::features::FADE_STONES;
 use crate::renju::eval::{Evaluator, Network};
@@ -13,9 +13,18 @@ use crate::renju::{Point, Size};
 /// No line is longer than the board has points.
 const MAX_PLY: usize = Size::MAX * Size::MAX + 1;
 
+/// The points in a unit of the table's doubt.
+const DOUBT_STEP: i32 = 4;
+const MAX_DOUBT: i32 = 500;
+
 /// What a node leaves for the nodes above and below it.
 #[derive(Clone, Default)]
 pub(super) struct Frame {
+    /// The network's value.
+    pub value: i32,
+    /// How far a search is likely to move that.
+    pub doubt: i32,
+    /// The value with its corrections.
     pub eval: i32,
     /// The best play found from here.
     pub line: Vec<Point>,
@@ -79,9 +88,40 @@ impl<'a, 'c> Searcher<'a, 'c> {
         self.stone_limit - self.board.stones()
     }
 
+    /// Fills this ply's frame from the network, or from the `entry` that remembers its outputs, and
+    /// returns the evaluation.
     #[inline(always)]
-    pub fn evaluate(&mut self) -> i32 {
-        self.evaluator.value(&self.board) * self.room().min(FADE_STONES) as i32 / FADE_STONES as i32
+    pub fn evaluate(&mut self, entry: Option<Entry>) -> i32 {
+        let (params, ply) = (self.params, self.board.ply());
+        let fade = |points: i32, room: usize| points * room.min(FADE_STONES) as i32 / FADE_STONES as i32;
+        let (value, doubt) = match entry {
+            Some(entry) => (entry.eval, entry.doubt.into()),
+            None => (
+                fade(self.evaluator.value(&self.board), self.room()),
+                self.evaluator.doubt(&self.board).max(0) / DOUBT_STEP,
+            ),
+        };
+        let correction = self.history.of_mover(&self.board).correction.of(&self.board);
+        let mut eval = value + fade(correction * params.correction_weight / 100, self.room());
+        // The errors of two neighbouring values partly cancel.
+        if let Some(parent) = self.frames[..ply].last() {
+            eval += (-parent.eval - eval).clamp(-params.smoothing_reach, params.smoothing_reach)
+                * params.smoothing
+                / 100;
+        }
+        let frame = &mut self.frames[ply];
+        (frame.value, frame.doubt) = (value, (doubt * DOUBT_STEP).min(MAX_DOUBT));
+        frame.eval = eval.clamp(-value::MAX_EVAL, value::MAX_EVAL);
+        frame.eval
+    }
+
+    /// Stores the result of this ply's node, which was evaluated. `depth` is in the table's units.
+    #[inline(always)]
+    pub fn store(&self, best: Option<Point>, score: i32, depth: u8, bound: Bound) {
+        let (best, frame) = (best.map_or(0, Point::code), &self.frames[self.board.ply()]);
+        let entry =
+            Entry { best, score, eval: frame.value, doubt: (frame.doubt / DOUBT_STEP) as u8, depth, bound };
+        self.table.store(self.board.key(), self.board.ply(), entry);
     }
 
     /// The score of a position that `verdict` or the stone limit decides.

@@ -203,7 +203,10 @@ await inBothBuilds((scenario) => {
           IS_FIREFOX ? user.click(point) : user.page.touchscreen.tap(...(await user.where(point)));
         for (const [step, move] of ["c3-c4", "c3-d4", "c1-c4", "b1-c3", "c2-c4"].entries()) {
           const [from, to] = move.split("-");
-          if (step === 2) await user.reload();
+          if (step === 2) {
+            await user.settle();
+            await user.reload();
+          }
           await user.reads(`step ${step + 1} of 5`);
           await tap(from);
           await user.sees(`.mark.target[data-at="${to}"]`);

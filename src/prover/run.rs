@@ -13,6 +13,7 @@ use super::tree::{Job, OpenDefence, Share, Tree};
 use super::worker::Worker;
 use crate::engine::{Instant, STACK_BYTES, Table, lock};
 use crate::proof::Claim;
+use crate::renju::search::Params;
 use crate::renju::{Color, Engine, Network, Point};
 
 /// How often the file is written and the progress is shown.
@@ -106,8 +107,7 @@ impl Shared<'_> {
     fn work(&self, should_stop: &dyn Fn() -> bool) {
         let _ending = Ending(self);
         let mut engine = Engine::with_network(self.network.clone());
-        // The estimates of work are fitted to the search's own scores.
-        engine.params.calibrates = false;
+        engine.params = Params::for_proofs();
         let (table, journal) = (&self.table, &self.journal);
         let mut worker =
             Worker { engine, table, network: self.network, winner: self.winner, journal, should_stop };

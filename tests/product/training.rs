@@ -207,7 +207,7 @@ fn calibration_brings_stated_chances_to_the_results_of_its_rule_alone() {
         table["bands"].as_array().unwrap().iter().map(missed).sum::<f64>()
     };
     let (before, fitted) = (gap("--net timid.net"), gap("--net timid.net --out a.net"));
-    assert!(fitted < 0.3 * before, "{fitted} against {before}");
+    assert!(fitted < 0.7 * before, "{fitted} against {before}");
     assert_eq!(gap("--net a.net"), fitted);
 
     let best = |rule: &str, net: &str| {

@@ -14,5 +14,5 @@ mod searcher;
 
 pub use engine::Engine;
 pub(crate) use engine::Scope;
-#[cfg(feature = "cli")]
+#[cfg(feature = "analysis")]
 pub(crate) use params::Params;

@@ -267,7 +267,10 @@ impl Searcher<'_, '_> {
                             break;
                         }
                         // A proof takes every move, and falling short of alpha takes none.
-                        if node.kind != Kind::Principal && node.alpha > SURE_LOSS {
+                        if node.kind != Kind::Principal
+                            && node.alpha > SURE_LOSS
+                            && !self.params.proves_losses
+                        {
                             best_score = (node.alpha - LIKELY_LOSS).clamp(SURE_LOSS, value::MAX_EVAL);
                             break;
                         }

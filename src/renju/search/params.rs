@@ -21,11 +21,13 @@ macro_rules! params {
             $($(#[$doc])* pub(super) $name: i32,)*
             /// Reports are calibrated. Training wants the network's own scale.
             pub calibrates: bool,
+            /// Side lines that seem lost are proved so. That costs strength, but finds forced wins sooner.
+            pub(super) proves_losses: bool,
         }
 
         impl Default for Params {
             fn default() -> Self {
-                Self { $($name: $value,)* calibrates: true }
+                Self { $($name: $value,)* calibrates: true, proves_losses: false }
             }
         }
 
@@ -121,6 +123,19 @@ params! {
 }
 
 impl Params {
+    /// For the prover. It wants forced wins soon, and its estimates of work are fitted to the network's own scale.
+    #[cfg(feature = "analysis")]
+    pub fn for_proofs() -> Self {
+        Self {
+            calibrates: false,
+            proves_losses: true,
+            margin_tilt: 0,
+            correction_weight: 0,
+            smoothing: 0,
+            ..Self::default()
+        }
+    }
+
     /// Sets the parameter called `name` as near to `value` as its range allows, if there is one.
     pub fn set(&mut self, name: &str, value: i32) {
         if let Some(tunable) = Self::TUNABLES.iter().find(|tunable| tunable.name == name) {

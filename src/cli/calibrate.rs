@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
+use super::columns::columns;
 use super::options::NetOption;
 use super::output::say;
 use crate::store::{Kind, Output};
@@ -45,17 +46,22 @@ impl Calibrate {
                 say!("{}", json!({ "rule": rule, "games": games, "constants": constants, "bands": bands }))?;
             } else {
                 say!("{rule}; games: {games}; constants: {constants:?}")?;
-                say!("  Chance       Positions  Stated  Scored")?;
-                bands.iter().try_for_each(|band| say!("{}", row(band)))?;
+                let heading = ["Chance", "Positions", "Stated", "Scored"].map(String::from).into();
+                let rows: Vec<_> = std::iter::once(heading).chain(bands.iter().map(row)).collect();
+                columns(&rows).iter().try_for_each(|line| say!("  {line}"))?;
             }
         }
         Ok(())
     }
 }
 
-fn row(band: &Band) -> String {
+fn row(band: &Band) -> Vec<String> {
     let [from, to, stated, scored, margin] =
         [band.from, band.to, band.stated, band.scored, band.margin].map(|share| 100.0 * share);
-    let range = format!("{from:.0}% to {to:.0}%");
-    format!("  {range:11}  {:9}  {stated:5.1}%  {scored:5.1}% ± {margin:.1}", band.positions)
+    vec![
+        format!("{from:.0}% to {to:.0}%"),
+        band.positions.to_string(),
+        format!("{stated:.1}%"),
+        format!("{scored:.1}% ± {margin:.1}"),
+    ]
 }

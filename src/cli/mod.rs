@@ -7,6 +7,7 @@ mod book;
 mod branches;
 mod calibrate;
 mod check;
+mod columns;
 mod convert;
 pub(crate) mod diagram;
 mod dosa;

@@ -10,8 +10,8 @@ use super::options::{NetOption, count};
 use super::output::{progress_bar, say, warn};
 use crate::jobs::{self, Shard};
 use crate::renju::{Engine, Rule, Size};
-use crate::train::calibrator::{NO_BLUNDERS, player_checksum};
 use crate::train::data::Writer;
+use crate::train::header;
 use crate::train::misjudged::Misjudged;
 use crate::train::selfplay::Settings;
 use crate::train::side_lines::Stems;
@@ -68,29 +68,19 @@ impl Selfplay {
         let board = self.rule.map(|rule| (rule, self.size.unwrap_or(Size::STANDARD)));
         let misjudged =
             self.revisit.as_deref().map(|path| Misjudged::read(path, board, &network)).transpose()?;
-        let revisit = misjudged.as_ref().map(|found| format!(" revisit={:016x}", fxhash::hash64(found)));
-        let misjudged = misjudged.unwrap_or_default();
         let stems = self.branch.as_deref().map(|path| Stems::read(path, board)).transpose()?;
-        let branch = stems.as_ref().map(|stems| format!(" branch={:016x}", fxhash::hash64(stems)));
         let settings = &Settings {
             seed: self.seed,
             nodes: self.nodes,
             board,
             stones: self.stones,
             blunders: !self.no_blunders,
-            misjudged,
+            misjudged: misjudged.unwrap_or_default(),
             stems,
         };
-        let board = board.map_or("mixed".into(), |(rule, size)| format!("{rule}-{size}"));
-        let checksum = if self.no_blunders { player_checksum(&network) } else { network.checksum() };
-        let header = format!("seed={} nodes={} board={board} net={checksum:08x}", self.seed, self.nodes)
-            + &self.stones.map(|stones| format!(" stones={stones}")).unwrap_or_default()
-            + &if self.no_blunders { format!(" {NO_BLUNDERS}") } else { String::new() }
-            + &revisit.or(branch).unwrap_or_default();
         // The networks inside the program change with its releases, and a run must outlast an upgrade.
-        // Games for a calibration are the exception: they speak of one network.
         let may_differ = |stored: &str| {
-            let is_upgrade = stored.starts_with("net=") && self.net.is_built_in() && !self.no_blunders;
+            let is_upgrade = self.net.is_built_in() && header::outlasts_upgrades(settings, stored);
             if is_upgrade {
                 warn(&format!(
                     "{} was begun with another network; it goes on with this one",
@@ -100,7 +90,7 @@ impl Selfplay {
             is_upgrade
         };
         let (mut done, mut positions) = (FxHashSet::default(), 0);
-        let mut writer = Writer::open(&self.out, &header, may_differ, |game| {
+        let mut writer = Writer::open(&self.out, &header::words(settings, &network), may_differ, |game| {
             done.insert(game.number);
             positions += game.turns.len();
         })?;

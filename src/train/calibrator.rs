@@ -10,6 +10,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::data::{self, Playout};
+use super::header;
+use crate::arena::statistics::Z;
 use crate::engine::{Score, value};
 use crate::renju::Rule;
 use crate::renju::eval::Network;
@@ -19,8 +21,6 @@ use crate::renju::search::calibration;
 /// A fit to fewer games would mostly follow their luck.
 const FEWEST_GAMES: usize = 100;
 const BANDS: usize = 5;
-/// Among the settings of a file whose games have no random moves.
-pub(crate) const NO_BLUNDERS: &str = "no-blunders";
 
 /// Where a fit starts. It changes no score.
 const NEUTRAL: Calibration = Calibration {
@@ -113,18 +113,15 @@ impl Evidence {
     /// One for each rule that the files have games of. `network` must have played them.
     pub fn read(paths: &[PathBuf], network: &Network) -> anyhow::Result<Vec<Self>> {
         let mut rules = Vec::from(Rule::ALL.map(|rule| Self { rule, games: Vec::new() }));
-        let (player, mut seen) = (format!("net={:08x}", player_checksum(network)), FxHashSet::default());
+        let mut seen = FxHashSet::default();
         for path in paths {
-            let (settings, name) = (data::settings(path)?, path.display());
-            let has = |word: &str| settings.split(' ').any(|stored| stored == word);
-            ensure!(has(NO_BLUNDERS), "{name} was not played with `stoneline selfplay --no-blunders`");
-            ensure!(has(&player), "{name} was played with another network; give that one to --net");
-            data::read(path, |game, _| {
+            let words = data::read(path, |game, _| {
                 // Files with the same seed begin with the same games.
                 if seen.insert(fxhash::hash64(&game)) {
                     rules[game.rule as usize].games.push(forecasts(&game));
                 }
             })?;
+            header::check_for_calibration(path, &words, network)?;
         }
         rules.retain(|evidence| !evidence.games.is_empty());
         ensure!(!rules.is_empty(), "the files hold no games");
@@ -203,15 +200,8 @@ fn band(fifth: usize, games: impl Iterator<Item = Sums> + Clone) -> Option<Band>
         stated,
         scored,
         // Results that all agree have no spread. The rule of three bounds what so few games may hide.
-        margin: (1.96 * squares.sqrt() / positions as f64).max(3.0 / samples as f64).min(1.0),
+        margin: (Z * squares.sqrt() / positions as f64).max(3.0 / samples as f64).min(1.0),
     })
-}
-
-/// The same for networks that differ only in their calibration, since those play the same games.
-pub(crate) fn player_checksum(network: &Network) -> u32 {
-    let mut weights = network.copy_of_weights();
-    weights.calibration = Default::default();
-    Network::new(weights).checksum()
 }
 
 /// `network`, with constants that are fitted to `evidence`. Other rules keep theirs.
@@ -278,7 +268,7 @@ mod tests {
             band(2, [0.0, 1.0].repeat(50).into_iter().map(game)).unwrap()
         };
         for band in [of_games(1), of_games(40)] {
-            assert!(band.scored == 0.5 && (band.margin - 0.098).abs() < 1e-9);
+            assert!(band.scored == 0.5 && (band.margin - 0.098).abs() < 1e-5);
         }
     }
 

@@ -103,15 +103,8 @@ impl Playout {
 /// The settings line, and the length up to the last whole game. `visit` gets each game and its
 /// bytes' place. A game cut short at the end of the file is left out; other damage is an error.
 fn scan(file: &File, visit: impl FnMut(Playout, Range<u64>)) -> anyhow::Result<(String, u64)> {
-    let mut reader = BufReader::new(file);
-    let (settings, start) = read_header(&mut reader)?;
-    Ok((settings, scan_games(reader, start, visit)?))
-}
-
-/// The settings, and the length of their line.
-fn read_header(reader: impl BufRead) -> anyhow::Result<(String, u64)> {
-    let mut header = Vec::new();
-    reader.take(MAX_HEADER).read_until(b'\n', &mut header)?;
+    let (mut reader, mut header) = (BufReader::new(file), Vec::new());
+    reader.by_ref().take(MAX_HEADER).read_until(b'\n', &mut header)?;
     let text = std::str::from_utf8(&header)
         .ok()
         .and_then(|text| text.strip_prefix(MAGIC)?.strip_suffix('\n')?.split_once(' '));
@@ -120,7 +113,7 @@ fn read_header(reader: impl BufRead) -> anyhow::Result<(String, u64)> {
         [FIRST_VERSION, VERSION].contains(&version),
         "its format is version {version}, and this program reads up to version {VERSION}"
     );
-    Ok((settings.to_owned(), header.len() as u64))
+    Ok((settings.to_owned(), scan_games(reader, header.len() as u64, visit)?))
 }
 
 /// Reads games from byte `start` on, and returns where the last whole one ends.
@@ -161,15 +154,10 @@ fn is_zero_to_the_end(reader: impl BufRead) -> std::io::Result<bool> {
     reader.bytes().find(|byte| !matches!(byte, Ok(0))).transpose().map(|byte| byte.is_none())
 }
 
-/// Gives `visit` every game in the file at `path`, with its bytes' place.
-pub(crate) fn read(path: &Path, visit: impl FnMut(Playout, Range<u64>)) -> anyhow::Result<()> {
-    let read = || scan(&File::open(path)?, visit).map(drop);
-    read().with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// The words that tell how the games in the file at `path` were played.
-pub(super) fn settings(path: &Path) -> anyhow::Result<String> {
-    let read = || read_header(BufReader::new(File::open(path)?)).map(|(settings, _)| settings);
+/// Gives `visit` every game in the file at `path`, with its bytes' place, and returns the words that
+/// tell how they were played.
+pub(crate) fn read(path: &Path, visit: impl FnMut(Playout, Range<u64>)) -> anyhow::Result<String> {
+    let read = || scan(&File::open(path)?, visit).map(|(settings, _)| settings);
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
@@ -240,7 +228,7 @@ mod tests {
 
     fn games(path: &Path) -> anyhow::Result<Vec<Playout>> {
         let mut games = Vec::new();
-        read(path, |game, _| games.push(game)).map(|()| games)
+        read(path, |game, _| games.push(game)).map(|_| games)
     }
 
     #[test]

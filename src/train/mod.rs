@@ -7,6 +7,7 @@ pub(crate) mod corpus;
 pub(crate) mod data;
 pub(crate) mod export;
 pub(crate) mod gradient;
+pub(crate) mod header;
 mod hearing;
 pub(crate) mod misjudged;
 mod model;

@@ -66,14 +66,14 @@ impl Settings {
             turns: Vec::new(),
         };
 
-        let (blunders, to_the_end) =
-            (BLUNDER_RATES[random.random_range(0..BLUNDER_RATES.len())], random.random_ratio(1, PLAYED_OUT));
+        let blunders = BLUNDER_RATES[random.random_range(0..BLUNDER_RATES.len())] * u32::from(self.blunders);
+        let to_the_end = random.random_ratio(1, PLAYED_OUT);
         let mut level_plies = 0;
         while position.stones().len() < rule.stone_limit(size) {
             let report = engine.search(&position, limits(self.nodes));
             let (Some(best), Some(score)) = (report.best_move(), report.score()) else { break };
             let played = random
-                .random_ratio(if self.blunders { blunders } else { 0 }, 100)
+                .random_ratio(blunders, 100)
                 .then(|| blunder(&position, random))
                 .flatten()
                 .unwrap_or(best);

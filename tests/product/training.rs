@@ -4,6 +4,10 @@ use serde_json::Value;
 
 use crate::support::*;
 
+fn network_file(body: &[u8]) -> Vec<u8> {
+    [b"stoneline-net\x03", body, &crc32fast::hash(body).to_le_bytes()].concat()
+}
+
 #[test]
 fn a_network_learned_from_nothing_beats_the_untrained_one() {
     let desk = Desk::new();
@@ -101,7 +105,7 @@ fn a_narrower_network_grows_and_keeps_its_calibration() {
     // This one has a calibration and nothing else, so it lacks every unit.
     let mut body = b"\x0bcalibration\x02\x05\x00\x08\x00".to_vec();
     body.extend((0..40_i16).flat_map(i16::to_le_bytes));
-    desk.write("bare.net", [b"stoneline-net\x03", &body[..], &crc32fast::hash(&body).to_le_bytes()].concat());
+    desk.write("bare.net", network_file(&body));
     desk.run("train games --from bare.net --epochs 8 --rate 0.02 --out grown.net").text();
     assert_eq!(tensor("grown.net", "calibration").1, Vec::from_iter(0..40));
     // Only learning moves these from zero, and only where the unit that they read is alive.
@@ -174,15 +178,19 @@ fn side_lines_resume_and_train() {
 
 #[cfg(unix)]
 #[test]
-fn games_from_a_pipe_train_as_those_from_a_file() {
+fn games_from_a_pipe_serve_as_those_from_a_file() {
     let desk = Desk::new();
-    desk.run("selfplay --nodes 100 --games 20 --out games").text();
-    desk.run("train games --concurrency 3 --out file.net").text();
-    let mut trainer = desk.command("train /dev/stdin --concurrency 3 --out pipe.net").spawn().unwrap();
     let bytes = |name: &str| std::fs::read(desk.path(name)).unwrap();
-    std::io::Write::write_all(&mut trainer.stdin.take().unwrap(), &bytes("games")).unwrap();
-    Run::of(trainer).text();
+    let piped = |line: &str| {
+        let mut command = desk.command(line).spawn().unwrap();
+        std::io::Write::write_all(&mut command.stdin.take().unwrap(), &bytes("games")).unwrap();
+        Run::of(command).text()
+    };
+    desk.run("selfplay --no-blunders --nodes 100 --games 20 --out games").text();
+    desk.run("train games --concurrency 3 --out file.net").text();
+    piped("train /dev/stdin --concurrency 3 --out pipe.net");
     assert!(bytes("pipe.net") == bytes("file.net"));
+    assert_eq!(piped("calibrate /dev/stdin"), desk.run("calibrate games").text());
 }
 
 #[test]
@@ -194,10 +202,7 @@ fn calibration_brings_stated_chances_to_the_results_of_its_rule_alone() {
         include_bytes!("../../nets/stoneline.net")[14..].split_last_chunk::<4>().unwrap().0.to_vec();
     let exact = body.windows(11).position(|name| name == b"calibration").unwrap() + 16 + 16;
     body[exact..exact + 10].copy_from_slice(&[10, 0, 10, 0, 0, 0, 0, 0, 0, 0]);
-    desk.write(
-        "timid.net",
-        [&b"stoneline-net\x03"[..], &body, &crc32fast::hash(&body).to_le_bytes()].concat(),
-    );
+    desk.write("timid.net", network_file(&body));
     let gap = |options: &str| {
         let table = desk.run(&format!("calibrate a --json {options}")).json();
         assert_eq!((&table["rule"], &table["games"]), (&"exact".into(), &150.into()));

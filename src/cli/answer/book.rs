@@ -1,7 +1,7 @@
 //! What a book knows about a position, as tables.
 
-use super::columns::columns;
 use crate::analysis::{BookEntry, BookGame, BookMove, BookReport, GameCounts, Games};
+use crate::cli::columns::columns;
 use crate::game::Game;
 use crate::text::{excerpt, one_line};
 

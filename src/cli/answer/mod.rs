@@ -1,7 +1,6 @@
 //! The service's answers as text.
 
 mod book;
-mod columns;
 mod dosa;
 mod lines;
 mod opening;

@@ -1,8 +1,8 @@
 //! An opening's table and a balance search, as text.
 
-use super::columns::columns;
 use super::lines::line_text;
 use crate::analysis::{Balance, OpeningAdvice, Preparation, TableCell, TableRow, ValuedOpening};
+use crate::cli::columns::columns;
 use crate::engine::Score;
 use crate::game::{Game, Move, Named, OpeningRule, spaced};
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// With fewer pairs than this, their spread says nothing.
 const LEAST_PAIRS: u64 = 5;
 /// The 97.5% point of the normal distribution.
-pub(crate) const Z: f64 = 1.959_964;
+pub(super) const Z: f64 = 1.959_964;
 /// Normalised Elo for each standard deviation of a pair's score.
 const NELO: f64 = 800.0 / std::f64::consts::LN_10 / std::f64::consts::SQRT_2;
 

@@ -11,7 +11,6 @@ use serde::Serialize;
 
 use super::data::{self, Playout};
 use super::header;
-use crate::arena::statistics::Z;
 use crate::engine::{Score, value};
 use crate::renju::Rule;
 use crate::renju::eval::Network;
@@ -21,6 +20,8 @@ use crate::renju::search::calibration;
 /// A fit to fewer games would mostly follow their luck.
 const FEWEST_GAMES: usize = 100;
 const BANDS: usize = 5;
+/// The standard errors in half of a 95% interval.
+const Z: f64 = 1.96;
 
 /// Where a fit starts. It changes no score.
 const NEUTRAL: Calibration = Calibration {
@@ -268,7 +269,7 @@ mod tests {
             band(2, [0.0, 1.0].repeat(50).into_iter().map(game)).unwrap()
         };
         for band in [of_games(1), of_games(40)] {
-            assert!(band.scored == 0.5 && (band.margin - 0.098).abs() < 1e-5);
+            assert!(band.scored == 0.5 && (band.margin - 0.098).abs() < 1e-9);
         }
     }
 

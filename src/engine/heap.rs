@@ -27,4 +27,4 @@ impl CacheLines {
 
 /// WebAssembly has no such hint.
 #[inline(always)]
-pub(super) fn prefetch(_line: &CacheLine) {}
+pub(crate) fn prefetch<T>(_place: &T) {}

@@ -38,16 +38,18 @@ impl CacheLines {
     }
 }
 
-/// Starts loading `line` into the cache.
+/// Starts loading the cache line in which `place` starts.
 #[inline(always)]
-pub(super) fn prefetch(line: &CacheLine) {
+pub(crate) fn prefetch<T>(place: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch changes no memory.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line.as_ptr().cast());
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
+            std::ptr::from_ref(place).cast(),
+        );
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = line;
+    let _ = place;
 }
 
 #[cfg(test)]

@@ -21,6 +21,7 @@ pub(crate) use host_clock::Instant;
 pub(crate) use isa::Isa;
 pub use level::Level;
 pub use limits::Limits;
+pub(crate) use memory::prefetch;
 pub(crate) use report::Unwatched;
 pub use report::{Line, Monitor, Report};
 pub(crate) use room::has_room;

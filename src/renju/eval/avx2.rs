@@ -10,7 +10,7 @@ use bytemuck::cast;
 use super::features::NOWHERE;
 use super::kernels::BATCH;
 use super::simd::{Simd, already_narrow};
-use super::weights::{LAYER_SHIFT, OFFSETS};
+use super::weights::{GateRow, LAYER_SHIFT, OFFSETS};
 use crate::engine::Isa;
 use crate::renju::Point;
 use crate::renju::point::STRIDE;
@@ -103,9 +103,9 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn madd_bytes(self, unsigned: __m256i, signed: __m256i) -> __m256i {
+    fn gate(self, heard: __m256i, gates: &GateRow, at: usize) -> __m256i {
         // SAFETY: `self` exists only where AVX2 does.
-        unsafe { _mm256_maddubs_epi16(unsigned, signed) }
+        unsafe { _mm256_maddubs_epi16(heard, self.load(&gates.bytes, at)) }
     }
 
     #[inline(always)]
@@ -130,12 +130,6 @@ impl Simd for Avx2 {
     fn totals(self, sums: [__m256i; BATCH]) -> [i32; BATCH] {
         // SAFETY: `self` exists only where AVX2 does.
         unsafe { totals(sums) }
-    }
-
-    #[inline(always)]
-    fn load_early(self, numbers: &[i16]) {
-        // SAFETY: `self` exists only where AVX2 does, and a prefetch never faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(numbers.as_ptr().cast()) }
     }
 
     #[inline(always)]

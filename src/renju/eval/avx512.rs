@@ -10,7 +10,7 @@ use bytemuck::cast;
 use super::avx2::Avx2;
 use super::kernels::BATCH;
 use super::simd::Simd;
-use super::weights::LAYER_SHIFT;
+use super::weights::{GateRow, LAYER_SHIFT};
 use crate::engine::Isa;
 
 /// Proof that the processor has AVX-512.
@@ -47,7 +47,12 @@ impl Simd for Avx512 {
         min = _mm512_min_epi16;
         max = _mm512_max_epi16;
         and = _mm512_and_si512;
-        madd_bytes = _mm512_maddubs_epi16;
+    }
+
+    #[inline(always)]
+    fn gate(self, heard: __m512i, gates: &GateRow, at: usize) -> __m512i {
+        // SAFETY: `self` exists only where AVX-512 does.
+        unsafe { _mm512_maddubs_epi16(heard, self.load(&gates.bytes, at)) }
     }
 
     #[inline(always)]
@@ -126,11 +131,6 @@ impl Simd for Avx512 {
     fn totals(self, sums: [__m512i; BATCH]) -> [i32; BATCH] {
         // SAFETY: `self` exists only where AVX-512 does.
         unsafe { totals(sums) }
-    }
-
-    #[inline(always)]
-    fn load_early(self, numbers: &[i16]) {
-        self.0.load_early(numbers);
     }
 }
 

@@ -12,9 +12,9 @@ use super::layers::Overview;
 use super::network::Network;
 use super::plain::Plain;
 use super::signals::{Overwritten, SignalBoard};
-use super::tables::Tables;
+use super::tables::{CACHE_LINE, Tables};
 use super::weights::*;
-use crate::engine::value;
+use crate::engine::{prefetch, value};
 use crate::renju::Point;
 use crate::renju::board::{Board, Cell};
 use crate::renju::pattern::MAX_PATTERNS;
@@ -34,6 +34,13 @@ fn rows<T>(table: &[T; MAX_PATTERNS], patterns: u64) -> [&T; 4] {
         row(table, (patterns >> 32) as u16),
         row(table, (patterns >> 48) as u16),
     ]
+}
+
+#[inline(always)]
+fn prefetch_row<const N: usize>(row: &[i16; N]) {
+    for line in row.as_chunks::<{ CACHE_LINE / size_of::<i16>() }>().0 {
+        prefetch(line);
+    }
 }
 
 #[inline(always)]
@@ -211,19 +218,19 @@ impl Evaluator {
 
     /// The rows of new patterns are seldom in the cache. Asked for together, they arrive together.
     #[inline(always)]
-    fn prefetch_new_rows(&self, kernels: &impl Kernels, board: &Board) {
+    fn prefetch_new_rows(&self, board: &Board) {
         let (value, policy) = (self.tables.value.rows(), self.tables.policy.rows());
         for step in &board.steps()[self.summed - 1..] {
             for (_, swap) in step.changes() {
-                kernels.prefetch(&row(value, swap.added).0);
-                kernels.prefetch(&row(policy, swap.added)[board.to_move() as usize].0);
+                prefetch_row(&row(value, swap.added).0);
+                prefetch_row(&row(policy, swap.added)[board.to_move() as usize].0);
             }
         }
     }
 
     #[inline(always)]
     fn catch_up(&mut self, kernels: &impl Kernels, board: &Board) {
-        self.prefetch_new_rows(kernels, board);
+        self.prefetch_new_rows(board);
         self.rewind();
         let table = self.tables.value.rows();
         if self.plies.len() <= board.ply() {

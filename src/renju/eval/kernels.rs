@@ -16,9 +16,6 @@ pub(super) struct Listener<'a> {
 
 /// Sums of rows and of products wrap, so that any weights give the same result everywhere.
 pub(super) trait Kernels {
-    /// Starts loading `row` into the cache. It changes no result.
-    fn prefetch<const N: usize>(&self, _row: &[i16; N]) {}
-
     /// Adds the clipped sum of a point's `rows` to `pool`, and writes its `signals`.
     fn add_point(&self, pool: &mut ValueRow, signals: &mut Signals, rows: [&ValueRow; 4]);
 
@@ -35,11 +32,11 @@ pub(super) trait Kernels {
         listener: impl Fn(Point) -> Listener<'a>,
     ) -> PolicyRow;
 
-    /// A layer's outputs for the first `I` numbers of each of the `inputs`, held within `bounds`. `N` is
+    /// A layer's outputs for each of the `inputs`, held within `bounds`. `N` is
     /// a multiple of 16, and every two rows of `weights` are interleaved.
     fn layers<const B: usize, const I: usize, const N: usize>(
         &self,
-        inputs: [&[i16]; B],
+        inputs: [&[i16; I]; B],
         weights: &[[i16; N]; I],
         biases: &[i16; N],
         bounds: [i16; 2],
@@ -49,7 +46,7 @@ pub(super) trait Kernels {
     #[inline(always)]
     fn layer<const I: usize, const N: usize>(
         &self,
-        inputs: &[i16],
+        inputs: &[i16; I],
         weights: &[[i16; N]; I],
         biases: &[i16; N],
         bounds: [i16; 2],

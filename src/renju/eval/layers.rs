@@ -23,6 +23,12 @@ pub(super) struct Steering {
     pub weights: [i16; POLICY_CHANNELS],
 }
 
+/// The part before the facts, and that of the facts.
+#[inline(always)]
+fn split<T>(by_input: &[T; INPUTS]) -> (&[T; FACTS_START], &[T; FACTS]) {
+    by_input.first_chunk().zip(by_input.last_chunk()).expect("the inputs hold both parts")
+}
+
 impl Overview {
     #[inline(always)]
     pub fn fill(
@@ -38,7 +44,9 @@ impl Overview {
         kinds[1] = self.fill_regions(kernels, pooled, [1, 3, 5, 7], head);
         kinds[2] = self.fill_regions(kernels, pooled, [4], head);
         for pool in pooled {
-            whole.iter_mut().zip(pool.0).for_each(|(sum, channel)| *sum = sum.saturating_add(channel >> 1));
+            for (sum, channel) in whole.iter_mut().zip(&pool.0) {
+                *sum = sum.saturating_add(channel >> 1);
+            }
         }
         self.inputs[..WHOLE].copy_from_slice(kinds.as_flattened());
         self.inputs[WHOLE..FRONT].copy_from_slice(&whole);
@@ -57,11 +65,13 @@ impl Overview {
     ) -> [i16; REGION_OUTPUTS] {
         let (kind, mut sums) = (REGION_KINDS[regions[0]], [0; REGION_OUTPUTS]);
         debug_assert!((0..REGIONS).filter(|&region| REGION_KINDS[region] == kind).eq(regions));
-        let pools = regions.map(|region| &pooled[region].0[..]);
+        let pools = regions.map(|region| &pooled[region].0);
         let outputs = kernels.layers(pools, &head.region_weights[kind], &head.region_biases[kind], CLIPPED);
-        for (region, outputs) in regions.into_iter().zip(outputs) {
-            self.regions[region] = outputs;
-            sums.iter_mut().zip(outputs).for_each(|(sum, output)| *sum += output);
+        for (&region, outputs) in regions.iter().zip(&outputs) {
+            self.regions[region] = *outputs;
+            for (sum, output) in sums.iter_mut().zip(outputs) {
+                *sum += output;
+            }
         }
         sums
     }
@@ -70,12 +80,11 @@ impl Overview {
     #[inline(always)]
     pub fn value(&self, kernels: &impl Kernels, head: &Head) -> i32 {
         // The facts' part is rounded on its own, as the networks of version 2 need.
-        let (pools, facts) = head.hidden_weights.split_at(FACTS_START);
-        let pools: &[_; FACTS_START] = pools.try_into().expect("the inputs before the facts");
-        let facts: &[_; FACTS] = facts.try_into().expect("the facts come last");
-        let mut hidden = kernels.layer(&self.inputs, pools, &[0; HIDDEN], LINEAR);
-        let facts = kernels.layer(&self.inputs[FACTS_START..], facts, &head.hidden_biases, LINEAR);
-        for (sum, fact) in hidden.iter_mut().zip(facts) {
+        let ((pools, facts), (pool_weights, fact_weights)) =
+            (split(&self.inputs), split(&head.hidden_weights));
+        let mut hidden = kernels.layer(pools, pool_weights, &[0; HIDDEN], LINEAR);
+        let facts = kernels.layer(facts, fact_weights, &head.hidden_biases, LINEAR);
+        for (sum, &fact) in hidden.iter_mut().zip(&facts) {
             *sum = sum.saturating_add(fact).clamp(0, LAYER_CLIP);
         }
         let second = kernels.layer(&hidden, &head.second_weights, &head.second_biases, CLIPPED);
@@ -98,9 +107,8 @@ impl Overview {
     ) -> Steering {
         let shift = kernels.layer(hidden, &head.steering_shifts, &[0; POLICY_CHANNELS], LINEAR);
         let weights = kernels.layer(hidden, &head.steering_weights, &head.policy[context], LINEAR);
-        let regions = self.regions.each_ref().map(|region| &region[..]);
         let mut shifts: [PolicyRow; REGIONS] =
-            bytemuck::cast(kernels.layers(regions, &head.region_steering, &shift, LINEAR));
+            bytemuck::cast(kernels.layers(self.regions.each_ref(), &head.region_steering, &shift, LINEAR));
         // In a loop of its own, which the compiler turns into whole vectors.
         for shift in bytemuck::cast_slice_mut::<_, i16>(&mut shifts) {
             *shift >>= (LAYER_ONE / ROW_ONE).ilog2();

@@ -31,7 +31,7 @@ fn policy_sum(Listener { rows, gates, surroundings }: Listener) -> [i16; POLICY_
         for signals in (1..=EARSHOT).flat_map(|steps| surroundings.at(direction, steps)) {
             heard.iter_mut().zip(bytemuck::bytes_of(signals)).for_each(|(sum, &one)| *sum += i16::from(one));
         }
-        for (at, &gate) in bytemuck::cast_slice::<_, i8>(&gates.0).iter().enumerate() {
+        for (at, &gate) in bytemuck::cast_slice::<_, i8>(&gates.bytes).iter().enumerate() {
             gated[at / 2] = gated[at / 2].wrapping_add(i16::from(gate) * heard[at % SIGNALS]);
         }
     }
@@ -72,7 +72,7 @@ impl Kernels for Plain {
 
     fn layers<const B: usize, const I: usize, const N: usize>(
         &self,
-        inputs: [&[i16]; B],
+        inputs: [&[i16; I]; B],
         weights: &[[i16; N]; I],
         biases: &[i16; N],
         [floor, ceiling]: [i16; 2],
@@ -113,6 +113,12 @@ impl Kernels for Plain {
         recent: [Option<Point>; 2],
         terms: &[[i16; OFFSETS]; 2],
     ) -> [i32; BATCH] {
-        points.map(|point| (0..2).map(|age| i32::from(terms[age][offset(point, recent[age])])).sum())
+        // A loop, since the 128-bit kernels use this too, and `map` is not inlined.
+        let mut sums = [0; BATCH];
+        for (sum, &point) in sums.iter_mut().zip(points) {
+            *sum =
+                i32::from(terms[0][offset(point, recent[0])]) + i32::from(terms[1][offset(point, recent[1])]);
+        }
+        sums
     }
 }

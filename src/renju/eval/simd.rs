@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use super::kernels::{BATCH, Kernels};
 use super::plain::Plain;
-use super::weights::OFFSETS;
+use super::weights::{GateRow, OFFSETS};
 use crate::renju::Point;
 
 /// The part of [`Simd`] for an instruction set that is its own narrow one.
@@ -61,8 +61,9 @@ pub(super) trait Simd: Copy {
     fn and(self, one: Self::I16, other: Self::I16) -> Self::I16;
     /// The lanes of both vectors in order, saturated to unsigned bytes.
     fn pack_bytes(self, vectors: [Self::I16; 2]) -> Self::I16;
-    /// Multiplies the bytes, and adds the two products in each lane. Their sum must fit it.
-    fn madd_bytes(self, unsigned: Self::I16, signed: Self::I16) -> Self::I16;
+    /// Multiplies the unsigned bytes of `heard` by the vector with this number among `gates`, and adds the two
+    /// products in each lane.
+    fn gate(self, heard: Self::I16, gates: &GateRow, at: usize) -> Self::I16;
     /// Multiplies the lanes, and adds each two neighbouring products to a lane of `sums`.
     fn madd(self, sums: Self::I32, one: Self::I16, other: Self::I16) -> Self::I32;
     /// The lanes of both vectors in order, shifted down by `LAYER_SHIFT` and saturated.
@@ -72,9 +73,12 @@ pub(super) trait Simd: Copy {
     /// The sum of each vector's lanes.
     fn totals(self, sums: [Self::I32; BATCH]) -> [i32; BATCH];
 
-    /// Starts loading the cache line in which `numbers` start, if the instruction set can.
+    /// As [`Self::load`], from a `row` whose type is aligned. Only then can SSE2 load and add in one instruction.
     #[inline(always)]
-    fn load_early(self, _numbers: &[i16]) {}
+    fn load_row<R: Pod>(self, row: &R, at: usize) -> Self::I16 {
+        const { assert!(align_of::<R>() >= align_of::<Self::I16>()) };
+        bytemuck::cast_slice(std::slice::from_ref(row))[at]
+    }
 
     /// As [`Kernels::nearness`]. Without a shuffle by a table, these stay single look-ups.
     #[inline(always)]

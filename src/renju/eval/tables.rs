@@ -89,9 +89,12 @@ impl Tables {
             pair_inputs(paired);
         }
         for (rows, head) in self.gates.0.iter_mut().zip(&weights.heads[family]) {
-            let bytes: &mut [i8] = bytemuck::cast_slice_mut(rows);
-            for (byte, &gate) in bytes.iter_mut().zip(head.gates.as_flattened().as_flattened()) {
-                *byte = gate.clamp(-LARGEST_GATE, LARGEST_GATE) as i8;
+            for (row, gates) in rows.iter_mut().zip(&head.gates) {
+                for (channel, pair) in gates.iter().enumerate() {
+                    let [low, high] = pair.map(|gate| gate.clamp(-LARGEST_GATE, LARGEST_GATE));
+                    row.bytes[channel] = bytemuck::cast([low as i8, high as i8]);
+                    (row.factors[0][channel], row.factors[1][channel]) = (low, high - 256 * low);
+                }
             }
         }
         self.calibration = weights.calibration[rule as usize];

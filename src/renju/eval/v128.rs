@@ -5,7 +5,7 @@ use wide::{i16x8, i32x4, u8x16, u16x8};
 
 use super::kernels::BATCH;
 use super::simd::{Simd, already_narrow};
-use super::weights::LAYER_SHIFT;
+use super::weights::{GateRow, LAYER_SHIFT};
 
 #[derive(Clone, Copy)]
 pub(super) struct V128;
@@ -77,11 +77,9 @@ impl Simd for V128 {
     }
 
     #[inline(always)]
-    fn madd_bytes(self, unsigned: i16x8, signed: i16x8) -> i16x8 {
-        // SSE2 multiplies no bytes, so the low ones and the high ones are widened apart.
-        let (low, high): (i16x8, i16x8) =
-            (unsigned & i16x8::splat(0xFF), cast(cast::<_, u16x8>(unsigned) >> 8_i32));
-        low * ((signed << 8_i32) >> 8_i32) + high * (signed >> 8_i32)
+    fn gate(self, heard: i16x8, gates: &GateRow, at: usize) -> i16x8 {
+        let high: i16x8 = cast(cast::<_, u16x8>(heard) >> 8_i32);
+        heard * self.load(&gates.factors[0], at) + high * self.load(&gates.factors[1], at)
     }
 
     #[inline(always)]

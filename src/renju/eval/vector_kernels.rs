@@ -3,11 +3,10 @@
 //! All of this must be inlined into `Isa::run`, or the vector operations become calls. So it uses
 //! plain loops, and no closure or iterator adapter that holds a vector operation.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::kernels::{BATCH, Kernels, Listener};
 use super::simd::Simd;
-use super::tables::CACHE_LINE;
 use super::weights::*;
 use crate::renju::{Direction, Point};
 
@@ -18,8 +17,11 @@ const PASS: usize = 4;
 const SHORT_LAYER: usize = 32;
 
 #[inline(always)]
-fn sum<S: Simd>(simd: S, [a, b, c, d]: [&[i16]; 4], at: usize) -> S::I16 {
-    simd.add(simd.add(simd.load(a, at), simd.load(b, at)), simd.add(simd.load(c, at), simd.load(d, at)))
+fn sum<S: Simd, R: Pod>(simd: S, [a, b, c, d]: [&R; 4], at: usize) -> S::I16 {
+    simd.add(
+        simd.add(simd.load_row(a, at), simd.load_row(b, at)),
+        simd.add(simd.load_row(c, at), simd.load_row(d, at)),
+    )
 }
 
 /// Room for a policy row in the narrowest vectors. Wider ones leave the end unused.
@@ -45,13 +47,13 @@ fn listen<S: Simd>(simd: S, listener: &Listener, direction: Direction, gated: &m
         let mut heard = Zeroable::zeroed();
         for steps in 1..EARSHOT + 1 {
             let [before, after] = listener.surroundings.at(direction, steps);
-            heard = narrow.add(heard, narrow.add(narrow.load(&before.0, part), narrow.load(&after.0, part)));
+            heard =
+                narrow.add(heard, narrow.add(narrow.load_row(before, part), narrow.load_row(after, part)));
         }
         let heard = simd.repeated(heard);
         for round in 0..POLICY_CHANNELS / S::LANES / parts {
             let at = round * parts + part;
-            let gates = simd.load(&listener.gates[direction as usize].0, at);
-            gated[at] = simd.add(gated[at], simd.madd_bytes(heard, gates));
+            gated[at] = simd.add(gated[at], simd.gate(heard, listener.gates[direction as usize], at));
         }
     }
 }
@@ -64,9 +66,8 @@ fn policy_sum<S: Simd>(simd: S, listener: &Listener) -> PolicyVectors<S> {
     listen(simd, listener, Direction::Column, &mut sums);
     listen(simd, listener, Direction::Falling, &mut sums);
     listen(simd, listener, Direction::Rising, &mut sums);
-    let [a, b, c, d] = listener.rows;
     for (at, gated) in sums[..POLICY_CHANNELS / S::LANES].iter_mut().enumerate() {
-        *gated = simd.add(sum(simd, [&a.0, &b.0, &c.0, &d.0], at), simd.shift_down::<GATE_SHIFT>(*gated));
+        *gated = simd.add(sum(simd, listener.rows, at), simd.shift_down::<GATE_SHIFT>(*gated));
     }
     sums
 }
@@ -76,7 +77,7 @@ fn policy_sum<S: Simd>(simd: S, listener: &Listener) -> PolicyVectors<S> {
 #[inline(always)]
 fn layer_pass<S: Simd, const VECTORS: usize, const B: usize, const I: usize, const N: usize>(
     simd: S,
-    inputs: [&[i16]; B],
+    inputs: [&[i16; I]; B],
     weights: &[[i16; N]; I],
     first: usize,
     outputs: &mut [[i16; N]; B],
@@ -85,9 +86,11 @@ fn layer_pass<S: Simd, const VECTORS: usize, const B: usize, const I: usize, con
     // With the length hidden, a short layer stays a loop. Unrolled, its weights are copied to the stack.
     let rows = weights.as_chunks::<2>().0;
     let rows = if I <= SHORT_LAYER { std::hint::black_box(rows) } else { rows };
+    // Split like this, the offsets are constants even where the passes stay a loop.
+    let (inputs, start) = (&inputs[2 * first / per_input..], 2 * first % per_input);
     for (row, weights) in (0..I / 2).zip(rows) {
-        for (at, sum) in (2 * first..).zip(sums.as_flattened_mut()) {
-            let pair = simd.splat_pair(inputs[at / per_input][..I].as_chunks().0[row]);
+        for (at, sum) in (start..).zip(sums.as_flattened_mut()) {
+            let pair = simd.splat_pair(inputs[at / per_input].as_chunks().0[row]);
             *sum = simd.madd(*sum, pair, simd.load(weights.as_flattened(), at % per_input));
         }
     }
@@ -100,7 +103,7 @@ fn layer_pass<S: Simd, const VECTORS: usize, const B: usize, const I: usize, con
 #[inline(always)]
 fn products<S: Simd, const B: usize, const I: usize, const N: usize>(
     simd: S,
-    inputs: [&[i16]; B],
+    inputs: [&[i16; I]; B],
     weights: &[[i16; N]; I],
     outputs: &mut [[i16; N]; B],
 ) {
@@ -118,18 +121,11 @@ fn products<S: Simd, const B: usize, const I: usize, const N: usize>(
 
 impl<S: Simd> Kernels for S {
     #[inline(always)]
-    fn prefetch<const N: usize>(&self, row: &[i16; N]) {
-        for line in row.chunks(CACHE_LINE / size_of::<i16>()) {
-            self.load_early(line);
-        }
-    }
-
-    #[inline(always)]
-    fn add_point(&self, pool: &mut ValueRow, signals: &mut Signals, [a, b, c, d]: [&ValueRow; 4]) {
+    fn add_point(&self, pool: &mut ValueRow, signals: &mut Signals, rows: [&ValueRow; 4]) {
         let mut previous = S::I16::zeroed();
         for at in 0..VALUE_CHANNELS / S::LANES {
-            let point = sum(*self, [&a.0, &b.0, &c.0, &d.0], at);
-            let pooled = self.add(self.load(&pool.0, at), self.clamp(point, [0, VALUE_CLIP]));
+            let point = sum(*self, rows, at);
+            let pooled = self.add(self.load_row(pool, at), self.clamp(point, [0, VALUE_CLIP]));
             self.store(&mut pool.0, at, pooled);
             if at % 2 == 1 {
                 show(*self, signals, at / 2, [previous, point]);
@@ -139,10 +135,10 @@ impl<S: Simd> Kernels for S {
     }
 
     #[inline(always)]
-    fn remove_point(&self, pool: &mut ValueRow, [a, b, c, d]: [&ValueRow; 4]) {
+    fn remove_point(&self, pool: &mut ValueRow, rows: [&ValueRow; 4]) {
         for at in 0..VALUE_CHANNELS / S::LANES {
-            let point = self.clamp(sum(*self, [&a.0, &b.0, &c.0, &d.0], at), [0, VALUE_CLIP]);
-            let pooled = self.sub(self.load(&pool.0, at), point);
+            let point = self.clamp(sum(*self, rows, at), [0, VALUE_CLIP]);
+            let pooled = self.sub(self.load_row(pool, at), point);
             self.store(&mut pool.0, at, pooled);
         }
     }
@@ -157,11 +153,11 @@ impl<S: Simd> Kernels for S {
     ) {
         let mut previous = S::I16::zeroed();
         for at in 0..VALUE_CHANNELS / S::LANES {
-            let kept = self.add(self.add(self.load(&b.0, at), self.load(&c.0, at)), self.load(&d.0, at));
-            let before = self.add(kept, self.load(&removed.0, at));
-            let after = self.add(kept, self.load(&added.0, at));
+            let kept = self.add(self.add(self.load_row(b, at), self.load_row(c, at)), self.load_row(d, at));
+            let before = self.add(kept, self.load_row(removed, at));
+            let after = self.add(kept, self.load_row(added, at));
             let change = self.sub(self.clamp(after, [0, VALUE_CLIP]), self.clamp(before, [0, VALUE_CLIP]));
-            let pooled = self.add(self.load(&pool.0, at), change);
+            let pooled = self.add(self.load_row(pool, at), change);
             self.store(&mut pool.0, at, pooled);
             if at % 2 == 1 {
                 show(*self, signals, at / 2, [previous, after]);
@@ -193,7 +189,7 @@ impl<S: Simd> Kernels for S {
     #[inline(always)]
     fn layers<const B: usize, const I: usize, const N: usize>(
         &self,
-        inputs: [&[i16]; B],
+        inputs: [&[i16; I]; B],
         weights: &[[i16; N]; I],
         biases: &[i16; N],
         bounds: [i16; 2],
@@ -233,7 +229,7 @@ impl<S: Simd> Kernels for S {
             let (listener, shift) = listener(place);
             let sums = policy_sum(*self, &listener);
             for (at, &sum) in sums[..POLICY_CHANNELS / S::LANES].iter().enumerate() {
-                let clipped = self.clamp(self.add(sum, self.load(&shift.0, at)), [0, POLICY_CLIP]);
+                let clipped = self.clamp(self.add(sum, self.load_row(shift, at)), [0, POLICY_CLIP]);
                 *products = self.madd(*products, clipped, self.load(weights, at));
             }
         }
@@ -264,8 +260,7 @@ mod tests {
         let mut numbers = || random.random_range(-6000..6000_i16);
         let inputs: [[i16; 6]; B] = std::array::from_fn(|_| std::array::from_fn(|_| numbers()));
         let weights: [[i16; N]; 6] = std::array::from_fn(|_| std::array::from_fn(|_| numbers()));
-        let inputs = inputs.each_ref().map(|inputs| &inputs[..]);
-        let outputs = |isa: Isa| with_kernels!(isa, kernels => kernels.layers(inputs, &weights, &weights[0], [-9000, i16::MAX]));
+        let outputs = |isa: Isa| with_kernels!(isa, kernels => kernels.layers(inputs.each_ref(), &weights, &weights[0], [-9000, i16::MAX]));
         Isa::all().for_each(|isa| assert_eq!(outputs(isa), outputs(Isa::PLAIN), "{isa:?}"));
     }
 

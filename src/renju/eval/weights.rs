@@ -190,10 +190,16 @@ pub struct PolicyRow(pub [i16; POLICY_CHANNELS]);
 #[repr(C, align(32))]
 pub struct Signals(pub [i16; SIGNALS / 2]);
 
-/// The gates of one pair of shapes, as two signed bytes in each number.
+/// The gates of one pair of shapes. Each policy channel has two.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct GateRow(pub [i16; POLICY_CHANNELS]);
+pub struct GateRow {
+    /// As two signed bytes in each number.
+    pub bytes: [i16; POLICY_CHANNELS],
+    /// For vectors that multiply no bytes: what a pair of signals is multiplied by as one number, and what its
+    /// high byte is. The second product takes back what the high byte adds to the first.
+    pub factors: [[i16; POLICY_CHANNELS]; 2],
+}
 
 /// The clipped sums of the empty points, added up by region.
 pub type Pooled = [ValueRow; REGIONS];

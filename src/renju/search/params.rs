@@ -45,7 +45,8 @@ macro_rules! params {
 params! {
     /// Half the width of the first window around the last score.
     aspiration = 17 in 5..=2000 by 10;
-    /// The percentage of the correction history that an evaluation takes.
+    /// The percentage of the correction history that an evaluation takes. The history learns from scores
+    /// that include it, so near 100 it confirms its own errors.
     correction_weight = 52 in 0..=150 by 12;
     /// The ten-thousandths of a miss that each term learns: a base, and more for each ply.
     correction_rate = 100 in 0..=1000 by 40;

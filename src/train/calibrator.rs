@@ -114,15 +114,15 @@ impl Evidence {
     /// One for each rule that the files have games of. `network` must have played them.
     pub fn read(paths: &[PathBuf], network: &Network) -> anyhow::Result<Vec<Self>> {
         let mut rules = Vec::from(Rule::ALL.map(|rule| Self { rule, games: Vec::new() }));
-        let mut seen = FxHashSet::default();
+        let (player, mut seen) = (header::player_word(network), FxHashSet::default());
         for path in paths {
-            let words = data::read(path, |game, _| {
+            let check = |words: &str| header::check_for_calibration(path, words, &player);
+            data::read_checked(path, check, |game, _| {
                 // Files with the same seed begin with the same games.
                 if seen.insert(fxhash::hash64(&game)) {
                     rules[game.rule as usize].games.push(forecasts(&game));
                 }
             })?;
-            header::check_for_calibration(path, &words, network)?;
         }
         rules.retain(|evidence| !evidence.games.is_empty());
         ensure!(!rules.is_empty(), "the files hold no games");

@@ -103,8 +103,15 @@ impl Playout {
 /// The settings line, and the length up to the last whole game. `visit` gets each game and its
 /// bytes' place. A game cut short at the end of the file is left out; other damage is an error.
 fn scan(file: &File, visit: impl FnMut(Playout, Range<u64>)) -> anyhow::Result<(String, u64)> {
-    let (mut reader, mut header) = (BufReader::new(file), Vec::new());
-    reader.by_ref().take(MAX_HEADER).read_until(b'\n', &mut header)?;
+    let mut reader = BufReader::new(file);
+    let (settings, start) = read_header(&mut reader)?;
+    Ok((settings, scan_games(reader, start, visit)?))
+}
+
+/// The settings, and the length of their line.
+fn read_header(reader: impl BufRead) -> anyhow::Result<(String, u64)> {
+    let mut header = Vec::new();
+    reader.take(MAX_HEADER).read_until(b'\n', &mut header)?;
     let text = std::str::from_utf8(&header)
         .ok()
         .and_then(|text| text.strip_prefix(MAGIC)?.strip_suffix('\n')?.split_once(' '));
@@ -113,7 +120,7 @@ fn scan(file: &File, visit: impl FnMut(Playout, Range<u64>)) -> anyhow::Result<(
         [FIRST_VERSION, VERSION].contains(&version),
         "its format is version {version}, and this program reads up to version {VERSION}"
     );
-    Ok((settings.to_owned(), scan_games(reader, header.len() as u64, visit)?))
+    Ok((settings.to_owned(), header.len() as u64))
 }
 
 /// Reads games from byte `start` on, and returns where the last whole one ends.
@@ -154,11 +161,22 @@ fn is_zero_to_the_end(reader: impl BufRead) -> std::io::Result<bool> {
     reader.bytes().find(|byte| !matches!(byte, Ok(0))).transpose().map(|byte| byte.is_none())
 }
 
-/// Gives `visit` every game in the file at `path`, with its bytes' place, and returns the words that
-/// tell how they were played.
-pub(crate) fn read(path: &Path, visit: impl FnMut(Playout, Range<u64>)) -> anyhow::Result<String> {
-    let read = || scan(&File::open(path)?, visit).map(|(settings, _)| settings);
-    read().with_context(|| format!("cannot read {}", path.display()))
+/// Gives `visit` every game in the file at `path`, with its bytes' place.
+pub(crate) fn read(path: &Path, visit: impl FnMut(Playout, Range<u64>)) -> anyhow::Result<()> {
+    read_checked(path, |_| Ok(()), visit)
+}
+
+/// As [`read`], if `check` first passes the words that tell how the games were played.
+pub(super) fn read_checked(
+    path: &Path,
+    check: impl FnOnce(&str) -> anyhow::Result<()>,
+    visit: impl FnMut(Playout, Range<u64>),
+) -> anyhow::Result<()> {
+    let unreadable = || format!("cannot read {}", path.display());
+    let mut reader = BufReader::new(File::open(path).with_context(unreadable)?);
+    let (settings, start) = read_header(&mut reader).with_context(unreadable)?;
+    check(&settings)?;
+    scan_games(reader, start, visit).map(drop).with_context(unreadable)
 }
 
 /// The games that [`read`] found at `bytes`.
@@ -228,7 +246,7 @@ mod tests {
 
     fn games(path: &Path) -> anyhow::Result<Vec<Playout>> {
         let mut games = Vec::new();
-        read(path, |game, _| games.push(game)).map(|_| games)
+        read(path, |game, _| games.push(game)).map(|()| games)
     }
 
     #[test]

@@ -31,11 +31,12 @@ pub(crate) fn outlasts_upgrades(settings: &Settings, stored: &str) -> bool {
     settings.blunders && stored.starts_with(NETWORK)
 }
 
-/// Refuses the file at `path` unless its `words` tell that its results can calibrate `network`.
-pub(super) fn check_for_calibration(path: &Path, words: &str, network: &Network) -> anyhow::Result<()> {
+/// Refuses the file at `path` unless its `words` tell that its results can calibrate the network
+/// whose [`player_word`] is `player`.
+pub(super) fn check_for_calibration(path: &Path, words: &str, player: &str) -> anyhow::Result<()> {
     let (name, has) = (path.display(), |word: &str| words.split(' ').any(|stored| stored == word));
     ensure!(has(NO_BLUNDERS), "{name} was not played with `stoneline selfplay --no-blunders`");
-    ensure!(has(&player_word(network)), "{name} was played with another network; give that one to --net");
+    ensure!(has(player), "{name} was played with another network; give that one to --net");
     Ok(())
 }
 
@@ -44,7 +45,7 @@ fn network_word(network: &Network) -> String {
 }
 
 /// The same for networks that differ only in their calibration, since those play the same games.
-fn player_word(network: &Network) -> String {
+pub(super) fn player_word(network: &Network) -> String {
     let mut weights = network.copy_of_weights();
     weights.calibration = Default::default();
     network_word(&Network::new(weights))

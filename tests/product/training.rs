@@ -232,6 +232,9 @@ fn calibration_refuses_games_whose_results_would_mislead() {
         play(options).text();
     }
     desk.run("calibrate few random").fails(1, "random was not played with");
+    // The refusal comes before any game is read.
+    desk.write("broken", [std::fs::read(desk.path("random")).unwrap(), vec![0xFF; 8]].concat());
+    desk.run("calibrate broken").fails(1, "broken was not played with");
     desk.run("calibrate few other").fails(1, "other was played with another network");
     desk.run("calibrate few few --out n.net").fails(1, "needs 100 games of a rule, and renju has 12;");
     assert!(!desk.path("n.net").exists());

@@ -13,7 +13,7 @@ from torch import Tensor
 import network_file
 import teacher as teachers
 from labels import MOVES, Labelled, label, walks
-from learning import DEVICE, SIDES, Log, Optimiser, captured, divergence, move_weight, schedule
+from learning import DEVICE, LARGEST_CORRECTION, SIDES, Log, Optimiser, captured, divergence, move_weight, schedule
 from samples import FAMILY_OF_RULE, REPLY, unpack
 from student import Layout, Student
 
@@ -22,9 +22,7 @@ GROUPS = {15: (0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 3, 4, 5), 20: (2, 3) * 7}
 #: The large board has one step in so many, and that share of the positions.
 LARGE_BOARD = 10
 POLICY_WEIGHT = 0.15
-PROSPECTS_WEIGHT = 0.01
-#: In log-odds. A proof would otherwise count as an endless correction.
-LARGEST_CORRECTION = 3.0
+PROSPECTS_WEIGHT = 0.02
 
 
 def losses(student: Student, sample: Labelled, side: int, heads: Tensor) -> Tensor:
@@ -32,7 +30,7 @@ def losses(student: Student, sample: Labelled, side: int, heads: Tensor) -> Tens
     batch = unpack(sample.records, side)
     outputs = student(sample.records, batch, side, heads)
     chances, prospects = sample.numbers.float().split(MOVES, 1)
-    value, draw = prospects.unbind(1)
+    value, searched, spread, draw = prospects.unbind(1)
     has_target = batch.target >= 0
     value_loss = has_target * divergence(outputs.value, value.sigmoid())
 
@@ -43,7 +41,9 @@ def losses(student: Student, sample: Labelled, side: int, heads: Tensor) -> Tens
     gain = value - outputs.value.detach()
     weight = torch.where(has_target, move_weight(gain), 0.5)
 
-    doubt_loss = (outputs.doubt - gain.abs().clamp(max=LARGEST_CORRECTION)) ** 2
+    # A search moves the value by what the teacher foresees, and by what it does not.
+    correction = torch.hypot(searched - outputs.value.detach(), spread)
+    doubt_loss = (outputs.doubt - correction.clamp(max=LARGEST_CORRECTION)) ** 2
     prospects_loss = has_target * (doubt_loss + F.smooth_l1_loss(outputs.draw, draw, reduction="none"))
     total = value_loss + POLICY_WEIGHT * weight * policy_loss + PROSPECTS_WEIGHT * prospects_loss
     hits = (outputs.scores.argmax(1) == sample.moves[:, 0]).float()

@@ -17,6 +17,8 @@ from teacher import Teacher
 
 #: The moves whose chances are kept. The others share what is left.
 MOVES = 16
+#: The log-odds that follow their chances: a verdict's `value`, `searched`, `spread` and `draw`.
+PROSPECTS = 4
 #: The log-odds of a position that fours win.
 WON = 10.0
 WALKS_PER_GAME = 4
@@ -28,7 +30,7 @@ EXPORTS = 4
 class Labelled:
     records: Tensor
     moves: Tensor
-    #: The chances of those moves, then the log-odds of the value and of a draw.
+    #: The chances of those moves, then the prospects.
     numbers: Tensor
 
 
@@ -40,7 +42,8 @@ def verdicts(teacher: Teacher, records: Tensor, side: int) -> tuple[Tensor, Tens
     scores = verdict.moves.masked_fill(is_foul, EXCLUDED / 2).masked_fill(batch.cells & REPLY == 0, EXCLUDED)
     chances, moves = scores.softmax(1).topk(MOVES)
     value = torch.where(batch.target < 0, WON, verdict.value)
-    return moves.short(), torch.cat([chances, value[:, None], verdict.draw[:, None]], 1).half()
+    prospects = torch.stack([value, verdict.searched, verdict.spread, verdict.draw], 1)
+    return moves.short(), torch.cat([chances, prospects], 1).half()
 
 
 def walks(games: Sequence[str], side: int, batch: int) -> Generator[Tensor, None, None]:
@@ -81,7 +84,7 @@ def label(teacher: Teacher, batches: Iterator[Tensor], count: int, side: int, ba
     labelled = Labelled(
         torch.empty(count, board_bytes(side), dtype=torch.uint8, device=DEVICE),
         torch.empty(count, MOVES, dtype=torch.int16, device=DEVICE),
-        torch.empty(count, MOVES + 2, dtype=torch.float16, device=DEVICE),
+        torch.empty(count, MOVES + PROSPECTS, dtype=torch.float16, device=DEVICE),
     )
     for first, records in zip(range(0, count, batch), batches, strict=False):
         records = records.to(DEVICE, non_blocking=True)

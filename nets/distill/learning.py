@@ -16,6 +16,8 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 SIDES = (15, 20)
 #: The score of a point that is no candidate.
 EXCLUDED = -1e4
+#: In log-odds. A proof would otherwise count as an endless correction.
+LARGEST_CORRECTION = 3.0
 
 torch.set_float32_matmul_precision("high")
 

@@ -35,7 +35,7 @@ inline void __syncthreads() {}
 inline int min(int one, int other) { return one < other ? one : other; }
 #endif
 
-const int POINTS = SIDE * SIDE, ARMS = 364, REGIONS = 9, HEADER_BYTES = 26 + 2;
+const int POINTS = SIDE * SIDE, ARMS = 364, REGIONS = 9, HEADER_BYTES = 30;
 const int EMPTY = 3, REPLY = 4, ACTIVE = 16;
 // The first SIGNALS value channels are what a point shows to the others on its lines, in SIGNAL_STEPS steps.
 const int SIGNALS = 32, SIGNAL_STEPS = 32, EARSHOT = 4;

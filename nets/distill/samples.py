@@ -25,7 +25,7 @@ REACH = 5
 DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 WALL, BLACK, WHITE, EMPTY = range(4)
 REPLY, FOUL, ACTIVE = 4, 8, 16
-FIELDS = 14
+FIELDS = 15
 TARGET_ONE = 10_000
 #: Points of score for each unit of log-odds.
 SCALE = 200
@@ -56,6 +56,8 @@ class Batch:
     target: Tensor
     result_weight: Tensor
     drawn: Tensor
+    #: 1 on a side line or a walk, where many moves are second-rate.
+    astray: Tensor
     #: The value that the network which played gave, and by how many bits each move is behind its first choice.
     value: Tensor
     lags: Tensor
@@ -79,6 +81,7 @@ def unpack(records: Tensor, side: int) -> Batch:
         target=fields[:, 10] / TARGET_ONE,
         result_weight=fields[:, 11].float(),
         drawn=fields[:, 12].float(),
+        astray=fields[:, 14].float(),
         value=fields[:, 13] / SCALE,
         lags=records[:, board_bytes(side) :][:, : side * side] / 8,
         cells=records[:, 2 * FIELDS : 2 * FIELDS + side * side].int(),

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from learning import (
     DEVICE,
     EXCLUDED,
+    LARGEST_CORRECTION,
     SIDES,
     Log,
     Optimiser,
@@ -47,6 +48,8 @@ from samples import (
 SHAPES = 13
 PLANES = 2 * 4 * SHAPES + 24
 HINDSIGHT = ("--hindsight", "0.9")
+#: A side line is short, so its targets hold only about this share of what hindsight adds to a search's score.
+SIDE_LINES_HINDSIGHT = 0.35
 #: The large board has one step in so many.
 LARGE_BOARD = 16
 
@@ -93,12 +96,14 @@ def pool(x: Tensor) -> Tensor:
 
 
 class Verdict(NamedTuple):
-    """The scores of a move and of its answer at each point; the log-odds of the value, the search's score and a draw."""
+    """The scores of a move and of its answer at each point, and four log-odds."""
 
     moves: Tensor
     answers: Tensor
     value: Tensor
+    #: The score that a search is expected to give, and how far it will lie from that.
     searched: Tensor
+    spread: Tensor
     draw: Tensor
 
 
@@ -112,7 +117,7 @@ class Teacher(nn.Module):
         self.biases = nn.Parameter(torch.zeros(2 * blocks, channels))
         self.overview = nn.Linear(2 * channels, channels)
         self.policy = nn.Linear(channels, 2)
-        self.value = nn.Sequential(nn.Linear(2 * channels + 32, 256), nn.ReLU(), nn.Linear(256, 3))
+        self.value = nn.Sequential(nn.Linear(2 * channels + 32, 256), nn.ReLU(), nn.Linear(256, 5))
         #: How much of the playing network's value and policy it starts from. It learns what they miss.
         self.trust = nn.Parameter(torch.tensor([0.5, 0.5]))
 
@@ -129,11 +134,13 @@ class Teacher(nn.Module):
                 x = x + convolve(F.relu(inner), weights[2 * block + 1]) / blocks
             x = F.relu(F.layer_norm(x, x.shape[-1:]))
             policy = self.policy(x).flatten(1, 2)
-            value = self.value(torch.cat([pool(x), facts(batch)], -1))
+            outputs = self.value(torch.cat([pool(x), facts(batch)], -1))
         moves, answers = policy.float().unbind(-1)
-        value, searched, draw = value.float().unbind(-1)
+        searched, hindsight, punishment, spread, draw = outputs.float().unbind(-1)
         known = self.trust[0] * batch.value.clamp(-8, 8) * batch.room.clamp(max=24) / 24
-        return Verdict(moves - self.trust[1] * batch.lags, answers, value + known, searched + known, draw)
+        # The same stones promise the mover more where the last move may have been a bad one.
+        searched = searched + known + batch.astray * punishment
+        return Verdict(moves - self.trust[1] * batch.lags, answers, searched + hindsight, searched, spread, draw)
 
 
 def mirrored(batch: Batch, images: Tensor) -> Batch:
@@ -158,10 +165,12 @@ def symmetries(side: int) -> Tensor:
 def losses(teacher: Teacher, records: Tensor, images: Tensor, side: int) -> Tensor:
     """The loss to learn from; then the value's and the policy's, and how often its first choice is right."""
     batch = mirrored(unpack(records, side), images)
-    moves, answers, value, searched, draw = teacher(batch, side)
+    moves, answers, value, searched, spread, draw = teacher(batch, side)
     has_target = batch.target >= 0
+    value = value.lerp(searched, batch.astray * (1 - SIDE_LINES_HINDSIGHT))
     value_loss = has_target * divergence(value, batch.target.clamp(min=0))
     search_loss = has_target * divergence(searched, batch.score.sigmoid())
+    spread_loss = has_target * (spread - (batch.score - searched.detach()).abs().clamp(max=LARGEST_CORRECTION)) ** 2
 
     moves = moves.masked_fill(batch.cells & REPLY == 0, EXCLUDED)
     best = batch.best[:, None]
@@ -176,7 +185,7 @@ def losses(teacher: Teacher, records: Tensor, images: Tensor, side: int) -> Tens
     chance = (draw.sigmoid() * 2 * (-batch.score.abs()).sigmoid()).clamp(1e-4, 1 - 1e-4)
     draw_loss = -batch.result_weight * torch.where(batch.drawn > 0, chance, 1 - chance).log()
 
-    total = 2 * value_loss + search_loss + weight * policy_loss + 0.2 * answer_loss + 0.1 * draw_loss
+    total = 2 * value_loss + search_loss + weight * policy_loss + 0.2 * answer_loss + 0.1 * (draw_loss + spread_loss)
     hits = (moves.argmax(1) == batch.best).float()
     return torch.stack([total.mean(), value_loss.sum() / has_target.sum(), policy_loss.mean(), hits.mean()])
 

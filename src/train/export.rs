@@ -3,6 +3,7 @@
 use rand::Rng;
 
 use super::data::{Finish, Playout};
+use super::sampling::is_side_line;
 use super::targets::{is_won_by_fours, targets};
 use crate::engine::{Isa, Random};
 use crate::renju::board::Board;
@@ -34,6 +35,8 @@ pub(super) struct Lesson {
     pub target: Option<f32>,
     pub result_weight: f32,
     pub drawn: bool,
+    /// It lies on a side line or a walk, where many moves are second-rate.
+    pub astray: bool,
 }
 
 /// What precedes the records: both colours' shapes for each rule and each pair of arms.
@@ -68,6 +71,7 @@ pub(super) fn write(records: &mut Vec<u8>, board: &Board, evaluator: &mut Evalua
         lesson.result_weight as i16,
         lesson.drawn.into(),
         evaluator.value(board) as i16,
+        lesson.astray.into(),
     ];
     records.extend(fields.iter().flat_map(|field| field.to_le_bytes()));
 
@@ -109,6 +113,7 @@ pub(crate) fn searched(game: &Playout, hindsight: f32, network: &Network, random
                 target: (!is_won_by_fours(&mut board, turn)).then_some(target.value),
                 result_weight: target.result_weight,
                 drawn: game.finish == Finish::Drawn,
+                astray: is_side_line(game),
             };
             write(&mut records, &board, &mut evaluator, &lesson);
         }

@@ -16,6 +16,11 @@ pub(super) fn limits(nodes: u64) -> Limits {
     Limits { target_nodes: Some(nodes * 3 / 4), playing: true, ..Limits::default().nodes(3 * nodes) }
 }
 
+/// A game's file does not mark side lines, but hardly any other game is as short.
+pub(super) fn is_side_line(game: &Playout) -> bool {
+    game.turns.len() <= SIDE_LINE_PLIES
+}
+
 /// How many games the result of `game` stands for: one that was played out also stands for those that
 /// were cut short, which have none. A side line is too short to end in a draw, so its wins would mislead.
 pub(super) fn games_represented(game: &Playout) -> f32 {
@@ -26,7 +31,7 @@ pub(super) fn games_represented(game: &Playout) -> f32 {
         Finish::Truncated => false,
     };
     let stayed_level = game.turns.split(|turn| !is_level(turn)).any(|run| run.len() >= LEVEL_PLIES);
-    match (has_result && game.turns.len() > SIDE_LINE_PLIES, stayed_level) {
+    match (has_result && !is_side_line(game), stayed_level) {
         (false, _) => 0.0,
         (true, false) => 1.0,
         (true, true) => PLAYED_OUT as f32,

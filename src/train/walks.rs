@@ -84,6 +84,7 @@ fn write_unsearched(
             target,
             result_weight: 0.0,
             drawn: false,
+            astray: true,
         };
         write(records, board, evaluator, &lesson);
     }

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 const TABLE: usize = 5 * 364 * 364;
-const RECORD: usize = 2 * 14 + 2 * 226;
+const RECORD: usize = 2 * 15 + 2 * 226;
 
 struct Record {
     numbers: Vec<i16>,
@@ -12,15 +12,15 @@ struct Record {
 }
 
 /// The table of shapes, and the records of 15×15.
-fn samples(desk: &Desk, options: &str) -> (Vec<u8>, Vec<Record>) {
-    let output = desk.command(&format!("samples games {options}")).output().unwrap();
+fn samples(desk: &Desk, arguments: &str) -> (Vec<u8>, Vec<Record>) {
+    let output = desk.command(&format!("samples {arguments}")).output().unwrap();
     assert!(output.status.success());
     let (table, records) = output.stdout.strip_prefix(b"stoneline-samples 1\n").unwrap().split_at(TABLE);
     assert_eq!(records.len() % RECORD, 0);
     let record = |bytes: &[u8]| Record {
-        numbers: bytes[..28].as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect(),
-        cells: bytes[28..][..225].to_vec(),
-        lags: bytes[28 + 226..][..225].to_vec(),
+        numbers: bytes[..30].as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect(),
+        cells: bytes[30..][..225].to_vec(),
+        lags: bytes[30 + 226..][..225].to_vec(),
     };
     (table.to_vec(), records.chunks(RECORD).map(record).collect())
 }
@@ -39,7 +39,7 @@ fn assert_consistent(Record { numbers, cells, lags }: &Record) {
 fn records_show_the_games_and_the_walks_from_them() {
     let desk = Desk::new();
     desk.run("selfplay --rule renju --nodes 100 --games 12 --out games").text();
-    let (table, searched) = samples(&desk, "--hindsight 0");
+    let (table, searched) = samples(&desk, "games --hindsight 0");
     // Two black stones on each side make a five for black, and leave white nothing.
     let two_black = 3 + 1;
     assert_eq!(table[(2 * 364 + two_black) * 364 + two_black], 13);
@@ -51,12 +51,18 @@ fn records_show_the_games_and_the_walks_from_them() {
         assert!(numbers[10] == -1 || (f64::from(numbers[10]) - chance).abs() <= 1.0);
     }
 
-    let walked = |seed: u32| samples(&desk, &format!("--walks 10 --seed {seed}")).1;
+    let walked = |seed: u32| samples(&desk, &format!("games --walks 10 --seed {seed}")).1;
     let boards = |records: &[Record]| records.iter().map(|record| record.cells.clone()).collect::<Vec<_>>();
     let first = walked(1);
     first.iter().for_each(assert_consistent);
     assert!(first.len() > 200 && first.iter().all(|record| record.numbers[7] == -1));
     assert!(boards(&first) == boards(&walked(1)) && boards(&first) != boards(&walked(2)));
+
+    desk.run("selfplay --branch games --nodes 100 --games 12 --out side").text();
+    let astray = |records: &[Record]| records.iter().filter(|record| record.numbers[14] == 1).count();
+    let side_lines = samples(&desk, "side").1;
+    assert!(!side_lines.is_empty() && 10 * astray(&searched) < searched.len());
+    assert_eq!([astray(&side_lines), astray(&first)], [side_lines.len(), first.len()]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ import teacher as teachers
 from labels import MOVES, Labelled, label, walks
 from learning import DEVICE, LARGEST_CORRECTION, SIDES, Log, Optimiser, captured, divergence, move_weight, schedule
 from samples import FAMILY_OF_RULE, REPLY, unpack
-from student import Layout, Student
+from student import HEADS, Layout, Student
 
 #: The head of each group of a batch, by board. Only gomoku is played on the large one.
 GROUPS = {15: (0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 3, 4, 5), 20: (2, 3) * 7}
@@ -85,7 +85,7 @@ def train(student: Student, labelled: dict[int, Labelled], size: int, seconds: f
     log = Log(size * len(GROUPS[15]))
     for step, (progress, share) in enumerate(schedule(seconds)):
         optimiser.set_share(share)
-        student.settled.fill_(min(max(5 * progress - 2, 0), 1))
+        student.settled.clamp_(min=min(5 * progress - 2, 1))
         log.add(steps[SIDES[step % LARGE_BOARD == 1]](), progress)
 
 
@@ -94,6 +94,7 @@ def main() -> None:
     parser.add_argument("games", nargs="+", help="files from stoneline selfplay, from which the walks start")
     parser.add_argument("--teacher", required=True)
     parser.add_argument("--out", required=True, help="the network to write")
+    parser.add_argument("--from", dest="first", metavar="NETWORK", help="starts from this network's weights")
     parser.add_argument("--positions", type=int, default=65_000_000, help="how many the teacher labels")
     parser.add_argument("--seconds", type=float, default=200, help="for the training that follows")
     parser.add_argument("--group", type=int, default=1024, help="the positions of each of a batch's 14 groups")
@@ -101,13 +102,18 @@ def main() -> None:
     options = parser.parse_args()
 
     teacher, batch = teachers.load(options.teacher), 4 * options.group
+    student = Student(teacher.shapes, Layout()).to(DEVICE)
+    if options.first:
+        network_file.read(student, options.first)
     counts = {SIDES[1]: options.positions // LARGE_BOARD}
     counts[SIDES[0]] = options.positions - counts[SIDES[1]]
     labelled = {}
     for side in SIDES:
         with closing(walks(options.games, side, batch)) as batches:
             labelled[side] = label(teacher, batches, counts[side], side, batch)
-    student = Student(teacher.shapes, Layout()).to(DEVICE)
+    if options.first:
+        sample = sampler(labelled[SIDES[0]], tuple(range(HEADS)), options.group)()
+        student.centre(sample.records, SIDES[0])
     train(student, labelled, options.group, options.seconds, options.rate)
     network_file.write(student, options.out)
 

@@ -60,6 +60,8 @@ class Rows(nn.Module):
         self.last = nn.Parameter(torch.randn(1 + ROW_SETS, WIDTH, channels) * 0.3 / WIDTH**0.5)
         self.last.data[1:] = 0
         self.own = nn.Parameter(torch.zeros(ROW_SETS, LAYOUTS, channels))
+        #: The layouts' rows of an earlier network. The other parts then learn what to add to them.
+        self.inherited = nn.Buffer(torch.zeros(ROW_SETS, LAYOUTS, channels))
         self.shapes = nn.Parameter(torch.randn(1, 256, channels).repeat(FAMILIES, 1, 1) * 0.06 - 0.03)
 
     def stored(self) -> tuple[Tensor, Tensor]:
@@ -69,7 +71,7 @@ class Rows(nn.Module):
             x = x + F.silu(x) @ weights / 2
         # A line reads the same from either end.
         x = F.silu(x).mean(0) / 4
-        return rounded(x @ (self.last[:1] + self.last[1:]) + self.own), rounded(self.shapes)
+        return rounded(x @ (self.last[:1] + self.last[1:]) + self.own + self.inherited), rounded(self.shapes)
 
     def forward(self) -> Tensor:
         """Each pattern's row."""

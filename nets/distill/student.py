@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 import torch
@@ -10,7 +11,7 @@ from torch import Tensor, nn
 
 from points import POLICY_CHANNELS, REGIONS, Kernels, Points, Policy
 from rows import FAMILIES, Rows, rounded
-from samples import Batch, facts
+from samples import Batch, facts, unpack
 
 #: Whether each region is a corner, an edge or the centre.
 REGION_KINDS = (0, 1, 0, 1, 2, 1, 0, 1, 0)
@@ -116,6 +117,34 @@ class Student(nn.Module):
         # A distance counts the same across and down.
         weights["offsets"] = weights["offsets"] + weights["offsets"].mT
         return weights
+
+    @torch.no_grad()
+    def centre(self, records: Tensor, side: int) -> None:
+        """Settles the centring on the means of `records`, which have a group for each head. No output changes."""
+
+        def measure(centring: nn.Module, arguments: tuple[Tensor, ...]) -> None:
+            means[centring] = arguments[0].flatten(1, -2).mean(1)
+
+        means: dict[nn.Module, Tensor] = {}
+        heads = torch.arange(HEADS, device=records.device)
+        centrings = (self.region_centring, self.input_centring)
+        self.settled.fill_(1)
+        with ExitStack() as hooks:
+            for centring in centrings:
+                hooks.enter_context(centring.register_forward_pre_hook(measure))
+            self(records, unpack(records, side), side, heads)
+        for centring in centrings:
+            centring.means.copy_(means[centring])
+        for name, shift in self.centring_shifts(self.weights(heads)).items():
+            self.heads[name][2:] += shift
+
+    def centring_shifts(self, weights: dict[str, Tensor]) -> dict[str, Tensor]:
+        """What the centring takes from the layers of all heads, by the name of their biases."""
+        shifts = {"region_biases": torch.einsum("hi,hkio->hko", self.region_centring.means, weights["region_weights"])}
+        means = self.input_centring.means
+        for layer in ("hidden", "outlook"):
+            shifts[f"{layer}_biases"] = torch.einsum("hi,hio->ho", means, weights[f"{layer}_weights"])
+        return shifts
 
     def forward(self, records: Tensor, batch: Batch, side: int, heads: Tensor) -> Outputs:
         """The records come in equal groups, one for each of `heads`."""

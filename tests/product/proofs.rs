@@ -88,7 +88,7 @@ fn a_killed_run_goes_on_and_its_shards_merge() {
 
     let three = "h8 a1 i8 --winner black";
     for shard in [1, 2] {
-        let part = prove(&desk, &format!("h8 h9 i9 j6 --winner black --out {shard} --shard {shard}/2"));
+        let part = prove(&desk, &format!("h8 h9 i9 j6 i10 --winner black --out {shard} --shard {shard}/2"));
         assert_eq!([&part["result"], &part["stopped"]], ["unknown", "shard"]);
         let works: Vec<u64> =
             part["open"].as_array().unwrap().iter().filter_map(|open| open["work"].as_u64()).collect();
@@ -100,7 +100,7 @@ fn a_killed_run_goes_on_and_its_shards_merge() {
         );
     }
     assert_eq!(
-        prove(&desk, "h8 h9 i9 j6 --winner black --out whole --merge 1 --merge 2")["result"],
+        prove(&desk, "h8 h9 i9 j6 i10 --winner black --out whole --merge 1 --merge 2")["result"],
         "proved"
     );
     desk.run(&format!("prove {three} --out other --merge 1")).fails(1, "another position");

@@ -197,12 +197,12 @@ fn games_from_a_pipe_serve_as_those_from_a_file() {
 fn calibration_brings_stated_chances_to_the_results_of_its_rule_alone() {
     let desk = Desk::new();
     desk.run("selfplay --no-blunders --rule exact --size 11 --games 150 --nodes 100 --out a").text();
-    // The built-in network, but one that sees hardly any lead in exact five.
+    // The built-in network, but one that overrates every lead in exact five.
     let mut body =
         include_bytes!("../../nets/stoneline.net")[14..].split_last_chunk::<4>().unwrap().0.to_vec();
     let exact = body.windows(11).position(|name| name == b"calibration").unwrap() + 16 + 16;
-    body[exact..exact + 10].copy_from_slice(&[10, 0, 10, 0, 0, 0, 0, 0, 0, 0]);
-    desk.write("timid.net", network_file(&body));
+    body[exact..exact + 10].copy_from_slice(bytemuck::cast_slice(&[500_i16, 500, 0, 0, 0]));
+    desk.write("rash.net", network_file(&body));
     let gap = |options: &str| {
         let table = desk.run(&format!("calibrate a --json {options}")).json();
         assert_eq!((&table["rule"], &table["games"]), (&"exact".into(), &150.into()));
@@ -211,7 +211,7 @@ fn calibration_brings_stated_chances_to_the_results_of_its_rule_alone() {
             |band| number(band, "positions") * (number(band, "stated") - number(band, "scored")).abs();
         table["bands"].as_array().unwrap().iter().map(missed).sum::<f64>()
     };
-    let (before, fitted) = (gap("--net timid.net"), gap("--net timid.net --out a.net"));
+    let (before, fitted) = (gap("--net rash.net"), gap("--net rash.net --out a.net"));
     assert!(fitted < 0.7 * before, "{fitted} against {before}");
     assert_eq!(gap("--net a.net"), fitted);
 
@@ -220,7 +220,7 @@ fn calibration_brings_stated_chances_to_the_results_of_its_rule_alone() {
         desk.run(&line).json()["lines"][0].take()
     };
     assert_eq!(best("renju", "--net a.net"), best("renju", ""));
-    let (new, old) = (best("exact", "--net a.net"), best("exact", "--net timid.net"));
+    let (new, old) = (best("exact", "--net a.net"), best("exact", "--net rash.net"));
     assert!(new["line"] == old["line"] && new["score"] != old["score"], "{new} {old}");
 }
 

@@ -19,21 +19,21 @@ pub(crate) const ANCHOR: &str =
 /// search and the levels, and `stoneline ladder measure` prints these rows anew.
 pub(crate) const LADDER: &[(Rung, i32)] = &[
     (Random, 0),
-    (Novice(95), 280),  // +167 =0 -33
-    (Novice(90), 364),  // +124 =0 -76
-    (Novice(80), 498),  // +137 =0 -63
-    (Novice(65), 679),  // +148 =0 -52
-    (Novice(40), 869),  // +150 =0 -50
-    (Level(1), 1125),   // +163 =0 -37
-    (Level(2), 1398),   // +166 =0 -34
-    (Level(3), 1611),   // +155 =0 -45
-    (Level(4), 1947),   // +175 =0 -25
-    (Level(5), 2165),   // +156 =0 -44
-    (Level(6), 2467),   // +168 =5 -27
-    (Full(300), 2836),  // +175 =8 -17
-    (Level(7), 2902),   // +107 =24 -69
-    (Full(1000), 3031), // +125 =21 -54
-    (Full(3000), 3323), // +155 =28 -17
+    (Novice(95), 292),  // +169 =0 -31
+    (Novice(90), 384),  // +126 =0 -74
+    (Novice(80), 560),  // +147 =0 -53
+    (Novice(65), 724),  // +144 =0 -56
+    (Novice(40), 932),  // +154 =0 -46
+    (Level(1), 1212),   // +167 =0 -33
+    (Level(2), 1532),   // +173 =0 -27
+    (Level(3), 1766),   // +159 =0 -41
+    (Level(4), 2109),   // +176 =0 -24
+    (Level(5), 2385),   // +166 =1 -33
+    (Level(6), 2688),   // +168 =5 -27
+    (Full(300), 2941),  // +159 =7 -34
+    (Level(7), 2958),   // +93 =24 -83
+    (Full(1000), 3069), // +118 =26 -56
+    (Full(3000), 3348), // +153 =28 -19
 ];
 
 /// No level on the ladder uses more. Without a limit, a level would watch the clock.

@@ -518,8 +518,7 @@ mod tests {
                     let logit =
                         pass.run(&rows, &samples, sample, &model.heads[sample.family][sample.side], None);
                     let value = evaluator.value(&board) as f32 * sample.fade;
-                    let rounding = 6.0 + value.abs() / 100.0;
-                    assert!((logit * value::SCALE - value).abs() < rounding, "{logit} and {value}");
+                    assert!((logit * value::SCALE - value).abs() < 6.0, "{logit} and {value}");
                     let rated = evaluator.rated(&board, board.menace(), board.replies(board.menace()).iter());
                     let top = rated.iter().map(|rated| rated.1).max().unwrap_or(0);
                     for (odds, (_, score)) in pass.odds.iter().zip(rated).filter(|_| sample.best.is_some()) {

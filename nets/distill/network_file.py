@@ -52,6 +52,10 @@ def head_tensors(student: Student) -> dict[str, Tensor]:
     return {name: tensor.unflatten(0, (FAMILIES, 2)) for name, tensor in tensors.items()}
 
 
+def framed(body: bytes) -> bytes:
+    return MAGIC + body + struct.pack("<I", zlib.crc32(body))
+
+
 @torch.no_grad()
 def write(student: Student, path: str) -> None:
     body = b""
@@ -59,13 +63,13 @@ def write(student: Student, path: str) -> None:
         numbers = tensor.round().clamp(-32768, 32767).cpu().numpy().astype("<i2")
         shape = struct.pack(f"<B{numbers.ndim}H", numbers.ndim, *numbers.shape)
         body += bytes([len(name)]) + name.encode() + shape + numbers.tobytes()
-    Path(path).write_bytes(MAGIC + body + struct.pack("<I", zlib.crc32(body)))
+    Path(path).write_bytes(framed(body))
 
 
 def read_tensors(path: str) -> dict[str, Tensor]:
     data = Path(path).read_bytes()
     body = data[len(MAGIC) : -4]
-    if data != MAGIC + body + struct.pack("<I", zlib.crc32(body)):
+    if data != framed(body):
         raise SystemExit(f"error: {path} is not a whole network of version 3")
     tensors, stream = {}, BytesIO(body)
     while length := stream.read(1):

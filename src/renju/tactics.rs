@@ -35,6 +35,16 @@ pub(crate) enum Verdict {
     Open,
 }
 
+impl Verdict {
+    #[inline(always)]
+    pub fn winning_move(self) -> Option<Point> {
+        match self {
+            Self::Win { first, .. } => Some(first),
+            _ => None,
+        }
+    }
+}
+
 impl Board {
     /// The points where `color` may legally make any of `kinds`.
     #[inline(always)]

@@ -19,21 +19,21 @@ pub(crate) const ANCHOR: &str =
 /// search and the levels, and `stoneline ladder measure` prints these rows anew.
 pub(crate) const LADDER: &[(Rung, i32)] = &[
     (Random, 0),
-    (Novice(95), 292),  // +169 =0 -31
-    (Novice(90), 384),  // +126 =0 -74
-    (Novice(80), 560),  // +147 =0 -53
-    (Novice(65), 724),  // +144 =0 -56
-    (Novice(40), 932),  // +154 =0 -46
-    (Level(1), 1212),   // +167 =0 -33
-    (Level(2), 1532),   // +173 =0 -27
-    (Level(3), 1766),   // +159 =0 -41
-    (Level(4), 2109),   // +176 =0 -24
-    (Level(5), 2385),   // +166 =1 -33
-    (Level(6), 2688),   // +168 =5 -27
-    (Full(300), 2941),  // +159 =7 -34
-    (Level(7), 2958),   // +93 =24 -83
-    (Full(1000), 3069), // +118 =26 -56
-    (Full(3000), 3348), // +153 =28 -19
+    (Novice(95), 299),  // +170 =0 -30
+    (Novice(90), 384),  // +124 =0 -76
+    (Novice(80), 547),  // +144 =0 -56
+    (Novice(65), 750),  // +153 =0 -47
+    (Novice(40), 1006), // +163 =0 -37
+    (Level(1), 1299),   // +169 =0 -31
+    (Level(2), 1642),   // +176 =0 -24
+    (Level(3), 1860),   // +156 =0 -44
+    (Level(4), 2122),   // +164 =0 -36
+    (Level(5), 2377),   // +163 =0 -37
+    (Level(6), 2642),   // +161 =7 -32
+    (Full(300), 2989),  // +174 =5 -21
+    (Level(7), 3003),   // +92 =24 -84
+    (Full(1000), 3186), // +140 =17 -43
+    (Full(3000), 3492), // +159 =24 -17
 ];
 
 /// No level on the ladder uses more. Without a limit, a level would watch the clock.

@@ -68,6 +68,7 @@ impl Searcher<'_, '_> {
         let (key, ply) = (self.board.key(), self.board.ply());
         self.frames[ply].line.clear();
         let verdict = self.board.verdict();
+        self.frames[ply].answer = verdict.winning_move();
         if let Some(score) = self.decided(verdict) {
             return score;
         }
@@ -88,6 +89,7 @@ impl Searcher<'_, '_> {
         // A caro four with several answers is no quiet position either.
         let depth = if self.board.faces_five() { depth.max(1) } else { depth };
         let entry = self.table.probe(key, ply);
+        self.frames[ply].answer = entry.and_then(|entry| Point::from_code(entry.best));
         if let Some(entry) = entry
             && kind != Kind::Principal
             && (self.is_deep_enough(entry, depth) || value::is_decided(entry.score))
@@ -141,6 +143,7 @@ impl Searcher<'_, '_> {
         {
             (score, best) = (win, Some(self.frames[ply].line[0]));
         }
+        self.frames[ply].answer = best.or(self.frames[ply].answer);
         if !self.control.stopped() {
             let bound = Bound::of(score, alpha, beta);
             self.store(best, score, Self::stored_depth(node.depth), bound);
@@ -242,12 +245,17 @@ impl Searcher<'_, '_> {
         };
         let mut failed = SmallVec::<[Point; 16]>::new();
         let (mut tried, mut breadth) = (0, self.breadth(&node));
+        let mut refutation = None;
         loop {
             let (point, surprise, extension) = match first.take() {
                 Some((point, extension)) => (point, 0, extension),
                 None => {
                     if self.pickers_in_use == slot {
                         self.list_moves(node.menace, breadth);
+                    }
+                    // The opponent's key point is often ours.
+                    if let Some(point) = refutation.take() {
+                        self.pickers[slot].promote(point, self.params.key_point_bonus);
                     }
                     // A loss is claimed only after every move has been tried.
                     let is_lost = best_score <= -value::PROVEN;
@@ -299,8 +307,11 @@ impl Searcher<'_, '_> {
                 if node.depth > 3 * PLY && !value::is_decided(score) {
                     node.depth -= self.params.raised_reduction;
                 }
-            } else if failed.len() < failed.inline_size() {
-                failed.push(point);
+            } else {
+                refutation = self.frames[self.board.ply() + 1].answer;
+                if failed.len() < failed.inline_size() {
+                    failed.push(point);
+                }
             }
         }
         self.pickers_in_use = slot;

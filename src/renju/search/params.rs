@@ -119,6 +119,8 @@ params! {
     history_weight = 260 in 0..=1000 by 50;
     setting_weight = 270 in 0..=1000 by 50;
     counter_bonus = 140 in 0..=1000 by 50;
+    /// Added to the policy score of a point once the opponent has refuted another move there.
+    key_point_bonus = 220 in 0..=1000 by 60;
     /// The fours in a VCF at a leaf.
     leaf_fours = 10 in 0..=30 by 2;
 }

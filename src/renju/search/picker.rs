@@ -4,6 +4,7 @@ use super::history::{History, MAX_MERIT};
 use super::params::Params;
 use crate::renju::board::Board;
 use crate::renju::eval::{BATCH, BIT, Evaluator};
+use crate::renju::point_set::PointSet;
 use crate::renju::tactics::Menace;
 use crate::renju::{Point, Size};
 
@@ -35,11 +36,18 @@ pub(super) struct Picker {
     count: usize,
     /// The score of a move that had all the probability.
     certainty: i32,
+    promoted: PointSet,
 }
 
 impl Picker {
     pub fn new() -> Self {
-        Self { points: [Point::CORNER; MAX_MOVES], ranks: [TAKEN; MAX_MOVES], count: 0, certainty: 0 }
+        Self {
+            points: [Point::CORNER; MAX_MOVES],
+            ranks: [TAKEN; MAX_MOVES],
+            count: 0,
+            certainty: 0,
+            promoted: PointSet::default(),
+        }
     }
 
     pub fn fill(
@@ -85,6 +93,7 @@ impl Picker {
                 // Whole vectors, so that scans need no remainder loop.
                 self.count = count.next_multiple_of(16);
                 self.ranks[count..self.count].fill(TAKEN);
+                self.promoted = PointSet::default();
                 // Far moves are as surprising as they would have been among the near ones.
                 if breadth != Breadth::Far {
                     self.certainty = self.log_sum();
@@ -114,6 +123,18 @@ impl Picker {
         best + log2(self.ranks[..self.count].iter().map(weight).sum()) - UNIT as i32 * BIT
     }
 
+    /// Adds `bonus` to the score of `point`, if it is still to be handed out and has had none.
+    pub fn promote(&mut self, point: Point, bonus: i32) {
+        if self.promoted.contains(point) {
+            return;
+        }
+        self.promoted.insert(point);
+        let at = self.points[..self.count].iter().position(|&listed| listed == point);
+        if let Some(at) = at.filter(|&at| self.ranks[at] != TAKEN) {
+            self.ranks[at] += bonus * MAX_MOVES as i32;
+        }
+    }
+
     /// The best move left, which may be a foul, and its surprise.
     #[inline(always)]
     pub fn next(&mut self, board: &Board) -> Option<(Point, i32)> {
@@ -124,5 +145,40 @@ impl Picker {
         let at = (rank != TAKEN).then_some(rank as usize % MAX_MOVES)?;
         self.ranks[at] = TAKEN;
         Some((self.points[at], self.certainty - (rank >> MAX_MOVES.ilog2())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Isa;
+    use crate::renju::eval::Network;
+    use crate::renju::{Position, Rule};
+
+    #[test]
+    fn a_promotion_counts_once_and_brings_no_move_back() {
+        let moves = Size::STANDARD.parse_points("h8 h9 i9 g7").unwrap();
+        let board =
+            Board::new(&Position::from_moves(Rule::Renju, Size::STANDARD, &moves).unwrap(), Isa::detect());
+        let filled = || {
+            let (mut picker, mut evaluator) =
+                (Picker::new(), Evaluator::new(&Network::embedded(), &board, 200));
+            picker.fill(
+                &board,
+                Menace::None,
+                Breadth::Full,
+                &mut evaluator,
+                &History::new(),
+                &Params::default(),
+            );
+            picker
+        };
+        let rest = |mut picker: Picker| std::iter::from_fn(|| picker.next(&board)).collect::<Vec<_>>();
+        let (usual, mut picker) = (rest(filled()), filled());
+        let ((first, _), (late, surprise)) = (picker.next(&board).unwrap(), usual[20]);
+        for point in [first, late, late, moves[0]] {
+            picker.promote(point, 30 * BIT);
+        }
+        assert_eq!(rest(picker), [&[(late, surprise - 30 * BIT)], &usual[1..20], &usual[21..]].concat());
     }
 }

@@ -8,7 +8,7 @@ use super::pruning::USUAL_DOUBT;
 use super::searcher::Searcher;
 use crate::engine::{Line, Report, Score, value};
 use crate::renju::point_set::PointSet;
-use crate::renju::tactics::{Menace, Verdict};
+use crate::renju::tactics::Menace;
 use crate::renju::threat::Threats;
 use crate::renju::{Point, Position};
 
@@ -75,10 +75,7 @@ impl Searcher<'_, '_> {
         let distinct = points.iter().filter(|&point| !is_repeat(point));
         let mut rated = self.evaluator.rated(board, menace, distinct);
         // With no time to search, the first move is played, so it must not miss a plain win.
-        let winning = match board.verdict() {
-            Verdict::Win { first, .. } => Some(first),
-            _ => None,
-        };
+        let winning = board.verdict().winning_move();
         // The search for the last move may have found the best one here.
         let remembered = self.table.probe(board.key(), 0).and_then(|entry| Point::from_code(entry.best));
         let best = rated.iter().map(|&(_, policy)| policy).max().unwrap_or(0);

@@ -28,6 +28,8 @@ pub(super) struct Frame {
     pub eval: i32,
     /// The best play found from here.
     pub line: Vec<Point>,
+    /// The best move that the search, the table or the threats gave here. Unlike `line`, every node keeps it.
+    pub answer: Option<Point>,
 }
 
 pub(super) struct Searcher<'a, 'c> {

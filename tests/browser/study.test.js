@@ -109,6 +109,25 @@ const browser = await inBothBuilds((scenario) => {
   );
 
   scenario(
+    "a proof that is slow to answer neither asks for a defence nor takes one",
+    async (user) => {
+      await user.press("prove-black");
+      await user.reads("Proved against every defence");
+      const release = await user.holdBack("proof");
+      await user.press("walk-whole");
+      await user.reads("Leave the proof");
+      assert.equal(await user.page.getByText("Play any defence").count(), 0);
+      await user.click("a15");
+      await release();
+      await user.reads("Play any defence");
+      const stones = await user.points(REAL);
+      assert.equal(stones.length, 5);
+      assert.ok(!stones.includes("a15"));
+    },
+    { link: "#moves=h8+i9+i7+k11" },
+  );
+
+  scenario(
     "an opening's table sharpens, stays, and takes offers",
     async (user) => {
       await user.press("tools.opening");

@@ -228,6 +228,24 @@ export class User {
     await this.agree();
   }
 
+  /** Keeps the page's requests of one `op` from its engine, until the returned function is called. */
+  async holdBack(op) {
+    await this.page.evaluate((op) => {
+      const released = new Promise((resolve) => (window.release = resolve));
+      const { fetch } = window;
+      window.fetch = async (path, options) => {
+        if (options?.body && JSON.parse(options.body)?.op === op) await released;
+        return fetch(path, options);
+      };
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = async function (message) {
+        if (message.request?.op === op) await released;
+        postMessage.call(this, message);
+      };
+    }, op);
+    return () => this.page.evaluate(() => window.release());
+  }
+
   /** Asks the page's own engine. */
   ask(op, fields) {
     const asking = async ([op, fields]) =>

@@ -130,6 +130,7 @@ export function analyseView() {
     board: {
       move: tool === "exclude" ? exclude : (proof.defend ?? ((move) => playLine([move]))),
       point: (point) => useTool(tool, point),
+      isLocked: proof.isLocked,
       marks,
       lines: tool === "play" && !ownMarks ? lines.map(({ line }) => line) : [],
       canStep: true,

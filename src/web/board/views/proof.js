@@ -20,7 +20,7 @@ const FIRST_RUN = 2000;
 const LONGEST_RUN = 30_000;
 const DEFENCES_NAMED = 6;
 
-/** @typedef {{ answer?: Child, now?: Child, marks?: Mark[], isBusy?: boolean, defend?: (move: string) => unknown }} Shown */
+/** @typedef {{ answer?: Child, now?: Child, marks?: Mark[], isBusy?: boolean, isLocked?: boolean, defend?: (move: string) => unknown }} Shown */
 
 /** @param {"vct" | "vcf"} method @returns {Shown} */
 function solving(method) {
@@ -123,7 +123,9 @@ function consult(proof) {
 function walking(proof) {
   const leave = smallRow(button("proof.leave", () => set(state.analysis, { walked: null })));
   if (state.position.end) return { now: [h("p", {}, t("proof.finished")), leave] };
-  const { move, defences = [], isCovered } = consult(proof);
+  const { move, defences = [], isCovered, isBusy } = consult(proof);
+  // A click before the proof has answered would make the attacker's move.
+  const isLocked = isBusy && state.here.question === "attack";
   if (move && state.here.question === "attack") {
     const { node } = state;
     state.here.question = null;
@@ -137,7 +139,8 @@ function walking(proof) {
     });
   const text = !isCovered ? t("proof.outside") : move ? t("proof.attack", { move }) : t("proof.defend");
   const dots = defences.filter((at) => at !== "pass").map((at) => ({ at, kind: "target" }));
-  return { now: [h("p", {}, text), leave], marks: !isCovered ? [] : move ? rings([move]) : dots, defend };
+  const now = [isBusy ? progressBar() : h("p", {}, text), leave];
+  return { now, marks: !isCovered ? [] : move ? rings([move]) : dots, defend, isLocked };
 }
 
 /** @param {NonNullable<typeof state.analysis.walked>} walked @param {number} node */
@@ -261,6 +264,7 @@ export function proofPart() {
     answer: [search.answer, keptThreats(threats), keptWhole(whole)],
     now: walk.now,
     defend: walk.defend,
+    isLocked: walk.isLocked,
     marks: walk.marks ?? (isAtThreats ? rings(threats.solution?.line.slice(0, 1) ?? []) : []),
     isBusy: Boolean(search.isBusy),
   };

@@ -1,20 +1,26 @@
-"""Checks the kernels of points.cu, and their gradients, against plain PyTorch."""
+"""Checks the kernels of points.cu and their gradients against plain PyTorch, and the student against the engine."""
 
 from __future__ import annotations
 
 import argparse
+from pathlib import Path
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+import network_file
 from learning import DEVICE, EXCLUDED, SIDES
 from points import POLICY_CHANNELS, REGIONS, Kernels, Points, Policy
 from rows import Rows
-from samples import ACTIVE, ARMS, DIRECTIONS, EMPTY, REPLY, Batch, Export, arm_numbers, board_bytes, unpack
+from samples import ACTIVE, ARMS, DIRECTIONS, EMPTY, REPLY, Batch, Export, arm_numbers, board_bytes, heads_of, unpack
+from student import Layout, Student
 
 SAMPLES = 48
 CHANNELS = 64
+NETWORK = str(Path(__file__).parent.parent / "stoneline.net")
+#: In log-odds. The engine rounds in each layer.
+MEAN_GAP = 0.02
 
 
 def plain(batch: Batch, side: int, patterns: Tensor, inputs: list[Tensor]) -> list[Tensor]:
@@ -49,7 +55,7 @@ def plain(batch: Batch, side: int, patterns: Tensor, inputs: list[Tensor]) -> li
     return [pooled, front, scores.masked_fill(batch.cells & REPLY == 0, EXCLUDED)]
 
 
-def check(games: list[str], side: int) -> None:
+def check_kernels(games: list[str], side: int) -> None:
     export = Export(games, side)
     records = next(export.chunks(200 * SAMPLES))[::200, : board_bytes(side)].contiguous().to(DEVICE)
     patterns = Rows(export.shapes, CHANNELS, 2 * POLICY_CHANNELS).patterns.to(DEVICE).view(-1, ARMS, ARMS)
@@ -77,12 +83,28 @@ def check(games: list[str], side: int) -> None:
             raise SystemExit("error: the kernels differ from plain PyTorch")
 
 
+@torch.no_grad()
+def check_values(games: list[str], side: int) -> None:
+    """A student with the shipped weights gives the engine's values only if both read the formats alike."""
+    export = Export(games, side, "--net", NETWORK)
+    records = next(export.chunks(200 * SAMPLES))[::20, : board_bytes(side)].contiguous().to(DEVICE)
+    student, batch = Student(export.shapes, Layout()).to(DEVICE), unpack(records, side)
+    network_file.read(student, NETWORK)
+    student.settled.fill_(1)
+    gap = float((student(records, batch, side, heads_of(records).long()).value - batch.value).abs().mean())
+    print(f"{side}x{side} values: {gap:.1e}")
+    if not gap < MEAN_GAP:
+        raise SystemExit("error: the student differs from the engine")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="+", help="files from stoneline selfplay")
     torch.set_float32_matmul_precision("highest")
+    games = parser.parse_args().games
     for side in SIDES:
-        check(parser.parse_args().games, side)
+        check_kernels(games, side)
+        check_values(games, side)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
 
 import torch
 import torch.nn.functional as F
@@ -13,8 +14,19 @@ from torch import Tensor
 import network_file
 import teacher as teachers
 from labels import MOVES, Labelled, label, walks
-from learning import DEVICE, LARGEST_CORRECTION, SIDES, Log, Optimiser, captured, divergence, move_weight, schedule
-from samples import FAMILY_OF_RULE, REPLY, unpack
+from learning import (
+    DEVICE,
+    LARGEST_CORRECTION,
+    SIDES,
+    Log,
+    Optimiser,
+    captured,
+    divergence,
+    move_weight,
+    new_file,
+    schedule,
+)
+from samples import REPLY, heads_of, unpack
 from student import HEADS, Layout, Student
 
 #: The head of each group of a batch, by board. Only gomoku is played on the large one.
@@ -52,8 +64,7 @@ def losses(student: Student, sample: Labelled, side: int, heads: Tensor) -> Tens
 
 def sampler(labelled: Labelled, groups: tuple[int, ...], size: int) -> Callable[[], Labelled]:
     """Draws batches with `size` positions for each head of `groups`."""
-    families = torch.tensor(FAMILY_OF_RULE, dtype=torch.uint8, device=DEVICE)
-    heads = 2 * families[labelled.records[:, 0].int()] + labelled.records[:, 2]
+    heads = heads_of(labelled.records)
     order = heads.argsort()
     counts = torch.bincount(heads, minlength=max(groups) + 1)
     if counts[list(groups)].min() == 0:
@@ -89,20 +100,9 @@ def train(student: Student, labelled: dict[int, Labelled], size: int, seconds: f
         log.add(steps[SIDES[step % LARGE_BOARD == 1]](), progress)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="+", help="files from stoneline selfplay, from which the walks start")
-    parser.add_argument("--teacher", required=True)
-    parser.add_argument("--out", required=True, help="the network to write")
-    parser.add_argument("--from", dest="first", metavar="NETWORK", help="starts from this network's weights")
-    parser.add_argument("--positions", type=int, default=65_000_000, help="how many the teacher labels")
-    parser.add_argument("--seconds", type=float, default=200, help="for the training that follows")
-    parser.add_argument("--group", type=int, default=1024, help="the positions of each of a batch's 14 groups")
-    parser.add_argument("--rate", type=float, default=3e-3)
-    options = parser.parse_args()
-
+def distil(options: argparse.Namespace) -> Student:
     teacher, batch = teachers.load(options.teacher), 4 * options.group
-    student = Student(teacher.shapes, Layout()).to(DEVICE)
+    student: Student = Student(teacher.shapes, Layout()).to(DEVICE)
     if options.first:
         network_file.read(student, options.first)
     counts = {SIDES[1]: options.positions // LARGE_BOARD}
@@ -115,7 +115,23 @@ def main() -> None:
         sample = sampler(labelled[SIDES[0]], tuple(range(HEADS)), options.group)()
         student.centre(sample.records, SIDES[0])
     train(student, labelled, options.group, options.seconds, options.rate)
-    network_file.write(student, options.out)
+    return student
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="+", help="files from stoneline selfplay, from which the walks start")
+    parser.add_argument("--teacher", required=True)
+    parser.add_argument("--out", type=Path, required=True, help="the network to write")
+    parser.add_argument("--from", dest="first", metavar="NETWORK", help="starts from this network's weights")
+    parser.add_argument("--positions", type=int, default=65_000_000, help="how many the teacher labels")
+    parser.add_argument("--seconds", type=float, default=200, help="for the training that follows")
+    parser.add_argument("--group", type=int, default=1024, help="the positions of each of a batch's 14 groups")
+    parser.add_argument("--rate", type=float, default=3e-3)
+    options = parser.parse_args()
+
+    with new_file(options.out) as file:
+        file.write(network_file.to_bytes(distil(options)))
 
 
 if __name__ == "__main__":

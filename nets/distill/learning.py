@@ -5,7 +5,9 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, cast
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar, cast
 
 import torch
 import torch.nn.functional as F
@@ -22,6 +24,24 @@ LARGEST_CORRECTION = 3.0
 torch.set_float32_matmul_precision("high")
 
 Function = TypeVar("Function", bound=Callable[..., object])
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[BinaryIO]:
+    """Opened before the work, so that a bad path costs none. The file gets its name once it is whole."""
+    if path.exists():
+        raise SystemExit(f"error: {path} exists, and will not be overwritten")
+    part = path.with_name(f"{path.name}.part")
+    try:
+        file = part.open("wb")
+    except OSError as error:
+        raise SystemExit(f"error: cannot write {path}: {error.strerror}") from None
+    try:
+        with file:
+            yield file
+        part.rename(path)
+    finally:
+        part.unlink(missing_ok=True)
 
 
 def compiled(function: Function) -> Function:

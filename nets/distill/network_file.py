@@ -57,13 +57,13 @@ def framed(body: bytes) -> bytes:
 
 
 @torch.no_grad()
-def write(student: Student, path: str) -> None:
+def to_bytes(student: Student) -> bytes:
     body = b""
     for name, tensor in (row_tensors(student) | head_tensors(student)).items():
         numbers = tensor.round().clamp(-32768, 32767).cpu().numpy().astype("<i2")
         shape = struct.pack(f"<B{numbers.ndim}H", numbers.ndim, *numbers.shape)
         body += bytes([len(name)]) + name.encode() + shape + numbers.tobytes()
-    Path(path).write_bytes(framed(body))
+    return framed(body)
 
 
 def read_tensors(path: str) -> dict[str, Tensor]:

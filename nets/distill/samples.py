@@ -88,6 +88,12 @@ def unpack(records: Tensor, side: int) -> Batch:
     )
 
 
+def heads_of(records: Tensor) -> Tensor:
+    """For each record, twice its family plus the side to move."""
+    families = torch.tensor(FAMILY_OF_RULE, dtype=torch.uint8, device=records.device)
+    return 2 * families[records[:, 0].int()] + records[:, 2]
+
+
 def arm_numbers(cells: Tensor, side: int) -> tuple[Tensor, Tensor]:
     """The arms before and after each point, by sample, point and direction."""
     board = F.pad((cells & 3).view(-1, side, side), (REACH,) * 4)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
@@ -23,6 +24,7 @@ from learning import (
     described,
     divergence,
     move_weight,
+    new_file,
     schedule,
 )
 from samples import (
@@ -238,18 +240,20 @@ def load(path: str) -> Teacher:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="+", help="files from stoneline selfplay, with games on 15x15 and 20x20")
-    parser.add_argument("--out", required=True, help="the teacher to write")
+    parser.add_argument("--out", type=Path, required=True, help="the teacher to write")
     parser.add_argument("--seconds", type=float, default=210)
     parser.add_argument("--blocks", type=int, default=4)
     parser.add_argument("--channels", type=int, default=128)
     parser.add_argument("--batch", type=int, default=1536)
     options = parser.parse_args()
 
-    teacher = Teacher(options.blocks, options.channels, shapes_of(options.games)).to(DEVICE)
-    train(teacher, options.games, options.batch, options.seconds)
-    torch.save(teacher.state_dict(), options.out)
+    with new_file(options.out) as file:
+        teacher = Teacher(options.blocks, options.channels, shapes_of(options.games)).to(DEVICE)
+        train(teacher, options.games, options.batch, options.seconds)
+        torch.save(teacher.state_dict(), file)
     held_out = read_all(options.games, SIDES[0], DEVICE, *HINDSIGHT, "--held-out")
-    print(f"held out: {described(held_out_losses(teacher, held_out, options.batch, SIDES[0]))}")
+    batch = min(options.batch, len(held_out))
+    print(f"held out: {described(held_out_losses(teacher, held_out, batch, SIDES[0]))}")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ use bytemuck::cast;
 
 use super::features::NOWHERE;
 use super::kernels::BATCH;
-use super::simd::{Simd, already_narrow};
+use super::simd::{Simd, already_narrow, binary};
 use super::weights::{GateRow, LAYER_SHIFT, OFFSETS};
 use crate::engine::Isa;
 use crate::renju::Point;
@@ -31,6 +31,15 @@ impl Simd for Avx2 {
     type I32 = __m256i;
 
     already_narrow!();
+
+    binary! {
+        add = _mm256_add_epi16;
+        sub = _mm256_sub_epi16;
+        saturating_add = _mm256_adds_epi16;
+        min = _mm256_min_epi16;
+        max = _mm256_max_epi16;
+        and = _mm256_and_si256;
+    }
 
     #[inline(always)]
     fn load(self, numbers: &[i16], at: usize) -> __m256i {
@@ -55,45 +64,9 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn add(self, one: __m256i, other: __m256i) -> __m256i {
-        // SAFETY: `self` exists only where AVX2 does.
-        unsafe { _mm256_add_epi16(one, other) }
-    }
-
-    #[inline(always)]
-    fn sub(self, one: __m256i, other: __m256i) -> __m256i {
-        // SAFETY: `self` exists only where AVX2 does.
-        unsafe { _mm256_sub_epi16(one, other) }
-    }
-
-    #[inline(always)]
-    fn saturating_add(self, one: __m256i, other: __m256i) -> __m256i {
-        // SAFETY: `self` exists only where AVX2 does.
-        unsafe { _mm256_adds_epi16(one, other) }
-    }
-
-    #[inline(always)]
-    fn min(self, one: __m256i, other: __m256i) -> __m256i {
-        // SAFETY: `self` exists only where AVX2 does.
-        unsafe { _mm256_min_epi16(one, other) }
-    }
-
-    #[inline(always)]
-    fn max(self, one: __m256i, other: __m256i) -> __m256i {
-        // SAFETY: `self` exists only where AVX2 does.
-        unsafe { _mm256_max_epi16(one, other) }
-    }
-
-    #[inline(always)]
     fn shift_down<const BITS: i32>(self, vector: __m256i) -> __m256i {
         // SAFETY: `self` exists only where AVX2 does.
         unsafe { _mm256_srai_epi16::<BITS>(vector) }
-    }
-
-    #[inline(always)]
-    fn and(self, one: __m256i, other: __m256i) -> __m256i {
-        // SAFETY: `self` exists only where AVX2 does.
-        unsafe { _mm256_and_si256(one, other) }
     }
 
     #[inline(always)]

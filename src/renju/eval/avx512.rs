@@ -9,7 +9,7 @@ use bytemuck::cast;
 
 use super::avx2::Avx2;
 use super::kernels::BATCH;
-use super::simd::Simd;
+use super::simd::{Simd, binary};
 use super::weights::{GateRow, LAYER_SHIFT};
 use crate::engine::Isa;
 
@@ -22,17 +22,6 @@ impl Avx512 {
     pub fn new(isa: Isa) -> Option<Self> {
         Avx2::new(isa).filter(|_| isa.has_avx512()).map(Self)
     }
-}
-
-/// Operations that are one instruction on two vectors.
-macro_rules! binary {
-    ($($name:ident = $instruction:ident;)*) => {$(
-        #[inline(always)]
-        fn $name(self, one: __m512i, other: __m512i) -> __m512i {
-            // SAFETY: `self` exists only where AVX-512 does.
-            unsafe { $instruction(one, other) }
-        }
-    )*};
 }
 
 impl Simd for Avx512 {

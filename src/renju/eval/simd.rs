@@ -30,6 +30,20 @@ macro_rules! already_narrow {
 }
 pub(super) use already_narrow;
 
+/// Operations that are one instruction on two vectors, for a type that is proof of the instruction set.
+#[cfg(target_arch = "x86_64")]
+macro_rules! binary {
+    ($($name:ident = $instruction:ident;)*) => {$(
+        #[inline(always)]
+        fn $name(self, one: Self::I16, other: Self::I16) -> Self::I16 {
+            // SAFETY: `self` exists only where its instructions do.
+            unsafe { $instruction(one, other) }
+        }
+    )*};
+}
+#[cfg(target_arch = "x86_64")]
+pub(super) use binary;
+
 /// An instruction set. Additions and subtractions wrap, unless their name says otherwise.
 pub(super) trait Simd: Copy {
     /// A vector of 16-bit lanes.

@@ -13,7 +13,7 @@ use crate::engine::random;
 use crate::renju::Size;
 use crate::train::corpus::Corpus;
 use crate::train::trainer::USUAL_HINDSIGHT;
-use crate::train::{export, walks};
+use crate::train::{sample_records, walks};
 
 /// Write the positions of self-play games to stdout as binary records, for a trainer of your own
 #[derive(Args)]
@@ -47,7 +47,7 @@ impl Samples {
         }
         let network = self.net.network()?;
         let corpus = Corpus::open(&self.data, 0)?;
-        stream_bytes(&export::header())?;
+        stream_bytes(&sample_records::header())?;
         let rounds = if self.held_out { 1 } else { corpus.rounds() };
         for round in 0..rounds {
             let mut games = if self.held_out {
@@ -60,7 +60,7 @@ impl Samples {
                 let random = &mut random(!self.seed, (round as u64) << 32 | at as u64);
                 match self.walks {
                     Some(count) => walks::walked(game, count, &network, random),
-                    None => export::searched(game, self.hindsight, &network, random),
+                    None => sample_records::searched(game, self.hindsight, &network, random),
                 }
             });
             stream_bytes(&records.collect::<Vec<_>>().concat())?;

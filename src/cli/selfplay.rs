@@ -79,8 +79,12 @@ impl Selfplay {
             stems,
         };
         // The networks inside the program change with its releases, and a run must outlast an upgrade.
+        let mut is_upgrade = false;
         let may_differ = |stored: &str| {
-            let is_upgrade = self.net.is_built_in() && header::outlasts_upgrades(settings, stored);
+            if header::follows_network(stored) {
+                return is_upgrade;
+            }
+            is_upgrade = self.net.is_built_in() && header::outlasts_upgrades(settings, stored);
             if is_upgrade {
                 warn(&format!(
                     "{} was begun with another network; it goes on with this one",

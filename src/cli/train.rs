@@ -120,7 +120,7 @@ impl Train {
         }
         let (trained, kept) = (trainer.network(), self.keep_value.unwrap_or(0.0));
         let network = match start {
-            // The other weights had no gradients, but they have decayed.
+            // The outlook's layer had no gradients, but Muon has decayed it.
             Some(start) if value_only => blend::keep_value(&start, &trained, 1.0 - kept),
             Some(start) if kept > 0.0 => blend::keep_value(&trained, &start, kept),
             _ => trained,

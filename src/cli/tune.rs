@@ -54,6 +54,7 @@ impl Tune {
                 tuning.seed,
                 tuning.nodes
             );
+            tuning.add_new_parameters();
         }
         let save = |tuning: &Tuning| output.write((serde_json::to_string_pretty(tuning)? + "\n").as_bytes());
         save(&tuning)?;
@@ -78,6 +79,8 @@ impl Tune {
         if self.json {
             return say!("{}", serde_json::to_string(&tuning)?);
         }
-        tuning.values.iter().try_for_each(|(name, value)| say!("info=param_{name}={}", value.round() as i32))
+        tuning
+            .present_values()
+            .try_for_each(|(name, value)| say!("info=param_{name}={}", value.round() as i32))
     }
 }

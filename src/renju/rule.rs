@@ -63,6 +63,12 @@ impl Rule {
     pub(crate) fn stone_limit(self, size: Size) -> usize {
         if self == Self::Renju && size == Size::STANDARD { 200 } else { size.area() }
     }
+
+    /// How many more stones fit before that draw.
+    #[cfg(feature = "cli")]
+    pub(crate) fn room(self, size: Size, stones: usize) -> usize {
+        self.stone_limit(size).saturating_sub(stones)
+    }
 }
 
 impl FromStr for Rule {

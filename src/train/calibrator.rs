@@ -78,7 +78,7 @@ fn forecasts(game: &Playout) -> Vec<Forecast> {
         Forecast {
             score: turn.score.into(),
             stones,
-            room: game.rule.stone_limit(game.size).saturating_sub(stones),
+            room: game.rule.room(game.size, stones),
             result: f64::from(lead + 1) / 2.0,
         }
     };

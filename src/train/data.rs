@@ -201,7 +201,7 @@ impl Writer {
     pub fn open(
         path: &Path,
         settings: &str,
-        may_differ: impl Fn(&str) -> bool,
+        mut may_differ: impl FnMut(&str) -> bool,
         mut visit: impl FnMut(Playout),
     ) -> anyhow::Result<Self> {
         let mut file = store::claim(path)?;

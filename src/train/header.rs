@@ -9,6 +9,7 @@ use crate::renju::eval::Network;
 
 const NO_BLUNDERS: &str = "no-blunders";
 const NETWORK: &str = "net=";
+const REVISIT: &str = "revisit=";
 
 /// The words for games that `network` plays under `settings`.
 pub(crate) fn words(settings: &Settings, network: &Network) -> String {
@@ -19,7 +20,7 @@ pub(crate) fn words(settings: &Settings, network: &Network) -> String {
         Some(if *blunders { network_word(network) } else { player_word(network) }),
         stones.map(|stones| format!("stones={stones}")),
         (!blunders).then(|| NO_BLUNDERS.into()),
-        (!misjudged.is_empty()).then(|| format!("revisit={:016x}", fxhash::hash64(misjudged))),
+        (!misjudged.is_empty()).then(|| format!("{REVISIT}{:016x}", fxhash::hash64(misjudged))),
         stems.as_ref().map(|stems| format!("branch={:016x}", fxhash::hash64(stems))),
     ];
     words.into_iter().flatten().collect::<Vec<_>>().join(" ")
@@ -29,6 +30,11 @@ pub(crate) fn words(settings: &Settings, network: &Network) -> String {
 /// a calibration may not, since they speak of one network.
 pub(crate) fn outlasts_upgrades(settings: &Settings, stored: &str) -> bool {
     settings.blunders && stored.starts_with(NETWORK)
+}
+
+/// Whether this word changes with the network, whose own word comes before it.
+pub(crate) fn follows_network(word: &str) -> bool {
+    word.starts_with(REVISIT)
 }
 
 /// Refuses the file at `path` unless its `words` tell that its results can calibrate the network

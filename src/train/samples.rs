@@ -142,7 +142,7 @@ impl Samples {
             offsets: board.recent().map(|recent| merged_offset(offset(point, recent)) as u8),
             region: region(board.size(), point),
         }));
-        let room = board.rule().stone_limit(board.size()).saturating_sub(board.stones());
+        let room = board.rule().room(board.size(), board.stones());
         self.list.push(Sample {
             family: family(board.rule()),
             side: board.to_move() as usize,

@@ -89,7 +89,8 @@ impl Settings {
                 return game;
             }
         }
-        Playout { finish: Finish::Drawn, ..game }
+        // If only the draws of such a run had a result, it would teach that every game is drawn.
+        if self.stones.is_some() { game } else { Playout { finish: Finish::Drawn, ..game } }
     }
 
     fn opening(&self, engine: &mut Engine, random: &mut Random) -> Position {
@@ -164,5 +165,9 @@ mod tests {
         let ends: Vec<_> = games.map(|game| (game.opening.len() + game.turns.len(), game.finish)).collect();
         assert!(ends.iter().all(|&(stones, finish)| stones <= 14 && finish == Finish::Truncated), "{ends:?}");
         assert!(ends.contains(&(14, Finish::Truncated)));
+
+        let board = Some((Rule::Freestyle, Size::square(6).unwrap()));
+        let beyond = Settings { board, stones: Some(37), ..settings };
+        assert!((0..8).all(|number| beyond.play(&mut Engine::new(), number).finish == Finish::Truncated));
     }
 }

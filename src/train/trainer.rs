@@ -21,8 +21,7 @@ use super::rows::{Catalogue, PaddedRow};
 use super::samples::Samples;
 use crate::engine::{Isa, random};
 use crate::renju::eval::Network;
-use crate::renju::eval::old_formats::calibration_of_version_2;
-use crate::renju::eval::weights::{Calibrations, FloatHead};
+use crate::renju::eval::weights::{Calibration, Calibrations, FloatHead};
 use crate::store;
 
 /// The positions of one step: so many for each thread, up to a limit.
@@ -42,6 +41,8 @@ const HEAD_RATE_MULTIPLIER: f32 = 2.0;
 const MUON_RATE_MULTIPLIER: f32 = 3.0;
 /// Few positions teach a layout's own part, so its gradient is the noisiest.
 const OWN_RATE_MULTIPLIER: f32 = 0.33;
+/// Quick games are drawn less often than long ones, by about so many points of log-odds.
+const DRAWS_LACK: i16 = 200;
 pub(crate) const USUAL_HINDSIGHT: f32 = 0.85;
 
 pub(crate) struct Settings {
@@ -118,7 +119,7 @@ impl Trainer {
             calibration: start
                 .map(|network| network.weights().calibration)
                 .filter(|calibration| *calibration != Calibrations::default())
-                .unwrap_or_else(calibration_of_version_2),
+                .unwrap_or([Calibration { draws_lack: DRAWS_LACK, ..Calibration::default() }; _]),
             isa: Isa::detect(),
             settings,
             catalogue,

@@ -43,6 +43,18 @@ impl Tuning {
         Self { version: VERSION, seed, nodes, pairs_done: 0, values: values.collect() }
     }
 
+    /// Adds the parameters that the search has gained since this state was saved.
+    pub fn add_new_parameters(&mut self) {
+        for (name, default) in Self::new(self.seed, self.nodes).values {
+            self.values.entry(name).or_insert(default);
+        }
+    }
+
+    /// The values, without those of parameters that the search no longer has.
+    pub fn present_values(&self) -> impl Iterator<Item = (&String, &f64)> {
+        self.values.iter().filter(|(name, _)| Params::TUNABLES.iter().any(|tunable| tunable.name == *name))
+    }
+
     /// Plays pair `number` around the present values.
     pub fn trial(&self, engines: &mut [Engine; 2], number: u64) -> Trial {
         let random = &mut random(self.seed, number);

@@ -4,7 +4,7 @@
 use rand::Rng;
 
 use super::data::Playout;
-use super::export::{Lesson, write};
+use super::sample_records::{Lesson, write};
 use super::side_lines::{is_undecided, likely_move};
 use crate::engine::{Isa, Random, Score, value};
 use crate::renju::Color;

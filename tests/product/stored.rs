@@ -180,6 +180,11 @@ fn tuning_goes_on_from_its_state() {
         assert_eq!(&state["values"][name], value, "{name}");
     }
     assert_eq!(desk.run("tune --pairs 3 --nodes 300 --out v1/tuner.json --json").json()["pairs_done"], 3);
+    let names = |state: &str| -> Vec<String> {
+        let words = desk.run(&format!("tune --pairs 3 --nodes 300 --out {state}")).text();
+        words.lines().map(|word| word.rsplit_once('=').unwrap().0.into()).collect()
+    };
+    assert_eq!(names("v1/tuner.json"), names("fresh.json"));
 }
 
 /// Runs `line`, whose first epoch is one step. Its losses show the weights, and must be those that the release printed.

@@ -69,6 +69,14 @@ fn self_play_revisits_misjudged_positions() {
     desk.run(&format!("{again} --rule exact --revisit first")).fails(1, "first holds no misjudged position");
     assert_eq!(desk.run(&format!("{again} --revisit first --json")).json()["games"], 20);
     desk.run(again).fails(1, "revisit=");
+    desk.run("selfplay --rule renju --nodes 300 --games 60 --seed 3 --out other").text();
+    desk.run(&format!("{again} --revisit other")).fails(1, "revisit=");
+
+    // Another network misjudges other positions, and that must not stop a run after an upgrade.
+    let upgraded = "selfplay --nodes 100 --seed 2 --revisit first --out third";
+    desk.run(&format!("{upgraded} --games 4 --net untrained")).text();
+    let run = desk.run(&format!("{upgraded} --games 6"));
+    assert_has(&run.fails(0, "was begun with another network").out, &["6 games"]);
 }
 
 /// The name, the dimensions and the numbers of each tensor, read as docs/training.md describes them.
@@ -120,7 +128,7 @@ fn a_narrower_network_grows_and_keeps_its_calibration() {
     assert!(layouts[..layouts.len() / 2] != layouts[layouts.len() / 2..]);
 
     desk.run("train games --epochs 1 --out fresh.net").text();
-    assert_eq!(tensor("fresh.net", "calibration").1[15..24], [200, 130, 30, 12, 150, 70, 20, 60, 200]);
+    assert_eq!(tensor("fresh.net", "calibration").1[15..24], [200, 0, 0, 0, 0, 0, 0, 0, 200]);
 }
 
 #[test]

@@ -61,7 +61,7 @@ pub(super) fn write(records: &mut Vec<u8>, board: &Board, evaluator: &mut Evalua
         board.to_move() as i16,
         context(menace) as i16,
         i16::from_le_bytes(board.summary().map(|threats| threats.0)),
-        board.rule().stone_limit(size).saturating_sub(board.stones()) as i16,
+        board.rule().room(size, board.stones()) as i16,
         place(board.recent()[0]),
         place(board.recent()[1]),
         place(lesson.best),

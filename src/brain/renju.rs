@@ -148,6 +148,7 @@ impl GameState for RenjuState {
             [x, y, field] => {
                 bail!("the field of {x},{y} is {field}: it must be 1 or 2, or in a continuous game 3")
             }
+            [_, _, _, _] => bail!("each row must be x,y,field; for DOSA, start the brain with --game dosa"),
             _ => bail!("each row must be x,y,field"),
         };
         let (spots, fields): (Vec<Move>, Vec<u32>) = rows.iter().map(stone).collect::<anyhow::Result<_>>()?;

@@ -7,7 +7,7 @@ use clap::Args;
 use rayon::prelude::*;
 
 use super::options::{NetOption, count};
-use super::output::{Usage, stream_bytes};
+use super::output::{Usage, stream_bytes, warn};
 use super::train::share;
 use crate::engine::random;
 use crate::renju::Size;
@@ -49,6 +49,7 @@ impl Samples {
         let corpus = Corpus::open(&self.data, 0)?;
         stream_bytes(&sample_records::header())?;
         let rounds = if self.held_out { 1 } else { corpus.rounds() };
+        let mut has_games = false;
         for round in 0..rounds {
             let mut games = if self.held_out {
                 corpus.held_out()
@@ -56,6 +57,7 @@ impl Samples {
                 corpus.round(round, &mut random(self.seed, 0))?
             };
             games.retain(|game| game.size == self.size);
+            has_games |= !games.is_empty();
             let records = games.par_iter().enumerate().map(|(at, game)| {
                 let random = &mut random(!self.seed, (round as u64) << 32 | at as u64);
                 match self.walks {
@@ -64,6 +66,9 @@ impl Samples {
                 }
             });
             stream_bytes(&records.collect::<Vec<_>>().concat())?;
+        }
+        if !has_games {
+            warn(&format!("no game on {} was taken, so there are no records", self.size));
         }
         Ok(())
     }

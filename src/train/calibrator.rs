@@ -19,6 +19,8 @@ use crate::renju::search::calibration;
 
 /// A fit to fewer games would mostly follow their luck.
 const FEWEST_GAMES: usize = 100;
+/// Draws alone tell nothing of what a lead is worth.
+const FEWEST_WON: usize = 10;
 const BANDS: usize = 5;
 /// The standard errors in half of a 95% interval.
 const Z: f64 = 1.96;
@@ -213,6 +215,12 @@ pub(crate) fn calibrated(network: &Network, evidence: &[Evidence]) -> anyhow::Re
         ensure!(
             games >= FEWEST_GAMES,
             "a fit needs {FEWEST_GAMES} games of a rule, and {rule} has {games}; play each with its own --rule"
+        );
+        let is_won = |game: &&Vec<Forecast>| game.iter().any(|forecast| forecast.result != 0.5);
+        let won = evidence.games.iter().filter(is_won).count();
+        ensure!(
+            won >= FEWEST_WON,
+            "a fit needs {FEWEST_WON} games that were not drawn, and {rule} has {won}"
         );
         let constants = &mut weights.calibration[rule as usize];
         *constants = evidence.fit(constants);

@@ -192,6 +192,11 @@ pub(super) fn read_again(path: &Path, bytes: Range<u64>) -> anyhow::Result<Vec<P
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// The words with which a message names the `board` that games were chosen by.
+pub(super) fn on_board(board: Option<(Rule, Size)>) -> String {
+    board.map(|(rule, size)| format!(" of {rule} on {size}")).unwrap_or_default()
+}
+
 /// Appends games to a file.
 pub(crate) struct Writer(File);
 

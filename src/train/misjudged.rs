@@ -35,7 +35,8 @@ impl Misjudged {
                 found.extend(Self::worst_of(&game, network));
             }
         })?;
-        ensure!(!found.is_empty(), "{} holds no misjudged position to play on from", path.display());
+        let (name, kind) = (path.display(), data::on_board(board));
+        ensure!(!found.is_empty(), "{name} holds no misjudged position{kind} to play on from");
         Ok(found)
     }
 

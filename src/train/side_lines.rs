@@ -68,7 +68,8 @@ impl Stems {
                 stems.extend(Stem::of(game));
             }
         })?;
-        ensure!(!stems.is_empty(), "{} holds no undecided position to branch from", path.display());
+        let (name, kind) = (path.display(), data::on_board(board));
+        ensure!(!stems.is_empty(), "{name} holds no undecided position{kind} to branch from");
         Ok(Self(stems))
     }
 

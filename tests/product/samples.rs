@@ -72,4 +72,7 @@ fn bad_input_is_named() {
     desk.run("samples notes --walks 0").fails(2, "--walks");
     desk.run("samples notes").fails(1, "not Stoneline self-play data");
     desk.run("samples missing").fails(1, "cannot read missing");
+    desk.run("selfplay --games 2 --nodes 20 --out games").text();
+    let output = desk.command("samples games --size 19").output().unwrap();
+    assert_has(&String::from_utf8_lossy(&output.stderr), &["no game on 19x19"]);
 }

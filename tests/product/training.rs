@@ -66,7 +66,8 @@ fn self_play_revisits_misjudged_positions() {
     let desk = Desk::new();
     desk.run("selfplay --rule renju --nodes 300 --games 60 --out first").text();
     let again = "selfplay --nodes 100 --games 20 --seed 2 --out second";
-    desk.run(&format!("{again} --rule exact --revisit first")).fails(1, "first holds no misjudged position");
+    desk.run(&format!("{again} --rule exact --revisit first"))
+        .fails(1, "first holds no misjudged position of exact on 15x15");
     assert_eq!(desk.run(&format!("{again} --revisit first --json")).json()["games"], 20);
     desk.run(again).fails(1, "revisit=");
     desk.run("selfplay --rule renju --nodes 300 --games 60 --seed 3 --out other").text();
@@ -246,6 +247,8 @@ fn calibration_refuses_games_whose_results_would_mislead() {
     desk.run("calibrate few other").fails(1, "other was played with another network");
     desk.run("calibrate few few --out n.net").fails(1, "needs 100 games of a rule, and renju has 12;");
     assert!(!desk.path("n.net").exists());
+    desk.run("selfplay --no-blunders --rule exact --size 5 --games 120 --nodes 20 --out drawn").text();
+    desk.run("calibrate drawn --out n.net").fails(1, "needs 10 games that were not drawn, and exact has ");
     desk.run("calibrate few --out few").fails(1, "will not be overwritten");
     play("--out random --no-blunders").fails(1, "no-blunders");
 }

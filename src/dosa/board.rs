@@ -176,6 +176,17 @@ impl Board {
             .map_or(Move::Pass, |stone| Move::Step { from: self.stones(self.to_move)[stone], to: step.to() })
     }
 
+    /// The same for `steps` that are played one after another.
+    pub fn describe_line(&self, steps: &[Step]) -> Vec<Move> {
+        let mut board = self.clone();
+        let describe = |&step: &Step| {
+            let described = board.describe(step);
+            board.play(step);
+            described
+        };
+        steps.iter().map(describe).collect()
+    }
+
     #[inline(always)]
     pub fn has_line(&self, color: Color) -> bool {
         self.army(color).longest() == self.size()

@@ -15,7 +15,6 @@ pub(crate) mod retrograde;
 mod routes;
 mod search;
 pub(crate) mod small;
-#[cfg(feature = "analysis")]
 pub(crate) mod solve;
 mod solved;
 

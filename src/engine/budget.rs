@@ -47,7 +47,6 @@ impl<'a> Budget<'a> {
     }
 
     /// Allows `nodes` more, in place of those that were left.
-    #[cfg(feature = "analysis")]
     pub fn allow(&mut self, nodes: u64) {
         self.node_limit = self.nodes + nodes;
     }

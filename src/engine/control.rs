@@ -59,7 +59,12 @@ impl<'a, M: Copy + PartialEq> Control<'a, M> {
     /// Counts a node.
     #[inline(always)]
     pub fn tick(&mut self) {
-        self.uncounted_nodes += 1;
+        self.count(1);
+    }
+
+    #[inline(always)]
+    pub fn count(&mut self, nodes: u64) {
+        self.uncounted_nodes += nodes;
         if self.uncounted_nodes >= POLL_INTERVAL {
             self.poll();
         }

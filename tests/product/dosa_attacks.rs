@@ -63,6 +63,21 @@ fn a_win_in_four_survives_every_defence() {
 }
 
 #[test]
+fn the_solvers_win_is_played_and_claimed() {
+    for (word, moves) in [
+        ("b3d3a2d1b2/d4e1a4d2c3/red", 6),
+        ("f6f7d7b6c1a6d6/d1a2b1e1c4c7g5/red", 4),
+        ("b2d1b1b3c3/c4a3d5d3c1/white", 5),
+    ] {
+        let mut position = position(word);
+        let report = Engine::new().search(&position, Limits::default().nodes(100_000));
+        assert_eq!(report.score().unwrap().win_in(), Some(2 * moves - 1), "{word}");
+        let ends: Vec<_> = report.lines[0].moves.iter().map(|&turn| position.play(turn).unwrap()).collect();
+        assert_eq!(ends.iter().position(Option::is_some), Some(2 * moves as usize - 2), "{word}");
+    }
+}
+
+#[test]
 fn longer_thought_drops_an_attack_that_a_quiet_move_refutes() {
     let after = after_best_move(&position("g6g8f6g3g7g1b8g5/e2f2b7d4a3h6a8h4/red"), 200_000);
     assert_loses_in_three(&after);

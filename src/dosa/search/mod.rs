@@ -1,6 +1,7 @@
 //! The search for a DOSA move.
 
 mod eval;
+mod forced;
 mod node;
 mod perfect;
 mod root;
@@ -84,7 +85,7 @@ impl Engine {
         }
         self.table.begin_search();
         run_threads(self.threads, limits, monitor, |control| {
-            node::Searcher::new(position, &self.table, control).run(&steps)
+            node::Searcher::new(position, &self.table, control).run(position, &steps)
         })
     }
 }

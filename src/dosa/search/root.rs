@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 
 use super::eval::PROGRESS;
+use super::forced::forced_win;
 use super::node::{DRAW, MAX_PLY, Searcher};
 use super::threats::{Attack, allowance};
 use super::traps::{NODES_FOR_ALL_TRAPS, short_trap};
-use crate::dosa::Move;
 use crate::dosa::board::Step;
 use crate::dosa::race::Goal;
+use crate::dosa::{Move, Position};
 use crate::engine::{Line, Report, Score, value};
 
 /// For the first move of an attack to which no defence was found. It outweighs any siege.
@@ -37,6 +38,8 @@ struct RootMove {
     score: i32,
     /// The opponent's attack after this move, once it has been looked for.
     allows: Option<Option<Attack>>,
+    /// No move wins sooner, so its score and its line are final.
+    is_shortest_win: bool,
 }
 
 impl RootMove {
@@ -60,12 +63,15 @@ fn is_forced(score: i32) -> bool {
 }
 
 impl Searcher<'_, '_> {
-    pub fn run(mut self, steps: &[Step]) -> Report<Move> {
+    pub fn run(mut self, position: &Position, steps: &[Step]) -> Report<Move> {
         let (level, [own, rival]) = self.judge();
         let outlook = Outlook { level, is_behind: rival.effort < own.effort };
         let mut moves: Vec<RootMove> = steps.iter().map(|&step| self.first_look(step, own.effort)).collect();
         self.favor_siege(&mut moves);
         let is_attacking = self.favor_attack(&mut moves);
+        if self.control.thread() == 0 {
+            self.take_forced_win(position, &mut moves, is_attacking);
+        }
         moves.sort_by_key(|root| -root.score);
         let wanted = moves.len().min(self.control.limits().extra_lines + 1);
         for rank in 0..wanted {
@@ -102,7 +108,8 @@ impl Searcher<'_, '_> {
             _ => bonus - eval,
         };
         self.board.undo(step, from);
-        RootMove { line: vec![step], goal, bonus, handicap: 0, score, allows: None }
+        let is_shortest_win = score == value::win_at(1);
+        RootMove { line: vec![step], goal, bonus, handicap: 0, score, allows: None, is_shortest_win }
     }
 
     /// Lets only a forced result outweigh the moves that a siege calls for.
@@ -114,6 +121,15 @@ impl Searcher<'_, '_> {
             root.handicap = ((flaw - least) * SIEGE_WEIGHT).min(MAX_HANDICAP);
             root.bonus -= root.handicap;
             root.score -= root.handicap;
+        }
+    }
+
+    /// The main search prunes too much to be sure of finding a win, so the solver is asked.
+    fn take_forced_win(&mut self, position: &Position, moves: &mut [RootMove], is_attacking: bool) {
+        if let Some(line) = forced_win(position, self.horizon(), is_attacking, &mut self.control)
+            && let Some(root) = moves.iter_mut().find(|root| root.line[0] == line[0])
+        {
+            (root.score, root.line, root.is_shortest_win) = (value::win_at(line.len()), line, true);
         }
     }
 
@@ -133,7 +149,7 @@ impl Searcher<'_, '_> {
 
     /// The attack that `root` allows. Only moves that would otherwise be chosen are worth asking about.
     fn attack_after(&mut self, root: &mut RootMove) -> Option<Attack> {
-        if root.allows.is_none() && root.score != value::win_at(1) {
+        if root.allows.is_none() && !root.is_shortest_win {
             let mut board = self.board.clone();
             board.play(root.line[0]);
             let attack = self.attack_on(&board, 1, &mut allowance(self.control.limits()));
@@ -148,7 +164,9 @@ impl Searcher<'_, '_> {
     fn lead_with_safe_move(&mut self, moves: &mut [RootMove]) {
         let Some(Attack { line, .. }) = self.attack_after(&mut moves[0]) else { return };
         let us = self.board.to_move;
-        let mut order: Vec<usize> = (1..moves.len()).collect();
+        // After a stop any move passes for safe, so those that lose at once are left out.
+        let mut order: Vec<usize> =
+            (1..moves.len()).filter(|&at| moves[at].score != value::loss_at(2)).collect();
         order.sort_by_cached_key(|&at| {
             let mut board = self.board.clone();
             board.play(moves[at].line[0]);
@@ -171,7 +189,7 @@ impl Searcher<'_, '_> {
         let mut best = -value::INFINITE;
         for at in 0..moves.len() {
             let (step, bonus) = (moves[at].line[0], moves[at].bonus);
-            if moves[at].score == value::win_at(1) {
+            if moves[at].is_shortest_win {
                 return;
             }
             let alpha = match best {
@@ -213,13 +231,7 @@ impl Searcher<'_, '_> {
                 _ if outlook.is_behind => gain.min(0),
                 _ => gain,
             };
-            let mut board = self.board.clone();
-            let mut moves = Vec::new();
-            for &step in &root.line {
-                moves.push(board.describe(step));
-                board.play(step);
-            }
-            Line { score: Score(score), moves }
+            Line { score: Score(score), moves: self.board.describe_line(&root.line) }
         };
         self.control.report(depth, moves.iter().map(line).collect())
     }

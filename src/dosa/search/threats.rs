@@ -58,8 +58,9 @@ pub(super) fn find_attack(
     let is_open = |&line: &usize| {
         board.army(!attacker).counts[line] == 0 && board.entries(!attacker, line).count_ones() < 2
     };
-    let attack_on = |line: usize| {
-        let cost = cost_within(routes, board.stones(attacker), line, most)?;
+    let mut shortest: Option<Attack> = None;
+    for line in board.lines().filter(is_open) {
+        let Some(cost) = cost_within(routes, board.stones(attacker), line, most) else { continue };
         let mut search = LineSearch {
             board: board.clone(),
             line,
@@ -69,10 +70,15 @@ pub(super) fn find_attack(
             nodes_left: nodes,
             is_thorough: false,
         };
-        (cost..=most.min(cost + SPARE_MOVES))
-            .find_map(|moves| Some(Attack { line, first: search.attack(moves)?, moves }))
-    };
-    board.lines().filter(is_open).filter_map(attack_on).min_by_key(|attack| attack.moves)
+        let longest = shortest.map_or(most, |attack| attack.moves.saturating_sub(1)).min(cost + SPARE_MOVES);
+        let found =
+            (cost..=longest).find_map(|moves| Some(Attack { line, first: search.attack(moves)?, moves }));
+        // Without nodes no defence is tried, so what is found then must not displace an earlier attack.
+        if found.is_some() && (*nodes > 0 || shortest.is_none()) {
+            shortest = found;
+        }
+    }
+    shortest
 }
 
 struct LineSearch<'a, 'c> {

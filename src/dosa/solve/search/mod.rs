@@ -1,16 +1,18 @@
 //! Asks "is there a win in n moves?" for n = 1, 2 and so on. Only what cannot win in time is pruned.
 
+#[cfg(feature = "analysis")]
+mod questions;
+
 use fxhash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Strategy;
 use crate::dosa::board::{Board, MAX_MOVES, Step};
 use crate::dosa::cell::LINES;
 use crate::dosa::position::repeated_keys;
 use crate::dosa::race::Race;
 use crate::dosa::small::pack_board;
 use crate::dosa::solved::Solved;
-use crate::dosa::{Color, Move, Position};
+use crate::dosa::{Color, Position};
 use crate::engine::{Budget, Exhausted, has_room, scramble};
 
 /// With the map's spare room.
@@ -91,21 +93,10 @@ impl<'a> Prover<'a> {
         self.plies_left.div_ceil(2)
     }
 
-    /// Whether the tables say that the side to move can never force a win.
-    pub fn is_known_to_fail(&self) -> bool {
-        self.tables.as_ref().is_some_and(|tables| tables.win(pack_board(&self.board)).is_none())
-    }
-
     /// Whether the side to move wins in at most `moves`.
     pub fn wins_in(&mut self, moves: usize) -> Result<bool, Exhausted> {
         self.attacker = self.board.to_move;
         self.attack(moves.min(self.moves_left()).min(Self::LONGEST) as u8)
-    }
-
-    /// Whether the opponent wins in at most `moves`, whatever the side to move does.
-    pub fn loses_in(&mut self, moves: usize) -> Result<bool, Exhausted> {
-        self.attacker = !self.board.to_move;
-        self.defend(moves.min(self.plies_left / 2).min(Self::LONGEST) as u8)
     }
 
     /// The fewest moves in which the side to move wins, if they are at most `most`.
@@ -118,53 +109,21 @@ impl<'a> Prover<'a> {
         Ok(None)
     }
 
-    /// The first moves of all wins in at most `moves`.
-    pub fn winning_moves(&mut self, moves: usize) -> Result<Vec<Move>, Exhausted> {
-        self.attacker = self.board.to_move;
-        let mut winning = Vec::new();
-        for step in self.board.steps() {
-            let wins = |prover: &mut Self| {
-                Ok(prover.board.has_line(prover.attacker) || prover.defend(moves as u8 - 1)?)
-            };
-            if self.after(step, wins)? {
-                winning.push(self.board.describe(step));
-            }
-        }
-        Ok(winning)
-    }
-
-    /// The moves after which the opponent has no win in at most `moves`, the likeliest first. It stops
-    /// once it has `enough`.
-    pub fn holding_moves(&mut self, moves: usize, enough: usize) -> Result<Vec<Move>, Exhausted> {
-        self.attacker = !self.board.to_move;
-        let moves = moves.min(self.plies_left / 2).min(Self::LONGEST) as u8;
-        let mut holding = Vec::new();
-        for (_, step) in self.defences(Known::NOTHING.best, None) {
-            let holds = |prover: &mut Self| {
-                Ok(prover.board.has_line(!prover.attacker) || prover.is_drawn() || !prover.attack(moves)?)
-            };
-            if holding.len() < enough && self.after(step, holds)? {
-                holding.push(self.board.describe(step));
-            }
-        }
-        Ok(holding)
-    }
-
     /// Both sides' moves against the longest defence, where the shortest win takes `moves`.
-    pub fn line(&mut self, moves: usize) -> Result<Vec<Move>, Exhausted> {
+    pub(in crate::dosa) fn steps(&mut self, moves: usize) -> Result<Vec<Step>, Exhausted> {
         self.attacker = self.board.to_move;
         let start = self.board.clone();
         let mut line = Vec::new();
         for left in (1..=moves as u8).rev() {
             let attack = self.winning_step(left)?;
-            line.push(self.board.describe(attack));
+            line.push(attack);
             self.board.play(attack);
             if left == 1 {
                 break;
             }
             for (_, reply) in self.defences(Known::NOTHING.best, None) {
                 if !self.after(reply, |prover| prover.attack(left - 2))? {
-                    line.push(self.board.describe(reply));
+                    line.push(reply);
                     self.board.play(reply);
                     break;
                 }
@@ -172,39 +131,6 @@ impl<'a> Prover<'a> {
         }
         self.board = start;
         Ok(line)
-    }
-
-    /// The whole of a win that takes at most `moves`.
-    pub fn strategy(&mut self, moves: usize) -> Result<Strategy, Exhausted> {
-        self.attacker = self.board.to_move;
-        let mut strategy = Strategy::default();
-        self.extend(&mut strategy, moves as u8).map(|()| strategy)
-    }
-
-    fn extend(&mut self, strategy: &mut Strategy, most: u8) -> Result<(), Exhausted> {
-        if self.board.finish(self.attacker).is_some() {
-            return Ok(());
-        }
-        let stones = [self.board.stones(self.attacker), self.board.stones(!self.attacker)].concat();
-        if strategy.contains_key(&stones[..]) {
-            return Ok(());
-        }
-        if strategy.len() > self.max_known / 2 {
-            return Err(Exhausted);
-        }
-        // Only the shortest wins are sure never to come back to a position.
-        let mut moves = most;
-        while self.attack(moves - 1)? {
-            moves -= 1;
-        }
-        let attack = self.winning_step(moves)?;
-        strategy.insert(stones.into(), self.board.describe(attack));
-        self.after(attack, |prover| {
-            let replies = prover.board.steps();
-            replies
-                .into_iter()
-                .try_for_each(|reply| prover.after(reply, |prover| prover.extend(strategy, moves - 1)))
-        })
     }
 
     fn winning_step(&mut self, moves: u8) -> Result<Step, Exhausted> {

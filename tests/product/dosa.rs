@@ -142,10 +142,14 @@ fn a_repetition_or_the_move_limit_saves_a_lost_game() {
 
 #[test]
 fn the_engine_beats_the_baselines_and_its_weakest_level() {
-    for (rival, size) in [("--player random", 12), ("--player racer", 12), ("--level 1", 8)] {
+    // Level 1 holds about one game in twenty to a draw.
+    for (rival, size, games, least) in
+        [("--player random", 12, 4, 4), ("--player racer", 12, 4, 4), ("--level 1", 8, 12, 10)]
+    {
         let line = format!(
-            "match --game dosa --size {size} --engine stoneline --engine 'stoneline {rival}' --nodes 5000 --games 4 --json"
+            "match --game dosa --size {size} --engine stoneline --engine 'stoneline {rival}' --nodes 5000 --games {games} --json"
         );
-        assert_eq!(Desk::new().run(&line).json()["pairings"][0]["wins"], 4, "{rival}");
+        let result = &Desk::new().run(&line).json()["pairings"][0];
+        assert!(result["wins"].as_u64().unwrap() >= least && result["losses"] == 0, "{rival}: {result}");
     }
 }

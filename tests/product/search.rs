@@ -204,7 +204,7 @@ fn the_bench_count_is_the_same_on_every_instruction_set() {
 /// A change of these counts is a change of the search, and needs a match.
 #[test]
 fn the_bench_counts_are_pinned() {
-    for (options, nodes) in [("", 521_263), ("--game dosa", 558_347)] {
+    for (options, nodes) in [("", 521_263), ("--game dosa", 558_544)] {
         assert_eq!(Desk::new().run(&format!("bench {options} --json")).json()["nodes"], nodes, "{options}");
     }
 }

@@ -3,13 +3,17 @@
 use crate::dosa::board::Step;
 use crate::dosa::solve::Prover;
 use crate::dosa::{Move, Position};
-use crate::engine::{Budget, Control};
+use crate::engine::{Budget, Control, Exhausted};
 
 /// The most moves of a win.
 const LONGEST: usize = 8;
-/// The solver gets this part of a move's time and nodes. Most wins show as an attack first.
-const SHARE: u32 = 32;
-const SHARE_IN_ATTACK: u32 = 4;
+/// Wins of up to so many moves are cheap to rule out, so they may take these nodes whatever the share.
+const SHORT: usize = 3;
+const NODES_FOR_SHORT: u64 = 2000;
+/// One position gets this part of a move's time and nodes.
+pub(super) const SHARE: u32 = 32;
+/// Most wins show as an attack first.
+pub(super) const SHARE_IN_ATTACK: u32 = 4;
 /// A move with more nodes than this, or with no limit, counts as having so many.
 const MOST_NODES: u64 = 2_000_000;
 const BYTES: usize = 2 << 20;
@@ -18,10 +22,10 @@ const BYTES: usize = 2 << 20;
 pub(super) fn forced_win(
     position: &Position,
     plies: usize,
-    is_attacking: bool,
+    share: u32,
     control: &mut Control<'_, Move>,
 ) -> Option<Vec<Step>> {
-    let (limits, share) = (control.limits(), if is_attacking { SHARE_IN_ATTACK } else { SHARE });
+    let limits = control.limits();
     let time = limits.target_time.or(limits.time).map(|time| time / share);
     let nodes = limits.nodes.map_or(MOST_NODES, |nodes| nodes.min(MOST_NODES)) / u64::from(share);
     let mut counted = 0;
@@ -29,12 +33,21 @@ pub(super) fn forced_win(
         control.count(total - std::mem::replace(&mut counted, total));
         control.stopped()
     };
-    let mut prover = Prover::new(position, Budget::new(time, Some(nodes), &mut count), BYTES, false);
-    let moves = prover.shortest(plies.div_ceil(2).min(LONGEST)).ok().flatten();
-    // The line takes a little more search, and a win must not be dropped for that.
-    prover.budget.allow(nodes);
-    let steps = moves.and_then(|moves| prover.steps(moves).ok());
+    let budget = Budget::new(time, Some(nodes.max(NODES_FOR_SHORT)), &mut count);
+    let mut prover = Prover::new(position, budget, BYTES, false);
+    let steps = shortest_win(&mut prover, plies.div_ceil(2).min(LONGEST), nodes);
     let total = prover.budget.nodes();
     count(total);
-    steps
+    steps.ok().flatten()
+}
+
+fn shortest_win(prover: &mut Prover<'_>, most: usize, nodes: u64) -> Result<Option<Vec<Step>>, Exhausted> {
+    let mut moves = prover.shortest(most.min(SHORT))?;
+    if moves.is_none() && prover.budget.nodes() < nodes {
+        prover.budget.allow(nodes - prover.budget.nodes());
+        moves = prover.shortest(most)?;
+    }
+    // The line takes a little more search, and a win must not be dropped for that.
+    prover.budget.allow(nodes.max(NODES_FOR_SHORT));
+    moves.map(|moves| prover.steps(moves)).transpose()
 }

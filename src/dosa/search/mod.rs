@@ -85,7 +85,7 @@ impl Engine {
         }
         self.table.begin_search();
         run_threads(self.threads, limits, monitor, |control| {
-            node::Searcher::new(position, &self.table, control).run(position, &steps)
+            node::Searcher::new(position, &self.table, control).run(&steps)
         })
     }
 }

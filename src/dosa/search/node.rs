@@ -21,6 +21,8 @@ const PURPOSEFUL: i32 = 40;
 const THREAT_RANK: i32 = 200;
 
 pub(super) struct Searcher<'a, 'c> {
+    /// The root, with the game that led to it.
+    pub position: &'a Position,
     pub board: Board,
     pub evaluator: Evaluator,
     /// Only in play, since it is a plan against this opponent and no judgement of the position.
@@ -44,10 +46,11 @@ pub(super) struct Searcher<'a, 'c> {
 }
 
 impl<'a, 'c> Searcher<'a, 'c> {
-    pub fn new(position: &Position, table: &'a Table, control: Control<'c, Move>) -> Self {
+    pub fn new(position: &'a Position, table: &'a Table, control: Control<'c, Move>) -> Self {
         let twice_seen = repeated_keys(position.earlier_keys());
         let evaluator = Evaluator::new(position);
         Self {
+            position,
             board: position.board.clone(),
             siege: control.limits().playing.then(|| Siege::of(position)).flatten(),
             isa: Isa::detect(),

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use super::eval::PROGRESS;
-use super::forced::forced_win;
+use super::forced::{SHARE, SHARE_IN_ATTACK, forced_win};
 use super::node::{DRAW, MAX_PLY, Searcher};
 use super::threats::{Attack, allowance};
 use super::traps::{NODES_FOR_ALL_TRAPS, short_trap};
+use crate::dosa::Move;
 use crate::dosa::board::Step;
 use crate::dosa::race::Goal;
-use crate::dosa::{Move, Position};
 use crate::engine::{Line, Report, Score, value};
 
 /// For the first move of an attack to which no defence was found. It outweighs any siege.
@@ -63,14 +63,14 @@ fn is_forced(score: i32) -> bool {
 }
 
 impl Searcher<'_, '_> {
-    pub fn run(mut self, position: &Position, steps: &[Step]) -> Report<Move> {
+    pub fn run(mut self, steps: &[Step]) -> Report<Move> {
         let (level, [own, rival]) = self.judge();
         let outlook = Outlook { level, is_behind: rival.effort < own.effort };
         let mut moves: Vec<RootMove> = steps.iter().map(|&step| self.first_look(step, own.effort)).collect();
         self.favor_siege(&mut moves);
         let is_attacking = self.favor_attack(&mut moves);
         if self.control.thread() == 0 {
-            self.take_forced_win(position, &mut moves, is_attacking);
+            self.take_forced_win(&mut moves, if is_attacking { SHARE_IN_ATTACK } else { SHARE });
         }
         moves.sort_by_key(|root| -root.score);
         let wanted = moves.len().min(self.control.limits().extra_lines + 1);
@@ -125,8 +125,8 @@ impl Searcher<'_, '_> {
     }
 
     /// The main search prunes too much to be sure of finding a win, so the solver is asked.
-    fn take_forced_win(&mut self, position: &Position, moves: &mut [RootMove], is_attacking: bool) {
-        if let Some(line) = forced_win(position, self.horizon(), is_attacking, &mut self.control)
+    fn take_forced_win(&mut self, moves: &mut [RootMove], share: u32) {
+        if let Some(line) = forced_win(self.position, self.horizon(), share, &mut self.control)
             && let Some(root) = moves.iter_mut().find(|root| root.line[0] == line[0])
         {
             (root.score, root.line, root.is_shortest_win) = (value::win_at(line.len()), line, true);
@@ -153,10 +153,21 @@ impl Searcher<'_, '_> {
             let mut board = self.board.clone();
             board.play(root.line[0]);
             let attack = self.attack_on(&board, 1, &mut allowance(self.control.limits()));
+            let attack = attack.or_else(|| self.forced_win_after(root.line[0]));
             root.allows = (!self.control.stopped()).then_some(attack);
             root.score = root.score.min(root.ceiling());
         }
         root.allows.flatten()
+    }
+
+    /// The solver also sees wins that are no run of attacks, such as those in which a stone first leaves the line.
+    fn forced_win_after(&mut self, step: Step) -> Option<Attack> {
+        let mut after = self.position.clone();
+        if self.control.stopped() || after.play(self.board.describe(step)).ok()?.is_some() {
+            return None;
+        }
+        let steps = forced_win(&after, self.horizon().saturating_sub(1), SHARE, &mut self.control)?;
+        Attack::along(&after.board, &steps)
     }
 
     /// If the first of `moves` allows an attack, puts one first that does not, so that even a search

@@ -32,6 +32,18 @@ pub(super) struct Attack {
     pub moves: u8,
 }
 
+impl Attack {
+    /// The attack that `steps` make from `board`. They are both sides' moves, and the last completes a line.
+    pub fn along(board: &Board, steps: &[Step]) -> Option<Self> {
+        let mut end = board.clone();
+        for &step in steps {
+            end.play(step);
+        }
+        let line = end.lines().max_by_key(|&line| end.army(board.to_move).counts[line])?;
+        Some(Self { line, first: *steps.first()?, moves: steps.len().div_ceil(2) as u8 })
+    }
+}
+
 /// The nodes for finding or refuting an attack in one position. A node takes about a microsecond.
 pub(super) fn allowance(limits: &Limits) -> u32 {
     let by_time = limits.target_time.or(limits.time).and_then(|time| time.as_micros().try_into().ok());

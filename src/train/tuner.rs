@@ -64,11 +64,8 @@ impl Tuning {
             engine.set_table_bytes(4 << 20);
             engine.clear();
             for (tunable, sign) in Params::TUNABLES.iter().zip(&signs) {
-                if let Some(value) = self.values.get(tunable.name) {
-                    engine
-                        .params
-                        .set(tunable.name, (value + way * sign * f64::from(tunable.step)).round() as i32);
-                }
+                let value = self.values[tunable.name] + way * sign * f64::from(tunable.step);
+                engine.params.set(tunable.name, value.round() as i32);
             }
         }
         let start = Position::new(Rule::Renju, Size::STANDARD);
@@ -105,10 +102,9 @@ impl Tuning {
     pub fn learn(&mut self, trial: &Trial, pairs: u64) {
         let rate = RATE * (1.0 - 0.8 * self.pairs_done as f64 / pairs as f64);
         for (tunable, sign) in Params::TUNABLES.iter().zip(&trial.signs) {
-            if let Some(value) = self.values.get_mut(tunable.name) {
-                let moved = *value + rate * sign * f64::from(trial.lead * tunable.step);
-                *value = moved.clamp((*tunable.range.start()).into(), (*tunable.range.end()).into());
-            }
+            let moved = self.values[tunable.name] + rate * sign * f64::from(trial.lead * tunable.step);
+            let (least, most) = (*tunable.range.start(), *tunable.range.end());
+            self.values.insert(tunable.name.into(), moved.clamp(least.into(), most.into()));
         }
         self.pairs_done += 1;
     }

@@ -91,13 +91,19 @@ impl<'a, 'c> Searcher<'a, 'c> {
     }
 
     /// The plies that any look ahead may cover. The weaker levels rely on a limit of depth.
-    pub fn horizon(&self) -> usize {
+    pub fn plies_in_view(&self) -> usize {
         self.control.limits().depth.map_or(usize::MAX, |depth| depth as usize).min(self.plies_left)
     }
 
     /// An attack for the side to move on `board`, which is `ply` plies from the root.
     pub fn attack_on(&mut self, board: &Board, ply: usize, nodes: &mut u32) -> Option<Attack> {
-        find_attack(board, self.horizon().saturating_sub(ply), &self.twice_seen, nodes, &mut self.control)
+        find_attack(
+            board,
+            self.plies_in_view().saturating_sub(ply),
+            &self.twice_seen,
+            nodes,
+            &mut self.control,
+        )
     }
 
     fn search(&mut self, alpha: i32, beta: i32, depth: i32) -> i32 {

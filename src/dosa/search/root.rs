@@ -126,7 +126,7 @@ impl Searcher<'_, '_> {
 
     /// The main search prunes too much to be sure of finding a win, so the solver is asked.
     fn take_forced_win(&mut self, moves: &mut [RootMove], share: u32) {
-        if let Some(line) = forced_win(self.position, self.horizon(), share, &mut self.control)
+        if let Some(line) = forced_win(self.position, self.plies_in_view(), share, &mut self.control)
             && let Some(root) = moves.iter_mut().find(|root| root.line[0] == line[0])
         {
             (root.score, root.line, root.is_shortest_win) = (value::win_at(line.len()), line, true);
@@ -150,24 +150,18 @@ impl Searcher<'_, '_> {
     /// The attack that `root` allows. Only moves that would otherwise be chosen are worth asking about.
     fn attack_after(&mut self, root: &mut RootMove) -> Option<Attack> {
         if root.allows.is_none() && !root.is_shortest_win {
-            let mut board = self.board.clone();
-            board.play(root.line[0]);
-            let attack = self.attack_on(&board, 1, &mut allowance(self.control.limits()));
-            let attack = attack.or_else(|| self.forced_win_after(root.line[0]));
+            let mut after = self.position.clone();
+            let goes_on = after.play(self.board.describe(root.line[0])).is_ok_and(|end| end.is_none());
+            let mut attack = self.attack_on(&after.board, 1, &mut allowance(self.control.limits()));
+            // The solver also sees wins that are no run of attacks, such as those in which a stone first leaves the line.
+            if attack.is_none() && goes_on && !self.control.stopped() {
+                attack = forced_win(&after, self.plies_in_view().saturating_sub(1), SHARE, &mut self.control)
+                    .and_then(|steps| Attack::along(&after.board, &steps));
+            }
             root.allows = (!self.control.stopped()).then_some(attack);
             root.score = root.score.min(root.ceiling());
         }
         root.allows.flatten()
-    }
-
-    /// The solver also sees wins that are no run of attacks, such as those in which a stone first leaves the line.
-    fn forced_win_after(&mut self, step: Step) -> Option<Attack> {
-        let mut after = self.position.clone();
-        if self.control.stopped() || after.play(self.board.describe(step)).ok()?.is_some() {
-            return None;
-        }
-        let steps = forced_win(&after, self.horizon().saturating_sub(1), SHARE, &mut self.control)?;
-        Attack::along(&after.board, &steps)
     }
 
     /// If the first of `moves` allows an attack, puts one first that does not, so that even a search

@@ -22,6 +22,8 @@ pub use cell::{Cell, Color, Layout, MAX_SIZE, MIN_SIZE, Move};
 pub use error::Error;
 pub use position::{Outcome, Position};
 pub use search::Engine;
+#[cfg(feature = "analysis")]
+pub(crate) use search::LIKELY_LOSS_POINTS;
 
 /// The side of the usual board.
 pub const USUAL_SIZE: usize = 12;

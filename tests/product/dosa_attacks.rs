@@ -8,6 +8,8 @@ use crate::dosa_solver::solve;
 
 /// Every move of white's loses in three.
 const LOST: &str = "d8f7h5g8b8a8f8a2/a3b4c2h2e2f2c5d2/white";
+/// White threatens a win in three that begins with a stone that leaves the line.
+const BEFORE_A_STONE_LEAVES: &str = "c11a12c10f11i11h11k11d11g11j11a11k12/b3c9b9b8b7b6b5b2b11b12b1b10/red";
 
 fn position(word: &str) -> Position {
     let [red, white, to_move] = word.split('/').collect::<Vec<_>>()[..] else { panic!("{word}") };
@@ -43,14 +45,22 @@ fn the_chosen_move_allows_no_win_in_three() {
         "b2c2f2c8d2g2h2h7/a7d8g8c5h6f8g5h8/white",
         "b12c4b10b1b6b11b2b7b4g6b8b9/a3c7c8c9c12c3c10c5c6c1b3c11/white",
         "a3b3c3f7e3d3i3h3k3j3e12b5/a12b12f10d12g12c11i12f12k12j12c12l12/white",
-        // The win begins with a stone that leaves the line.
-        "c11a12c10f11i11h11k11d11g11j11a11k12/b3c9b9b8b7b6b5b2b11b12b1b10/red",
+        BEFORE_A_STONE_LEAVES,
     ] {
         for nodes in [1000, 5000] {
             let after = after_best_move(&position(word), nodes);
             assert_eq!(solve(&after, MoveLimit::Never, 3, false), None, "{word} at {nodes} nodes");
         }
     }
+}
+
+#[test]
+fn a_game_that_outlasts_its_move_limit_is_still_defended() {
+    let mut late = position(BEFORE_A_STONE_LEAVES);
+    late.set_max_plies(Some(0));
+    let mut after = after_best_move(&late, 5000);
+    after.set_max_plies(None);
+    assert_eq!(solve(&after, MoveLimit::Never, 3, false), None);
 }
 
 #[test]

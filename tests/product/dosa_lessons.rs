@@ -147,6 +147,18 @@ fn a_review_names_the_move_that_allowed_the_win_and_the_one_that_held() {
 }
 
 #[test]
+fn a_review_does_not_take_a_slower_win_for_a_missed_one() {
+    let desk = Desk::new();
+    let missed = |turn: &str| {
+        desk.write("won.txt", format!("a3b2a1d1c1/c3d2e5c5e2/red {turn}"));
+        !desk.run("review won.txt --nodes 5000 --json").json()["moves"][0]["missed_win"].is_null()
+    };
+    let proof = desk.run("analyze a3b2a1c4c1/c3d2e5c5e2/white --nodes 500000 --lines 1 --json").json();
+    assert!(proof["lines"][0]["loss_in"].is_u64(), "d1-c4 wins too");
+    assert_eq!([missed("d1-c4"), missed("a3-a4")], [false, true]);
+}
+
+#[test]
 fn a_beginner_gets_warnings_reasons_and_rules() {
     let desk = Desk::new();
     let text = desk.feed(&format!("play {THREATENED} --level 1"), "hint\nrules\ndraw\n3 c3\n").text();

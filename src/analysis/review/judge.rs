@@ -7,6 +7,7 @@ use super::{Judgement, MissedWin, Review, ReviewRequest, ReviewedStep};
 use crate::analysis::book::KnownMove;
 use crate::analysis::lines::Completion;
 use crate::analysis::{Analyst, Error, Observer, Progress, RaceLine, SolveRequest};
+use crate::dosa::LIKELY_LOSS_POINTS;
 use crate::engine::{Limits, Line, Score, value};
 use crate::game::{BySide, Choices, Game, Move, Side};
 use crate::record::{GameRecord, NodeId};
@@ -308,7 +309,10 @@ fn is_same_position(one: &Game, other: &Game) -> bool {
 }
 
 fn misses_win(judged: &Judgement) -> bool {
-    judged.is_chosen() && judged.best_score.win_in().is_some() && judged.chance() < STILL_WINNING
+    // DOSA's engine states a lower chance than that for an attack to which it finds no defence.
+    let is_unanswered = judged.dosa.is_some() && judged.score.points() >= -LIKELY_LOSS_POINTS;
+    let keeps_win = is_unanswered || judged.chance() >= STILL_WINNING;
+    judged.is_chosen() && judged.best_score.win_in().is_some() && !keeps_win
 }
 
 /// The loser's last free move in a position that was not yet lost, or else its costliest since.

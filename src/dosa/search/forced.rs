@@ -7,7 +7,7 @@ use crate::engine::{Budget, Control, Exhausted};
 
 /// The most moves of a win.
 const LONGEST: usize = 8;
-/// Wins of up to so many moves are cheap to rule out, so they may take these nodes whatever the share.
+/// Wins of up to so many moves are cheap to rule out, so they may take these nodes whatever the share of nodes.
 const SHORT: usize = 3;
 const NODES_FOR_SHORT: u64 = 2000;
 /// One position gets this part of a move's time and nodes.
@@ -15,7 +15,7 @@ pub(super) const SHARE: u32 = 32;
 /// Most wins show as an attack first.
 pub(super) const SHARE_IN_ATTACK: u32 = 4;
 /// A move with more nodes than this, or with no limit, counts as having so many.
-const MOST_NODES: u64 = 2_000_000;
+const NODES_OF_LONGEST_MOVE: u64 = 2_000_000;
 const BYTES: usize = 2 << 20;
 
 /// Both sides' moves in the shortest win for the side to move, if it ends within `plies` and is found in time.
@@ -27,7 +27,7 @@ pub(super) fn forced_win(
 ) -> Option<Vec<Step>> {
     let limits = control.limits();
     let time = limits.target_time.or(limits.time).map(|time| time / share);
-    let nodes = limits.nodes.map_or(MOST_NODES, |nodes| nodes.min(MOST_NODES)) / u64::from(share);
+    let nodes = limits.nodes.unwrap_or(u64::MAX).min(NODES_OF_LONGEST_MOVE) / u64::from(share);
     let mut counted = 0;
     let mut count = |total: u64| {
         control.count(total - std::mem::replace(&mut counted, total));

@@ -9,6 +9,9 @@ mod siege;
 mod threats;
 mod traps;
 
+#[cfg(feature = "analysis")]
+pub(crate) use root::LIKELY_LOSS_POINTS;
+
 use super::routes::Routes;
 use super::solved::Solved;
 use super::{Move, Position};

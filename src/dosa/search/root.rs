@@ -7,9 +7,9 @@ use super::forced::{SHARE, SHARE_IN_ATTACK, forced_win};
 use super::node::{DRAW, MAX_PLY, Searcher};
 use super::threats::{Attack, allowance};
 use super::traps::{NODES_FOR_ALL_TRAPS, short_trap};
-use crate::dosa::Move;
-use crate::dosa::board::Step;
+use crate::dosa::board::{MAX_MOVES, Step};
 use crate::dosa::race::Goal;
+use crate::dosa::{Move, Outcome};
 use crate::engine::{Line, Report, Score, value};
 
 /// For the first move of an attack to which no defence was found. It outweighs any siege.
@@ -17,7 +17,7 @@ const ATTACK_BONUS: i32 = 2000;
 /// A move that allows such an attack scores this plus the attack's moves: below a draw, above a proven loss.
 const LIKELY_LOSS: i32 = DRAW - 100;
 /// What is reported for it.
-const LIKELY_LOSS_POINTS: i32 = -400;
+pub(crate) const LIKELY_LOSS_POINTS: i32 = -400;
 /// Reported scores are this many times smaller: a lead in the race seldom wins.
 const MODESTY: i32 = 6;
 /// Points for each unit of a siege's flaw, and the most of them.
@@ -151,14 +151,19 @@ impl Searcher<'_, '_> {
     fn attack_after(&mut self, root: &mut RootMove) -> Option<Attack> {
         if root.allows.is_none() && !root.is_shortest_win {
             let mut after = self.position.clone();
-            let goes_on = after.play(self.board.describe(root.line[0])).is_ok_and(|end| end.is_none());
+            // A game may outlast its move limit. One that is in force leaves no plies in view.
+            let goes_on =
+                matches!(after.play(self.board.describe(root.line[0])), Ok(None | Some(Outcome::MoveLimit)));
             let mut attack = self.attack_on(&after.board, 1, &mut allowance(self.control.limits()));
             // The solver also sees wins that are no run of attacks, such as those in which a stone first leaves the line.
             if attack.is_none() && goes_on && !self.control.stopped() {
-                attack = forced_win(&after, self.plies_in_view().saturating_sub(1), SHARE, &mut self.control)
+                // Each line asks for itself, and together they must leave the main search its part.
+                let share = SHARE * (1 + self.control.limits().extra_lines.min(MAX_MOVES) as u32);
+                attack = forced_win(&after, self.plies_in_view().saturating_sub(1), share, &mut self.control)
                     .and_then(|steps| Attack::along(&after.board, &steps));
             }
-            root.allows = (!self.control.stopped()).then_some(attack);
+            // A stop can hide an attack, but it cannot make one up.
+            root.allows = (attack.is_some() || !self.control.stopped()).then_some(attack);
             root.score = root.score.min(root.ceiling());
         }
         root.allows.flatten()
